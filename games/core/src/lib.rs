@@ -1,0 +1,24 @@
+//! What every Turnwire game has in common.
+//!
+//! A protocol is a list of [`Question`]s and [`Answer`]s, and a [`Player`] is anything that
+//! answers them. A [`Game`] gives their rules and their form on the wire. Nothing here does I/O.
+
+mod engine;
+mod exchange;
+mod game;
+mod player;
+mod seed;
+mod table;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod text;
+mod wire;
+
+pub use engine::{Budget, Effort, Engine, Interrupt};
+pub use exchange::{Answer, Call, DEFAULT_NAME, GameId, Question};
+pub use game::{Game, Illegal, Verdict};
+pub use player::{Fault, Player};
+pub use seed::{Random, derive_seed, seeded};
+pub use table::{Opening, Outcome, Table};
+pub use text::{BYTE_ORDER_MARK, excerpt, printable};
+pub use wire::{Dialler, Framer, Phase, ProtocolError, Scan, Session, Wire};

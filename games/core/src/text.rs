@@ -1,0 +1,44 @@
+/// What some editors put at the start of UTF-8 text.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Enough of a bad value to recognise it.
+const EXCERPT_CHARACTERS: usize = 60;
+
+/// `text` with control characters spelled out, so that it cannot start a new line in a log, or
+/// move a terminal's cursor.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// The start of some untrusted bytes, quoted and [`printable`], for an error message.
+pub fn excerpt(found: impl AsRef<[u8]>) -> String {
+    let text = String::from_utf8_lossy(found.as_ref());
+    match text.char_indices().nth(EXCERPT_CHARACTERS) {
+        Some((end, _)) => format!("'{}...'", printable(&text[..end])),
+        None => format!("'{}'", printable(&text)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_codes_and_newlines_stay_text() {
+        assert_eq!(printable("Zoë\n\x1b[2J\u{202e}"), r"Zoë\n\u{1b}[2J\u{202e}");
+    }
+
+    #[test]
+    fn a_long_value_is_cut_between_characters() {
+        assert_eq!(excerpt("é".repeat(100)), format!("'{}...'", "é".repeat(60)));
+    }
+}

@@ -1,0 +1,112 @@
+use std::fmt::Display;
+use std::ops::Range;
+
+use crate::{Answer, Game, Question};
+
+/// A game's legacy protocol: how its questions and answers look as bytes, and in what order.
+pub trait Wire: Game {
+    /// The course's port for each seat.
+    const PORTS: &'static [u16];
+    /// Whether a message tells a player its seat. If none does, the port that it dials decides.
+    const TELLS_SEAT: bool = true;
+    /// Whether [`Question::Tell`] gets a reply on the wire.
+    const ACKNOWLEDGES_NEWS: bool = true;
+
+    /// Finds where each message ends.
+    type Framer: Framer;
+    /// The player's end: reads questions, and knows their order.
+    type Session: Session<Self>;
+
+    /// Whether one connection carries game after game.
+    fn keeps_connection(dialler: Dialler) -> bool;
+
+    /// Appends `question` as the administrator sends it, which for some is not at all.
+    fn write_question(question: &Question<Self>, out: &mut Vec<u8>);
+
+    /// Appends the `answer` to `question` as the player sends it.
+    fn write_answer(question: &Question<Self>, answer: &Answer<Self>, out: &mut Vec<u8>);
+
+    /// Reads the message that a player sent in reply to `question`.
+    fn read_answer(
+        question: &Question<Self>,
+        message: &[u8],
+    ) -> Result<Answer<Self>, ProtocolError>;
+
+    /// Appends what a player says before it hangs up on bad input, if the protocol has a form.
+    fn write_refusal(cause: &str, out: &mut Vec<u8>);
+}
+
+/// Which end opened a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialler {
+    /// The administrator dialled a player that listens.
+    Administrator,
+    /// The player dialled an administrator that listens.
+    Player,
+}
+
+/// Cuts a stream of bytes into messages, looking at each byte once however the stream is split.
+pub trait Framer: Default + Send {
+    /// Looks for a message at the start of `buffer`, which may only grow between calls.
+    /// After any result but [`Scan::Partial`], the caller starts again with a new framer.
+    fn scan(&mut self, buffer: &[u8]) -> Result<Scan, ProtocolError>;
+}
+
+/// What a [`Framer`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Scan {
+    /// More bytes are needed. The message will be at least this long.
+    Partial(usize),
+    /// This many bytes are no part of any message.
+    Skip(usize),
+    /// A whole message. What comes before it is no longer needed.
+    Message(Range<usize>),
+}
+
+/// The player's side of one connection.
+pub trait Session<G: Game>: Send {
+    /// A new connection. `seat` counts only where no message tells it.
+    fn new(dialler: Dialler, seat: usize) -> Self;
+
+    /// The question that a player answers unasked, as soon as it has connected.
+    fn unasked(&self) -> Option<Question<G>> {
+        None
+    }
+
+    /// Reads the administrator's next message, and checks that it may come now.
+    fn hear(&mut self, message: &[u8]) -> Result<Question<G>, ProtocolError>;
+
+    /// Learns of the move that the player made.
+    fn moved(&mut self, _situation: &G::Situation, _chosen: &G::Move) {}
+
+    /// How far the game has come.
+    fn phase(&self) -> Phase;
+
+    /// What is wrong, if anything, with the administrator hanging up now.
+    fn hung_up(&self) -> Result<(), ProtocolError> {
+        Ok(())
+    }
+}
+
+/// How far a [`Session`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// No game is running, and the player waits for a message.
+    Waiting,
+    /// A game is running.
+    Playing,
+    /// The game is over, and the player hangs up.
+    Closed,
+}
+
+/// A message that is malformed, impossible or out of order: what was found, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ProtocolError(pub String);
+
+impl ProtocolError {
+    /// Wraps an explanation, keeping any input that it quotes short and on one line.
+    pub fn new(cause: impl Display) -> Self {
+        Self(crate::printable(&format!("{:.300}", cause.to_string())))
+    }
+}

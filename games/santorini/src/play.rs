@@ -1,0 +1,50 @@
+use std::fmt;
+
+use crate::{Direction, Square, Worker};
+
+/// A worker's step and build. It need not be legal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Play {
+    /// Who moves.
+    pub worker: Worker,
+    /// Which way it steps.
+    pub step: Direction,
+    /// Which way it builds, seen from where it has arrived. `None` exactly when the step wins.
+    pub build: Option<Direction>,
+}
+
+impl Play {
+    /// A short form: the worker's number, the step and the build, as in `1:N:SE`.
+    pub fn notation(&self) -> String {
+        let build = self.build.map(|build| format!(":{build}")).unwrap_or_default();
+        format!("{}:{}{build}", self.worker as u8 % 2 + 1, self.step)
+    }
+}
+
+/// What a player does on its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// It puts its workers 1 and 2 on the board.
+    Place([Square; 2]),
+    /// It steps and builds.
+    Play(Play),
+    /// It has no play, and so loses.
+    Stuck,
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} moves {}", self.worker, self.step)?;
+        self.build.map_or(Ok(()), |build| write!(f, " and builds {build}"))
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Place([first, second]) => write!(f, "workers on {first} and {second}"),
+            Self::Play(play) => play.fmt(f),
+            Self::Stuck => f.write_str("no play"),
+        }
+    }
+}

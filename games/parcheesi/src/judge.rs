@@ -104,7 +104,10 @@ impl Situation {
     }
 }
 
-fn advance<'a>(progress: &TurnInProgress<'a>, step: Move) -> Result<TurnInProgress<'a>, IllegalTurn> {
+fn advance<'a>(
+    progress: &TurnInProgress<'a>,
+    step: Move,
+) -> Result<TurnInProgress<'a>, IllegalTurn> {
     let (pawn, claimed, actual) = (step.pawn(), step.origin(), progress.place(step.pawn()));
     let next = progress.after(step);
     if claimed != actual && !matches!(next, Err(Obstacle::NoDie)) {

@@ -46,9 +46,7 @@ impl<'a> Cursor<'a> {
 
     fn event(&mut self) -> Result<Event<'a>> {
         self.offset = self.reader.buffer_position();
-        self.reader
-            .read_event()
-            .map_err(|error| self.error(format_args!("malformed XML: {error}")))
+        self.reader.read_event().map_err(|error| self.error(format_args!("malformed XML: {error}")))
     }
 
     /// Opens the next child of the current element, or closes the element if it has no more.

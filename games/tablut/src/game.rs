@@ -1,0 +1,83 @@
+use std::time::Duration;
+
+use turnwire_core::{Answer, Dialler, Game, Illegal, ProtocolError, Question, Verdict, Wire};
+
+use crate::state::SIDE_NAMES;
+use crate::{Move, Side, Situation, State, json, session, table};
+
+/// Tablut as a [`Game`], and the official server's frames as a [`Wire`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tablut;
+
+impl Game for Tablut {
+    const NAME: &'static str = "tablut";
+    const SEATS: &'static [&'static str] = &SIDE_NAMES;
+    const MOVE_TIME: Duration = Duration::from_secs(1);
+    const REPLY_LIMIT: Duration = Duration::from_secs(60);
+
+    type Greeting = Side;
+    type Situation = Situation;
+    type News = State;
+    type Move = Move;
+    type Table = table::Table;
+
+    fn judge(situation: &Situation, step: &Move) -> Verdict {
+        situation.position().play(*step).map(|_| None).map_err(Illegal::new)
+    }
+
+    fn fallback(situation: &Situation) -> Move {
+        let position = situation.position();
+        position
+            .moves()
+            .min_by_key(|&step| !position.after(step).1)
+            .expect("a situation has a move")
+    }
+}
+
+impl Wire for Tablut {
+    const PORTS: &'static [u16] = &[5800, 5801];
+    const TELLS_SEAT: bool = false;
+    const ACKNOWLEDGES_NEWS: bool = false;
+
+    type Framer = json::Framer;
+    type Session = session::Session;
+
+    fn keeps_connection(_: Dialler) -> bool {
+        false
+    }
+
+    fn write_question(question: &Question<Self>, out: &mut Vec<u8>) {
+        match question {
+            Question::Greet(_) => {}
+            Question::Choose(situation) => {
+                json::write_state(&State::from(*situation.position()), out)
+            }
+            Question::Tell(state) => json::write_state(state, out),
+        }
+    }
+
+    fn write_answer(question: &Question<Self>, answer: &Answer<Self>, out: &mut Vec<u8>) {
+        match (question, answer) {
+            (_, Answer::Name(name)) => json::write_name(name, out),
+            (Question::Choose(situation), Answer::Move(step)) => {
+                json::write_move(*step, situation.position().side, out)
+            }
+            _ => {}
+        }
+    }
+
+    fn read_answer(
+        question: &Question<Self>,
+        message: &[u8],
+    ) -> Result<Answer<Self>, ProtocolError> {
+        match question {
+            Question::Greet(_) => Ok(Answer::Name(json::read_name(message))),
+            Question::Choose(_) => json::read_move(message).map(Answer::Move),
+            Question::Tell(_) => {
+                Err(ProtocolError::new("a client sends a move only on its own turn"))
+            }
+        }
+    }
+
+    fn write_refusal(_: &str, _: &mut Vec<u8>) {}
+}

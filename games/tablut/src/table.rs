@@ -1,0 +1,115 @@
+use std::fmt;
+
+use rand::seq::IndexedRandom;
+use turnwire_core::{Answer, Illegal, Opening, Outcome, Question, Verdict, seeded};
+
+use crate::bits::reach;
+use crate::{History, Position, Side, Situation, State, Tablut, Turn};
+
+/// The random moves of a varied opening: two for each side.
+const VARIED_MOVES: usize = 4;
+
+/// The referee's state.
+pub struct Table {
+    state: State,
+    history: History,
+    /// Who is asked next, until both have heard the result.
+    asked: Option<Side>,
+    has_begun: bool,
+}
+
+impl Table {
+    /// Both sides hear of every state: the one that waits first, and at the end white first.
+    fn announce(&mut self, state: State) {
+        self.state = match state.position() {
+            Some(stuck) if stuck.count_moves() == 0 => {
+                State { turn: stuck.side.opponent().wins(), ..state }
+            }
+            _ => state,
+        };
+        self.asked = Some(self.state.turn.side().map_or(Side::White, Side::opponent));
+        self.has_begun = true;
+    }
+
+    fn has_heard(&mut self, side: Side) {
+        self.asked = self.state.turn.side().or((side == Side::White).then_some(Side::Black));
+    }
+}
+
+/// A few random moves that take nothing, and leave nothing to be taken.
+fn varied_opening(seed: u64) -> Position {
+    let is_quiet = |next: &Position| {
+        let (own, occupied) = (next.board.pieces(next.side), next.board.occupied());
+        occupied.count_ones() == 25 && next.capturing_squares() & reach(own, occupied) == 0
+    };
+    let mut random = seeded(seed);
+    (0..VARIED_MOVES).fold(Position::OPENING, |position, _| {
+        let quiet: Vec<Position> =
+            position.moves().map(|step| position.after(step).0).filter(is_quiet).collect();
+        *quiet.choose(&mut random).unwrap_or(&position)
+    })
+}
+
+impl turnwire_core::Table<Tablut> for Table {
+    fn new(seed: u64, opening: Opening) -> Self {
+        let position =
+            if opening == Opening::Varied { varied_opening(seed) } else { Position::OPENING };
+        Self {
+            state: position.into(),
+            history: History::default(),
+            asked: Some(Side::White),
+            has_begun: false,
+        }
+    }
+
+    fn pending(&self) -> Option<(usize, Question<Tablut>)> {
+        let side = self.asked?;
+        let question = match self.state.position().filter(|position| position.side == side) {
+            _ if !self.has_begun => Question::Greet(side),
+            Some(position) => Question::Choose(Situation::new(position, self.history.seen())?),
+            None => Question::Tell(self.state),
+        };
+        Some((side as usize, question))
+    }
+
+    fn accept(&mut self, answer: &Answer<Tablut>) -> Verdict {
+        let side = self.asked.ok_or_else(Illegal::out_of_order)?;
+        let to_move = self.state.position().filter(|position| position.side == side);
+        match (self.has_begun, to_move, answer) {
+            (false, _, Answer::Name(_)) if side == Side::White => self.asked = Some(Side::Black),
+            (false, _, Answer::Name(_)) => self.announce(self.state),
+            (true, None, Answer::Noted) => self.has_heard(side),
+            (true, Some(position), &Answer::Move(step)) => {
+                let state = self.history.record(position.play(step).map_err(Illegal::new)?);
+                self.announce(state);
+            }
+            _ => return Err(Illegal::out_of_order()),
+        }
+        Ok(None)
+    }
+
+    fn eject(&mut self) {
+        match (self.asked, self.outcome()) {
+            (Some(side), None) => {
+                self.announce(State { turn: side.opponent().wins(), ..self.state })
+            }
+            (Some(side), Some(_)) => self.has_heard(side),
+            (None, _) => {}
+        }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        match self.state.turn {
+            Turn::White | Turn::Black => None,
+            Turn::WhiteWin => Some(Outcome::Won(Side::White as usize)),
+            Turn::BlackWin => Some(Outcome::Won(Side::Black as usize)),
+            Turn::Draw => Some(Outcome::Drawn),
+        }
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.state.fmt(f)
+    }
+}

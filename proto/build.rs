@@ -1,0 +1,18 @@
+//! Compiles the protos with protox, so that building needs no protoc.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=turnwire");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for game in ["parcheesi", "santorini", "tablut"] {
+        let mut compiler = protox::Compiler::new(["."])?;
+        // Source info carries the comments, which `grpcurl describe` shows.
+        compiler.include_source_info(true).open_file(format!("turnwire/{game}/v1/{game}.proto"))?;
+        fs::write(out.join(format!("{game}.descriptors")), compiler.encode_file_descriptor_set())?;
+        tonic_prost_build::configure().compile_fds(compiler.file_descriptor_set())?;
+    }
+    Ok(())
+}

@@ -46,6 +46,11 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Whether the player was not there to answer, so that asking again later may succeed.
+    pub fn is_absence(&self) -> bool {
+        matches!(self, Self::Unreachable(_) | Self::Disconnected(_))
+    }
+
     /// One word for the kind of fault, for counts and labels.
     pub fn kind(&self) -> &'static str {
         match self {

@@ -69,7 +69,8 @@ fn the_judge_says_where_and_why() {
 
 #[test]
 fn the_first_position_may_come_back_once() {
-    let board = "B......../........./....W..../........./....K..../........./........./........./.........";
+    let board =
+        "B......../........./....W..../........./....K..../........./........./........./.........";
     let mut state = State { board: board.parse().unwrap(), turn: Turn::White };
     let mut history = History::default();
     let turns = ["e3-f3", "a1-a2", "f3-e3", "a2-a1", "e3-f3"].map(|step| {

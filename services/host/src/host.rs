@@ -1,0 +1,50 @@
+use std::time::Duration;
+
+use tonic::Status;
+use tracing::{debug, error, info};
+use turnwire_core::{Budget, Game, printable};
+use turnwire_proto::Terms;
+
+use crate::Thinker;
+
+/// All that a game's gRPC service does once it has read a request.
+#[derive(Clone)]
+pub struct Host<G: Game> {
+    /// The engine, and its threads.
+    pub thinker: Thinker<G>,
+    /// The player's name.
+    pub name: String,
+    /// The time to think when a request gives none.
+    pub default_time: Duration,
+    /// The most time that a request can get.
+    pub longest_time: Duration,
+}
+
+impl<G: Game> Host<G> {
+    /// The player's name, for a game that begins.
+    pub fn greet(&self, game_id: &str) -> String {
+        info!(game = G::NAME, game_id = %loggable(game_id), "a game begins");
+        self.name.clone()
+    }
+
+    /// The engine's move, on the request's terms.
+    pub async fn choose(&self, situation: G::Situation, terms: Terms) -> Result<G::Move, Status> {
+        let time = terms.think_ms.map_or(self.default_time, |ms| Duration::from_millis(ms.into()));
+        let seed = terms.seed.unwrap_or_else(rand::random);
+        let budget = Budget { time: time.min(self.longest_time), nodes: terms.nodes, seed };
+        match self.thinker.choose(situation, budget).await {
+            Ok(chosen) => {
+                debug!(game = G::NAME, game_id = %loggable(&terms.game_id), %chosen, "moved");
+                Ok(chosen)
+            }
+            Err(fault) => {
+                error!(game = G::NAME, game_id = %loggable(&terms.game_id), %fault, "no move");
+                Err(Status::internal(fault.to_string()))
+            }
+        }
+    }
+}
+
+fn loggable(game_id: &str) -> String {
+    printable(&format!("{game_id:.64}"))
+}

@@ -1,0 +1,23 @@
+//! Sockets, for any game: the player's end of a legacy wire ([`Gateway`]), the administrator's end
+//! ([`Proxy`]), and the [`layers`] around a [`Pool`] of replicas that keep a turn from being lost.
+
+mod connection;
+mod conversation;
+mod gateway;
+pub mod layers;
+mod limits;
+mod metrics;
+mod monitor;
+mod pool;
+mod proxy;
+mod socket;
+
+pub use connection::{Connection, WireError};
+pub use conversation::{Conversation, Ending, Manner};
+pub use gateway::{Gateway, Lifecycle};
+pub use limits::Limits;
+pub use metrics::{GameMetrics, Metrics};
+pub use monitor::serve_monitor;
+pub use pool::Pool;
+pub use proxy::Proxy;
+pub use socket::{Address, SocketError, accept, bind, dial};

@@ -20,5 +20,5 @@ pub use game::{Game, Illegal, Verdict};
 pub use player::{Fault, Player};
 pub use seed::{Random, derive_seed, seeded};
 pub use table::{Opening, Outcome, Table};
-pub use text::{BYTE_ORDER_MARK, excerpt, printable};
+pub use text::{BYTE_ORDER_MARK, excerpt, printable, read_text};
 pub use wire::{Dialler, Framer, Phase, ProtocolError, Scan, Session, Wire};

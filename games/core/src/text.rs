@@ -28,6 +28,17 @@ pub fn excerpt(found: impl AsRef<[u8]>) -> String {
     }
 }
 
+/// The text of a file as editors save it: UTF-8, or what its byte-order mark says.
+pub fn read_text(bytes: &[u8]) -> Result<String, String> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
+        _ => Err(
+            "the file is not text in UTF-8, nor in UTF-16 with a byte-order mark; save it as UTF-8"
+                .to_owned(),
+        ),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

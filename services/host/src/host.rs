@@ -7,6 +7,9 @@ use turnwire_proto::Terms;
 
 use crate::Thinker;
 
+/// What a gRPC method returns.
+pub type Reply<T> = Result<tonic::Response<T>, Status>;
+
 /// All that a game's gRPC service does once it has read a request.
 #[derive(Clone)]
 pub struct Host<G: Game> {

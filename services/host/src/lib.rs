@@ -7,6 +7,6 @@ mod server;
 mod thinker;
 
 pub use catalog::{Catalog, Entry};
-pub use host::Host;
+pub use host::{Host, Reply};
 pub use server::serve;
 pub use thinker::Thinker;

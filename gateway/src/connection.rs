@@ -95,12 +95,12 @@ impl<G: Wire, S: AsyncRead + AsyncWrite + Unpin> Connection<G, S> {
     /// Sends `bytes` in one write, since some peers read a message with one `recv`.
     pub async fn send(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         let writing = self.stream.write_all(bytes);
-        Ok(match self.limits.write_time {
+        match self.limits.write_time {
             Some(limit) => {
-                timeout(limit, writing).await.map_err(|_| WireError::Unread(limit))??
+                Ok(timeout(limit, writing).await.map_err(|_| WireError::Unread(limit))??)
             }
-            None => writing.await?,
-        })
+            None => Ok(writing.await?),
+        }
     }
 
     /// Says `last_words` and hangs up. Closing a socket that has unread bytes resets it, which can

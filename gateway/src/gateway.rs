@@ -15,7 +15,8 @@ use crate::{Address, Connection, Conversation, Ending, GameMetrics, Limits, Mann
 
 /// An administrator speaks at once, so a peer that is silent for this long is probably a player.
 const SUSPICIOUS_SILENCE: Duration = Duration::from_secs(3);
-const REJOIN_PAUSE: Duration = Duration::from_millis(500);
+/// How long to wait before dialling an administrator that has just hung up.
+pub const REJOIN_PAUSE: Duration = Duration::from_millis(500);
 /// How many connections past the limit are told why, at one time. Any more are just closed.
 const POLITE_REFUSALS: usize = 16;
 

@@ -14,7 +14,7 @@ mod socket;
 
 pub use connection::{Connection, WireError};
 pub use conversation::{Conversation, Ending, Manner};
-pub use gateway::{Gateway, Lifecycle};
+pub use gateway::{Gateway, Lifecycle, REJOIN_PAUSE};
 pub use limits::Limits;
 pub use metrics::{GameMetrics, Metrics};
 pub use monitor::serve_monitor;

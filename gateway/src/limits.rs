@@ -18,3 +18,11 @@ impl Limits {
     pub const UNTIMED: Self =
         Self { message_size: 64 * 1024, message_time: None, idle_time: None, write_time: None };
 }
+
+impl Default for Limits {
+    fn default() -> Self {
+        let [message_time, idle_time, write_time] =
+            [30, 30 * 60, 30].map(|seconds| Some(Duration::from_secs(seconds)));
+        Self { message_time, idle_time, write_time, ..Self::UNTIMED }
+    }
+}

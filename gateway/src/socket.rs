@@ -40,6 +40,22 @@ impl Address {
         self
     }
 
+    /// The address so many ports on. Port 0, which asks for any free one, stays as it is.
+    #[must_use]
+    pub fn later(self, ports: u16) -> Self {
+        Self { port: if self.port == 0 { 0 } else { self.port.saturating_add(ports) }, ..self }
+    }
+
+    /// Where this machine can dial one of its own listeners.
+    pub fn reaching(local: SocketAddr) -> Self {
+        let loopback = if local.is_ipv4() { "127.0.0.1" } else { "::1" };
+        if local.ip().is_unspecified() {
+            Self::port(local.port()).or_host(loopback)
+        } else {
+            local.into()
+        }
+    }
+
     pub(crate) fn parts(&self) -> (&str, u16) {
         (self.host.as_deref().unwrap_or("127.0.0.1"), self.port)
     }

@@ -39,6 +39,11 @@ impl Rpc for Parcheesi {
                     board: Some(write_board(&situation.board)),
                     dice: situation.dice.faces().iter().map(|&face| face.into()).collect(),
                     earlier_doubles: situation.earlier_doubles.into(),
+                    absent: Color::ALL
+                        .into_iter()
+                        .filter(|&color| situation.absent[color as usize])
+                        .map(write_color)
+                        .collect(),
                     choices: if with_choices { write_choices(situation) } else { Vec::new() },
                     think_ms,
                     nodes,
@@ -66,24 +71,27 @@ pub fn read_color(color: i32) -> Result<Color> {
 }
 
 /// Reads the fields that say who moves, on what board, with what dice.
-pub fn read_situation(
-    color: i32,
-    board: Option<&v1::Board>,
-    dice: &[u32],
-    earlier_doubles: u32,
-) -> Result<Situation> {
+pub fn read_roll(color: i32, board: Option<&v1::Board>, dice: &[u32]) -> Result<Situation> {
     let color = read_color(color)?;
     let board = required("board", board, |board| {
         Board::new(each("pawns", &board.pawns, read_pawn)?)
             .map_err(|impossible| BadField::new("pawns", impossible))
     })?;
     let faces = each("dice", dice, |&face| number("", Some(face), 1..=6))?;
-    let dice = Dice::new(&faces).map_err(|bad| BadField::new("dice", bad))?;
+    Ok(Situation::new(board, color, Dice::new(&faces).map_err(|bad| BadField::new("dice", bad))?))
+}
+
+/// Adds to a roll the fields that say what the board does not show.
+pub fn read_situation(roll: Situation, earlier_doubles: u32, absent: &[i32]) -> Result<Situation> {
+    let absent = each("absent", absent, |&color| variant("", color, &Color::ALL))?;
+    if absent.contains(&roll.color) {
+        return Err(BadField::new("absent", "holds the color that moves"));
+    }
+    let earlier_doubles = number("earlier_doubles", Some(earlier_doubles), 0..=2)?;
     Ok(Situation {
-        board,
-        color,
-        dice,
-        earlier_doubles: number("earlier_doubles", Some(earlier_doubles), 0..=2)?,
+        earlier_doubles,
+        absent: Color::ALL.map(|color| absent.contains(&color)),
+        ..roll
     })
 }
 
@@ -115,7 +123,8 @@ fn read_pawn(pawn: &v1::Pawn) -> Result<(Pawn, Place)> {
     Ok((who, place))
 }
 
-fn write_color(color: Color) -> i32 {
+/// Writes a `color` field.
+pub fn write_color(color: Color) -> i32 {
     color as i32 + 1
 }
 

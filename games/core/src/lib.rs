@@ -4,6 +4,7 @@
 //! answers them. A [`Game`] gives their rules and their form on the wire. Nothing here does I/O.
 
 mod engine;
+mod exam;
 mod exchange;
 mod game;
 mod player;
@@ -15,6 +16,7 @@ mod text;
 mod wire;
 
 pub use engine::{Budget, Effort, Engine, Interrupt};
+pub use exam::{Audit, Exam, Script};
 pub use exchange::{Answer, Call, DEFAULT_NAME, GameId, Question};
 pub use game::{Game, Illegal, Verdict};
 pub use player::{Fault, Player};

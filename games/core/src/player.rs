@@ -25,6 +25,9 @@ pub enum Fault {
     /// It could not be started, dialled or found.
     #[error("unreachable: {0}")]
     Unreachable(String),
+    /// It did not connect in the time allowed.
+    #[error("no show: {0}")]
+    NoShow(String),
     /// It went away before it answered.
     #[error("disconnected: {0}")]
     Disconnected(String),
@@ -55,6 +58,7 @@ impl Fault {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Unreachable(_) => "unreachable",
+            Self::NoShow(_) => "no-show",
             Self::Disconnected(_) => "disconnected",
             Self::Late(_) => "late",
             Self::Unreadable(_) => "unreadable",

@@ -7,8 +7,8 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
 use crate::{
-    Answer, Dialler, Framer, Opening, ProtocolError, Question, Random, Scan, Session, Table, Wire,
-    seeded,
+    Answer, Audit, Dialler, Exam, Framer, Opening, ProtocolError, Question, Random, Scan, Session,
+    Table, Wire, seeded,
 };
 
 /// Settings for a property test that gives the same cases on every run.
@@ -170,11 +170,55 @@ pub fn games_end_despite_ejections<G: Wire>(choose: Chooser<G>) {
     run.unwrap();
 }
 
+/// Every script keeps the order of messages, and can be answered.
+pub fn scripts_are_fair<G: Exam>(_: Chooser<G>) {
+    for script in G::scripts() {
+        let mut session = G::Session::new(Dialler::Administrator, script.seat);
+        for question in &script.questions {
+            let mut sent = Vec::new();
+            G::write_question(question, &mut sent);
+            for message in messages::<G>(&sent, usize::MAX).expect("our own framing") {
+                assert!(session.hear(&message).is_ok(), "{}", script.name);
+            }
+            assert_eq!(question.judge(&question.fallback()), Ok(None), "{}", script.name);
+        }
+    }
+}
+
+/// Our own referee passes the audit, and its games give a chance to make every kind of mistake.
+pub fn our_referee_passes_the_audit<G: Exam>(choose: Chooser<G>) {
+    let mut unmade = G::MISTAKES.to_vec();
+    for seed in 0..20 {
+        let (mut table, mut audit, mut random) =
+            (G::Table::new(seed, Opening::Standard), G::Audit::default(), seeded(seed));
+        while let Some((seat, question)) = table.pending() {
+            assert_eq!(audit.asked(seat, &question), Ok(()));
+            let answer = question.answer_with(G::SEATS[seat], |situation| {
+                for (kind, mistake) in
+                    if unmade.is_empty() { Vec::new() } else { G::mistakes(situation) }
+                {
+                    assert!(
+                        G::judge(situation, &mistake).is_err(),
+                        "{kind}: {mistake} in\n{situation}"
+                    );
+                    unmade.retain(|&other| other != kind);
+                }
+                choose(situation, &mut random)
+            });
+            audit.answered(seat, &question, &answer);
+            table.accept(&answer).expect("a legal move");
+        }
+        assert!(audit.is_over());
+    }
+    assert_eq!(unmade, [""; 0]);
+}
+
 /// Declares the tests that every game must pass, given its type and a [`Chooser`].
 #[macro_export]
 macro_rules! game_suite {
     ($game:ty, $choose:expr) => {
-        $crate::game_suite!($game, $choose, games_survive_the_wire damaged_messages_never_panic games_end_despite_ejections);
+        $crate::game_suite!($game, $choose, games_survive_the_wire damaged_messages_never_panic games_end_despite_ejections
+            scripts_are_fair our_referee_passes_the_audit);
     };
     ($game:ty, $choose:expr, $($test:ident)+) => {
         $(#[test]

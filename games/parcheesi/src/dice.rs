@@ -34,8 +34,10 @@ impl Dice {
         Ok(dice)
     }
 
-    /// What a roll gives: a double's undersides count once every pawn has entered.
-    pub(crate) fn rolled(first: u8, second: u8, all_entered: bool) -> Self {
+    /// What the `roll`th of the 36 rolls gives. A double's undersides count once every pawn has
+    /// entered.
+    pub fn rolled(roll: u8, all_entered: bool) -> Self {
+        let (first, second) = (roll / 6 % 6 + 1, roll % 6 + 1);
         if first == second && all_entered {
             Self { faces: [first, first, 7 - first, 7 - first], count: 4 }
         } else {
@@ -66,7 +68,7 @@ fn spaced(values: impl Iterator<Item = u8>) -> String {
 
 /// The dice and bonuses not yet spent: a count of four bits for each of [`Purse::VALUES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Purse(u32);
+pub(crate) struct Purse(pub u32);
 
 impl Purse {
     const VALUES: [u8; 8] = [1, 2, 3, 4, 5, 6, HOME_BONUS, BOP_BONUS];

@@ -11,9 +11,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod audit;
 mod board;
 mod dice;
+mod exam;
 mod game;
+mod generator;
 mod judge;
 mod notation;
 mod pawn;
@@ -28,6 +31,7 @@ mod xml;
 pub use board::{Board, ImpossibleBoard};
 pub use dice::{BadDice, Dice};
 pub use game::{DoublesPenalty, Parcheesi};
+pub use generator::Generator;
 pub use judge::{IllegalTurn, Leniency, Played};
 pub use pawn::{Color, Pawn};
 pub use place::Place;

@@ -30,15 +30,17 @@ pub(crate) struct TurnInProgress<'a> {
     color: Color,
     /// The opponents' blockades, which stand all turn.
     walls: Path,
+    /// The opponents that stood alone when the turn began.
+    singles: Path,
     pub state: State,
 }
 
 /// All that moves change.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(crate) struct State {
     pub own: [u8; 4],
-    /// The opponents that stand alone, and have not been bopped.
-    pub targets: Path,
+    /// A bit for each of the singles, in their order along the path.
+    pub bopped: u16,
     pub purse: Purse,
 }
 
@@ -61,12 +63,8 @@ impl<'a> TurnInProgress<'a> {
                 occupied |= square;
             }
         }
-        let state = State {
-            own: board.progress(color),
-            targets: occupied & !walls,
-            purse: Purse::of(dice),
-        };
-        Self { before: board, color, walls, state }
+        let state = State { own: board.progress(color), bopped: 0, purse: Purse::of(dice) };
+        Self { before: board, color, walls, singles: occupied & !walls, state }
     }
 
     pub fn place(&self, pawn: Pawn) -> Place {
@@ -76,7 +74,7 @@ impl<'a> TurnInProgress<'a> {
     /// The turn after a move of one of the mover's pawns, from wherever that pawn really is.
     #[inline]
     pub fn after(&self, step: Move) -> Result<Self, Obstacle> {
-        let State { mut own, mut targets, purse } = self.state;
+        let State { mut own, mut bopped, purse } = self.state;
         let slot = step.pawn().slot();
         let (purse, first, last) = match step.distance() {
             None => (purse.spend_on_entry(), ENTRY, ENTRY),
@@ -93,17 +91,23 @@ impl<'a> TurnInProgress<'a> {
         if blocked != 0 {
             return Err(Obstacle::Blockade { progress: blocked.trailing_zeros() as u8 });
         }
-        if targets & landing != 0 {
+        if self.single_at(landing) & !bopped != 0 {
             if is_safety(last) && own[slot] != START {
                 return Err(Obstacle::Safety { progress: last });
             }
-            targets ^= landing;
+            bopped |= self.single_at(landing);
             purse = purse.earn(BOP_BONUS);
         } else if last == HOME {
             purse = purse.earn(HOME_BONUS);
         }
         own[slot] = last;
-        Ok(Self { state: State { own, targets, purse }, ..*self })
+        Ok(Self { state: State { own, bopped, purse }, ..*self })
+    }
+
+    /// The bit in [`State::bopped`] of the opponent that stood alone on `square`, if one did.
+    #[inline]
+    fn single_at(&self, square: Path) -> u16 {
+        if self.singles & square == 0 { 0 } else { 1 << (self.singles & (square - 1)).count_ones() }
     }
 
     #[inline]
@@ -129,15 +133,14 @@ impl<'a> TurnInProgress<'a> {
         PAIRS.into_iter().find(has_moved).map(|(a, b)| (pawns[a], pawns[b]))
     }
 
-    /// The moves that strict play allows now: by pawn id, and the longest first.
-    pub fn strict_moves(&self) -> Moves {
-        let mut moves = Moves::new();
-        let mut offer = |step| {
-            if self.after(step).is_ok_and(|next| next.moved_blockade().is_none()) {
-                moves.push(step);
-            }
+    /// Visits the moves that strict play allows now: by pawn id, and the longest first.
+    #[inline]
+    pub fn for_each_strict(&self, mut visit: impl FnMut(Move, Self)) {
+        let mut offer = |step| match self.after(step) {
+            Ok(next) if next.moved_blockade().is_none() => visit(step, next),
+            _ => {}
         };
-        for pawn in self.color.pawns() {
+        for pawn in self.color.pawns().into_iter().filter(|_| self.state.purse.0 != 0) {
             match self.place(pawn) {
                 Place::Home => {}
                 Place::Start => offer(Move::Enter(pawn)),
@@ -146,16 +149,21 @@ impl<'a> TurnInProgress<'a> {
                 }
             }
         }
+    }
+
+    pub fn strict_moves(&self) -> Moves {
+        let mut moves = Moves::new();
+        self.for_each_strict(|step, _| moves.push(step));
         moves
     }
 
     pub fn board(&self) -> Board {
         let mut board = *self.before;
         board.progress[self.color as usize] = self.state.own;
-        let standing = self.state.targets | self.walls;
-        for owner in self.color.opponents() {
+        for owner in self.color.opponents().into_iter().filter(|_| self.state.bopped != 0) {
             for progress in &mut board.progress[owner as usize] {
-                if on_path_of(self.color, owner, *progress) & !standing != 0 {
+                if self.single_at(on_path_of(self.color, owner, *progress)) & self.state.bopped != 0
+                {
                     *progress = START;
                 }
             }

@@ -1,9 +1,7 @@
 use std::fmt;
 
-use rustc_hash::FxHashSet;
-
-use crate::progress::{State, TurnInProgress};
-use crate::{Board, Color, Dice, Move, Turn};
+use crate::progress::TurnInProgress;
+use crate::{Board, Color, Dice, Generator, Move, Turn};
 
 /// A player's turn to move: the board, and the dice that it rolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +14,8 @@ pub struct Situation {
     pub dice: Dice,
     /// The doubles that it rolled in a row just before this roll: 0, 1 or 2.
     pub earlier_doubles: u8,
+    /// By colour, who is known or thought to be out of the game. The rules take no notice.
+    pub absent: [bool; 4],
 }
 
 /// A complete legal turn, and where it leads.
@@ -30,14 +30,15 @@ pub struct Choice {
 impl Situation {
     /// The first roll of a turn.
     pub fn new(board: Board, color: Color, dice: Dice) -> Self {
-        Self { board, color, dice, earlier_doubles: 0 }
+        Self { board, color, dice, earlier_doubles: 0, absent: [false; 4] }
     }
 
     /// One strict turn for each board that can be reached. With no move, that is the pass.
     pub fn choices(&self) -> Vec<Choice> {
-        let mut walk = Walk::default();
-        walk.extend(&TurnInProgress::new(self));
-        walk.choices
+        let mut choices = Vec::new();
+        Generator::by_id()
+            .for_each(self, |turn, board| choices.push(Choice { turn: turn.clone(), board }));
+        choices
     }
 
     /// Builds a strict turn one move at a time. `pick` sees the moves that are possible next, by
@@ -56,35 +57,6 @@ impl Situation {
             let step = moves[pick(&moves)];
             progress = progress.after(step).expect("a strict move can be made");
             turn.0.push(step);
-        }
-    }
-}
-
-/// A depth-first walk over the orders in which a turn can be played, which visits no state twice.
-#[derive(Default)]
-struct Walk {
-    turn: Turn,
-    visited: FxHashSet<State>,
-    ends: FxHashSet<Board>,
-    choices: Vec<Choice>,
-}
-
-impl Walk {
-    fn extend(&mut self, progress: &TurnInProgress<'_>) {
-        let moves = progress.strict_moves();
-        if moves.is_empty() {
-            let board = progress.board();
-            if self.ends.insert(board) {
-                self.choices.push(Choice { turn: self.turn.clone(), board });
-            }
-        }
-        for step in moves {
-            let next = progress.after(step).expect("a strict move can be made");
-            if self.visited.insert(next.state) {
-                self.turn.0.push(step);
-                self.extend(&next);
-                self.turn.0.pop();
-            }
         }
     }
 }

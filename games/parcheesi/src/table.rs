@@ -29,10 +29,16 @@ impl Table {
     fn roll(&mut self, earlier_doubles: u8) {
         let (board, color) = (self.board, self.color);
         let roll = self.dice[color as usize].random_range(0..36_u8);
-        let dice = Dice::rolled(roll / 6 + 1, roll % 6 + 1, board.all_entered(color));
+        let dice = Dice::rolled(roll, board.all_entered(color));
         self.stage = match earlier_doubles {
             2 if dice.is_double() => Stage::Penalty,
-            _ => Stage::Moving(Situation { board, color, dice, earlier_doubles }),
+            _ => Stage::Moving(Situation {
+                board,
+                color,
+                dice,
+                earlier_doubles,
+                absent: self.ejected,
+            }),
         };
     }
 

@@ -11,7 +11,9 @@
 //! # Ok::<(), turnwire_santorini::IllegalMove>(())
 //! ```
 
+mod audit;
 mod board;
+mod exam;
 mod game;
 mod json;
 mod judge;

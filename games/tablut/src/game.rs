@@ -47,13 +47,7 @@ impl Wire for Tablut {
     }
 
     fn write_question(question: &Question<Self>, out: &mut Vec<u8>) {
-        match question {
-            Question::Greet(_) => {}
-            Question::Choose(situation) => {
-                json::write_state(&State::from(*situation.position()), out)
-            }
-            Question::Tell(state) => json::write_state(state, out),
-        }
+        State::asking(question).into_iter().for_each(|state| json::write_state(&state, out));
     }
 
     fn write_answer(question: &Question<Self>, answer: &Answer<Self>, out: &mut Vec<u8>) {

@@ -10,8 +10,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod audit;
 pub mod bits;
 mod board;
+mod exam;
 mod game;
 mod json;
 mod judge;

@@ -1,8 +1,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use turnwire_core::Question;
 
-use crate::{Board, Position};
+use crate::{Board, Position, Tablut};
 
 /// A player. White has the king, and moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +81,21 @@ pub struct State {
 }
 
 impl State {
+    /// The state that the server sends to ask `question`.
+    pub fn asking(question: &Question<Tablut>) -> Option<Self> {
+        match question {
+            Question::Greet(_) => None,
+            Question::Choose(situation) => Some((*situation.position()).into()),
+            Question::Tell(state) => Some(*state),
+        }
+    }
+
+    /// This state, or the loss of a side that has no move, which the official server never sends.
+    pub(crate) fn settled(self) -> Self {
+        let stuck = self.position().filter(|position| position.count_moves() == 0);
+        stuck.map_or(self, |stuck| Self { turn: stuck.side.opponent().wins(), ..self })
+    }
+
     /// The position to move in, unless the game is over.
     pub fn position(&self) -> Option<Position> {
         self.turn.side().map(|side| Position { board: self.board, side })

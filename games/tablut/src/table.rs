@@ -21,12 +21,7 @@ pub struct Table {
 impl Table {
     /// Both sides hear of every state: the one that waits first, and at the end white first.
     fn announce(&mut self, state: State) {
-        self.state = match state.position() {
-            Some(stuck) if stuck.count_moves() == 0 => {
-                State { turn: stuck.side.opponent().wins(), ..state }
-            }
-            _ => state,
-        };
+        self.state = state.settled();
         self.asked = Some(self.state.turn.side().map_or(Side::White, Side::opponent));
         self.has_begun = true;
     }

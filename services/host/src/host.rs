@@ -30,12 +30,19 @@ impl<G: Game> Host<G> {
         self.name.clone()
     }
 
+    /// What a request's terms come to.
+    pub fn budget(&self, terms: &Terms) -> Budget {
+        let time = terms.think_ms.map_or(self.default_time, |ms| Duration::from_millis(ms.into()));
+        Budget {
+            time: time.min(self.longest_time),
+            nodes: terms.nodes,
+            seed: terms.seed.unwrap_or_else(rand::random),
+        }
+    }
+
     /// The engine's move, on the request's terms.
     pub async fn choose(&self, situation: G::Situation, terms: Terms) -> Result<G::Move, Status> {
-        let time = terms.think_ms.map_or(self.default_time, |ms| Duration::from_millis(ms.into()));
-        let seed = terms.seed.unwrap_or_else(rand::random);
-        let budget = Budget { time: time.min(self.longest_time), nodes: terms.nodes, seed };
-        match self.thinker.choose(situation, budget).await {
+        match self.thinker.choose(situation, self.budget(&terms)).await {
             Ok(chosen) => {
                 debug!(game = G::NAME, game_id = %loggable(&terms.game_id), %chosen, "moved");
                 Ok(chosen)

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
-use turnwire_core::{Budget, Effort, Engine, Fault, Game, Interrupt, printable};
+use turnwire_core::{
+    Answer, Budget, Call, Effort, Engine, Fault, Game, Interrupt, Question, printable,
+};
 
 /// Longer than any real budget, and short enough to add to an instant.
 const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -80,8 +82,28 @@ impl<G: Game> Thinker<G> {
         Self { engine, threads, cores: Arc::new(Semaphore::new(lanes)), queue: Arc::new(queue) }
     }
 
-    /// The engine's move. Dropping the future stops the engine, and a panic fails this call alone.
+    /// Answers as a player does, with no gRPC in between.
+    pub async fn answer(self, call: Call<G>) -> Result<Answer<G>, Fault> {
+        match call.question {
+            Question::Choose(situation) => {
+                self.choose(situation, call.budget).await.map(Answer::Move)
+            }
+            question => Ok(question.fallback()),
+        }
+    }
+
+    /// The engine's move.
     pub async fn choose(&self, situation: G::Situation, budget: Budget) -> Result<G::Move, Fault> {
+        let engine = Arc::clone(&self.engine);
+        self.think(budget, move |effort| engine.choose(&situation, effort)).await
+    }
+
+    /// Runs `job` on a core. Dropping the future stops the job, and a panic fails this call alone.
+    pub async fn think<T: Send + 'static>(
+        &self,
+        budget: Budget,
+        job: impl FnOnce(&Effort<'_>) -> T + Send + 'static,
+    ) -> Result<T, Fault> {
         let started = Instant::now();
         let ticket = self.queue.join(started + budget.time.min(FOREVER));
         let core = Arc::clone(&self.cores).acquire_owned().await;
@@ -90,11 +112,10 @@ impl<G: Game> Thinker<G> {
         let cancelled = CancellationToken::new();
         let _cancel_on_drop = cancelled.clone().drop_guard();
         let thought = Thought { began: Instant::now(), queue: Arc::clone(&self.queue), cancelled };
-        let (engine, threads) = (Arc::clone(&self.engine), self.threads);
+        let threads = self.threads;
         let thinking = tokio::task::spawn_blocking(move || {
             let _core = core;
-            engine
-                .choose(&situation, &Effort { budget, threads, started, interrupt: Some(&thought) })
+            job(&Effort { budget, threads, started, interrupt: Some(&thought) })
         });
         thinking
             .await

@@ -3,8 +3,8 @@
 use turnwire_core::Effort;
 use turnwire_parcheesi::{Board, Color, Place, Situation, Turn};
 
-const EXIT: u8 = 68;
-const HOME: u8 = 76;
+pub(crate) const EXIT: u8 = 68;
+pub(crate) const HOME: u8 = 76;
 
 /// What it is worth not to be waiting for a 5.
 const ENTERED: f32 = 22.0;
@@ -17,7 +17,7 @@ const RIVALRY: f32 = 0.3;
 /// What a blockade is worth for each opponent that it holds up.
 const OBSTRUCTION: f32 = 1.5;
 /// The chance that a roll enters a pawn.
-const ENTERING_CHANCE: f32 = 15.0 / 36.0;
+pub(crate) const ENTERING_CHANCE: f32 = 15.0 / 36.0;
 
 pub(crate) fn choose(situation: &Situation, _: &Effort<'_>) -> Turn {
     let scored = situation
@@ -86,7 +86,7 @@ fn pursuers(board: &Board, us: Color, place: Place) -> impl Iterator<Item = u8> 
 }
 
 /// The chance that a roll, or a bonus after it, moves a pawn exactly `gap` squares.
-fn hitting_chance(gap: u8) -> f32 {
+pub(crate) fn hitting_chance(gap: u8) -> f32 {
     let rolls = match gap {
         1..=6 => 10.0 + f32::from(gap),
         7..=12 => 14.0 - f32::from(gap),

@@ -1,13 +1,16 @@
 use tonic::service::Routes;
-use tonic::{Request, Response};
+use tonic::{Request, Response, Status};
 use turnwire_host::{Host, Reply};
-use turnwire_parcheesi::Parcheesi;
+use turnwire_parcheesi::{Color, Parcheesi};
 use turnwire_proto::parcheesi::v1::rules_server::{Rules, RulesServer};
 use turnwire_proto::parcheesi::v1::strategy_server::{Strategy, StrategyServer};
 use turnwire_proto::parcheesi::{
-    read_color, read_situation, read_turn, v1, write_board, write_choices, write_turn,
+    read_color, read_roll, read_situation, read_turn, v1, write_board, write_choices, write_color,
+    write_turn,
 };
 use turnwire_proto::{BadField, Terms};
+
+use crate::expectimax::{Ranked, rank};
 
 /// The `Strategy` and `Rules` services.
 pub fn routes(host: Host<Parcheesi>) -> Routes {
@@ -34,12 +37,14 @@ impl Strategy for Service {
             board,
             dice,
             earlier_doubles,
+            absent,
             think_ms,
             nodes,
             seed,
             ..
         } = request.into_inner();
-        let situation = read_situation(color, board.as_ref(), &dice, earlier_doubles)?;
+        let situation =
+            read_situation(read_roll(color, board.as_ref(), &dice)?, earlier_doubles, &absent)?;
         let turn = self.0.choose(situation, Terms { game_id, think_ms, nodes, seed }).await?;
         Ok(Response::new(v1::DoMoveResponse { moves: write_turn(&turn), needs_no_choices: true }))
     }
@@ -51,6 +56,39 @@ impl Strategy for Service {
         read_color(request.get_ref().color)?;
         Ok(Response::new(v1::DoublesPenaltyResponse {}))
     }
+
+    async fn analyze(&self, request: Request<v1::AnalyzeRequest>) -> Reply<v1::AnalyzeResponse> {
+        let v1::AnalyzeRequest {
+            color,
+            board,
+            dice,
+            earlier_doubles,
+            absent,
+            turns,
+            think_ms,
+            nodes,
+        } = request.into_inner();
+        let situation =
+            read_situation(read_roll(color, board.as_ref(), &dice)?, earlier_doubles, &absent)?;
+        let wanted = match turns.unwrap_or(5) {
+            turns @ 1..=100 => turns as usize,
+            turns => {
+                return Err(
+                    BadField::new("turns", format_args!("must be 1 to 100, not {turns}")).into()
+                );
+            }
+        };
+        let budget = self.0.budget(&Terms { think_ms, nodes, ..Terms::default() });
+        let ranking =
+            self.0.thinker.think(budget, move |effort| rank(&situation, effort, wanted)).await;
+        let turns = ranking
+            .map_err(|fault| Status::internal(fault.to_string()))?
+            .iter()
+            .take(wanted)
+            .map(write_ranked)
+            .collect();
+        Ok(Response::new(v1::AnalyzeResponse { turns }))
+    }
 }
 
 #[tonic::async_trait]
@@ -60,17 +98,33 @@ impl Rules for Service {
         request: Request<v1::LegalTurnsRequest>,
     ) -> Reply<v1::LegalTurnsResponse> {
         let v1::LegalTurnsRequest { color, board, dice } = request.into_inner();
-        let situation = read_situation(color, board.as_ref(), &dice, 0)?;
+        let situation = read_roll(color, board.as_ref(), &dice)?;
         Ok(Response::new(v1::LegalTurnsResponse { choices: write_choices(&situation) }))
     }
 
     async fn apply(&self, request: Request<v1::ApplyRequest>) -> Reply<v1::ApplyResponse> {
         let v1::ApplyRequest { color, board, dice, moves } = request.into_inner();
-        let situation = read_situation(color, board.as_ref(), &dice, 0)?;
+        let situation = read_roll(color, board.as_ref(), &dice)?;
         let played = situation
             .play(&read_turn(&moves)?)
             .map_err(|illegal| BadField::new("moves", illegal))?;
         let warning = played.leniency.map(|leniency| leniency.to_string()).unwrap_or_default();
         Ok(Response::new(v1::ApplyResponse { board: Some(write_board(&played.board)), warning }))
+    }
+}
+
+fn write_ranked(ranked: &Ranked) -> v1::RankedTurn {
+    let chance = |color: Color| v1::Chance {
+        color: write_color(color),
+        chance: Some(ranked.chances[color as usize]),
+    };
+    let choice = v1::Choice {
+        moves: write_turn(&ranked.turn),
+        board: Some(write_board(&ranked.moment.board)),
+    };
+    v1::RankedTurn {
+        choice: Some(choice),
+        chances: Color::ALL.map(chance).into(),
+        depth: Some(ranked.depth),
     }
 }

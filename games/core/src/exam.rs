@@ -1,0 +1,44 @@
+use crate::{Answer, Game, Question, Wire};
+
+/// What it takes to examine someone's player or administrator of a game.
+pub trait Exam: Wire {
+    /// Each kind of illegal move, by name.
+    const MISTAKES: &'static [&'static str];
+    /// A first message that is out of order, if the spec says how a player refuses one.
+    const OUT_OF_ORDER: Option<&'static [u8]> = None;
+
+    /// Follows an administrator's game.
+    type Audit: Audit<Self>;
+
+    /// Short conversations that between them cover each rule and each message.
+    fn scripts() -> Vec<Script<Self>>;
+
+    /// How an accepted `reply`, and the bytes that came `after` it, depart from the spec's form.
+    fn remark(question: &Question<Self>, reply: &[u8], after: &[u8]) -> Option<String>;
+
+    /// Illegal moves in `situation`, each with its name in [`Self::MISTAKES`].
+    fn mistakes(situation: &Self::Situation) -> Vec<(&'static str, Self::Move)>;
+}
+
+/// Questions for a player, from its greeting on.
+pub struct Script<G: Game> {
+    /// The rule or the message that it tests.
+    pub name: &'static str,
+    /// The player's seat.
+    pub seat: usize,
+    /// What it is asked, in order.
+    pub questions: Vec<Question<G>>,
+}
+
+/// One game as the rules say that it must go, seen from every seat. `connection` tells the seats
+/// apart, and is the seat itself where no message tells it.
+pub trait Audit<G: Game>: Default + Send {
+    /// Says what is wrong, if `question` does not follow from the game so far.
+    fn asked(&mut self, connection: usize, question: &Question<G>) -> Result<(), String>;
+
+    /// Takes the answer into the game. An illegal move forfeits.
+    fn answered(&mut self, connection: usize, question: &Question<G>, answer: &Answer<G>);
+
+    /// Whether the administrator has no more to say.
+    fn is_over(&self) -> bool;
+}

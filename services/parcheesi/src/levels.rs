@@ -1,0 +1,31 @@
+//! A ladder for students. All three levels use the network.
+
+use rand::RngExt;
+use turnwire_core::{Effort, seeded};
+use turnwire_parcheesi::{Situation, Turn};
+
+use crate::expectimax::{glance, rank};
+
+/// By how much each level may misjudge a turn's chance of winning.
+const MEDIUM_BLUR: f32 = 0.05;
+const EASY_BLUR: f32 = 0.2;
+
+pub(crate) fn best(situation: &Situation, effort: &Effort<'_>) -> Turn {
+    rank(situation, effort, 1).swap_remove(0).turn
+}
+
+pub(crate) fn medium(situation: &Situation, effort: &Effort<'_>) -> Turn {
+    blurred(situation, effort, MEDIUM_BLUR)
+}
+
+pub(crate) fn easy(situation: &Situation, effort: &Effort<'_>) -> Turn {
+    blurred(situation, effort, EASY_BLUR)
+}
+
+fn blurred(situation: &Situation, effort: &Effort<'_>, blur: f32) -> Turn {
+    let mut random = seeded(effort.budget.seed);
+    let judged = glance(situation, effort).into_iter().map(|ranked| {
+        (ranked.chances[situation.color as usize] + random.random_range(0.0..blur), ranked.turn)
+    });
+    judged.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, turn)| turn).unwrap_or_default()
+}

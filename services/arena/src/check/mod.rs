@@ -1,0 +1,10 @@
+//! Examines someone's player or administrator, and explains each failure.
+
+mod administrator;
+mod player;
+mod report;
+mod site;
+
+pub use administrator::administrator;
+pub use player::player;
+pub use report::Report;

@@ -1,0 +1,29 @@
+//! One referee for any game, and what is built on it: matches, checks, tournaments, standing
+//! tables, and the store that keeps their games.
+//!
+//! A player's fault is data, to store and show. An [`ArenaError`] is our own failure, and never
+//! costs a player a game.
+
+pub mod check;
+mod contest;
+mod entrant;
+mod error;
+mod record;
+mod referee;
+pub mod replay;
+mod runner;
+pub mod statistics;
+mod store;
+mod tables;
+mod tally;
+pub mod tournament;
+mod venue;
+
+pub use contest::{Match, MatchReport};
+pub use entrant::{Engines, Entrant, PlayerSpec, Seated};
+pub use error::ArenaError;
+pub use record::{Exchange, Forfeit, GameRecord, Score, SeatRecord};
+pub use store::{Store, StoredGame};
+pub use tables::{House, Tables};
+pub use tally::{Tally, columns};
+pub use venue::{DEFAULT_STARTUP, Terms, Venue, parse_duration, parse_limit};

@@ -1,0 +1,116 @@
+//! A finished game. The store and `replay --json` keep these fields, so they are only ever added to.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use turnwire_core::{Fault, Framer, Scan, Wire};
+
+/// More than any real message. A flood is cut to this.
+const LONGEST_KEPT: usize = 8 * 1024;
+
+/// A finished game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameRecord {
+    /// Which game it was, such as `parcheesi`.
+    pub game: String,
+    /// What its dice or its opening followed from.
+    pub seed: u64,
+    /// When it began, in milliseconds since 1970.
+    pub started_ms: u64,
+    /// Who played, in the order of play.
+    pub seats: Vec<SeatRecord>,
+    /// The last board, as text. Empty if the messages were not kept.
+    pub final_board: String,
+    /// Every question and its answer, if they were kept.
+    #[serde(skip)]
+    pub exchanges: Vec<Exchange>,
+}
+
+/// One player's part in a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SeatRecord {
+    /// The seat's name, such as `green`.
+    pub seat: String,
+    /// The entrant's name.
+    pub player: String,
+    /// Its result.
+    pub score: Score,
+    /// Why it was ejected, if it was.
+    pub forfeit: Option<Forfeit>,
+    /// The first thing that the referee let pass with a warning.
+    pub warning: Option<String>,
+}
+
+/// A player's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Score {
+    Loss,
+    Draw,
+    Win,
+}
+
+/// Why a player was ejected.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Forfeit {
+    /// One word, as [`Fault::kind`] gives it.
+    pub kind: String,
+    /// The whole reason.
+    pub reason: String,
+}
+
+/// A question and its answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    /// Who was asked.
+    pub seat: String,
+    /// The question in the wire's form, without its frame.
+    pub sent: String,
+    /// The reply as it came. An engine's is in the form that it would have on the wire.
+    pub received: String,
+    /// How long the reply took.
+    pub micros: u64,
+    /// The answer in words, if the reply could be read.
+    pub answer: Option<String>,
+    /// What the referee let pass.
+    pub warning: Option<String>,
+    /// What it did not.
+    pub fault: Option<String>,
+}
+
+impl GameRecord {
+    /// Whether a player ran out of time, to answer or to start, which a busy machine can cause.
+    pub(crate) fn has_timeout(&self) -> bool {
+        self.seats
+            .iter()
+            .flat_map(|seat| &seat.forfeit)
+            .any(|forfeit| ["late", "no-show"].contains(&forfeit.kind.as_str()))
+    }
+}
+
+impl From<&Fault> for Forfeit {
+    fn from(fault: &Fault) -> Self {
+        Self { kind: fault.kind().to_owned(), reason: fault.to_string() }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["loss", "draw", "win"][*self as usize])
+    }
+}
+
+/// What `write` sends, without its frame.
+pub(crate) fn unframed<G: Wire>(write: impl FnOnce(&mut Vec<u8>)) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes);
+    match G::Framer::default().scan(&bytes) {
+        Ok(Scan::Message(range)) => kept(&bytes[range]),
+        _ => kept(&bytes),
+    }
+}
+
+pub(crate) fn kept(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_KEPT)]).into_owned()
+}

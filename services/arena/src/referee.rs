@@ -1,0 +1,195 @@
+use std::time::{Instant, SystemTime};
+
+use turnwire_core::{
+    Answer, Call, Fault, GameId, Opening, Outcome, Question, Table, Wire, derive_seed, printable,
+};
+use turnwire_proto::Rpc;
+
+use crate::record::{kept, unframed};
+use crate::{ArenaError, Entrant, Exchange, GameRecord, Score, SeatRecord, Seated, Venue};
+
+/// No real game comes near this many questions. One that does is a draw.
+const LONGEST_GAME: u64 = 20_000;
+
+/// One game to be played.
+#[derive(Clone, Debug)]
+pub(crate) struct Fixture {
+    /// Tells it from the other games of its run.
+    pub label: String,
+    /// For each seat, an index into the entrants. A seat may stay empty.
+    pub players: Vec<Option<usize>>,
+    /// Gives the dice or the opening.
+    pub seed: u64,
+    /// Gives the engines' own random choices.
+    pub engine_seed: u64,
+}
+
+/// A seed that survives a JSON reader with only floats.
+pub(crate) fn game_seed(seed: u64, index: u64) -> u64 {
+    derive_seed(seed, index) >> 11
+}
+
+/// A player in the game, and what is known of its result.
+struct Place<'a, G: Wire> {
+    entrant: &'a Entrant<G>,
+    seated: Seated<'a, G>,
+    record: SeatRecord,
+    /// After a fault that is not a mere illegal move, the wire is out of step.
+    is_lost: bool,
+}
+
+/// Plays one game to its end, whatever its players do.
+pub(crate) async fn play<G: Wire + Rpc>(
+    entrants: &[Entrant<G>],
+    fixture: &Fixture,
+    venue: &Venue,
+) -> Result<GameRecord, ArenaError> {
+    let mut places = take_places(entrants, fixture, venue).await?;
+    let started_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+    let has_legacy = places.iter().flatten().any(|place| place.entrant.is_legacy());
+    let opening =
+        venue.terms.opening.unwrap_or(if has_legacy { Opening::Standard } else { Opening::Varied });
+    let (mut table, mut exchanges) = (G::Table::new(fixture.seed, opening), Vec::new());
+
+    for asked in 0..LONGEST_GAME {
+        let Some((seat, question)) = table.pending() else { break };
+        let Some(place) = places[seat].as_mut().filter(|place| !place.is_lost) else {
+            table.eject();
+            continue;
+        };
+        let budget = venue.terms.budget(place.entrant.move_time.unwrap_or(G::MOVE_TIME));
+        let budget =
+            turnwire_core::Budget { seed: derive_seed(fixture.engine_seed, asked), ..budget };
+        let began = venue.terms.keeps_messages.then(|| (question.clone(), Instant::now()));
+        let call = Call { game_id: GameId(fixture.engine_seed), question, budget, deadline: None };
+        let reply = place.seated.ask_in_time(call).await;
+        let verdict = match &reply {
+            Ok(answer) => table.accept(answer).map_err(|illegal| Fault::Illegal(illegal.0)),
+            Err(fault) => Err(fault.clone()),
+        };
+        if let Some((question, began)) = began {
+            exchanges.push(exchange(
+                &mut place.seated,
+                seat,
+                &question,
+                began,
+                reply.as_ref().ok(),
+                &verdict,
+            ));
+        }
+        place.take_note(&reply, &verdict, table.outcome().is_some());
+        if verdict.is_err() {
+            table.eject();
+        }
+    }
+    // An interrupted engine gives a hasty move, so the result would be false.
+    if venue.stop.is_cancelled() {
+        return Err(ArenaError::Interrupted);
+    }
+    let final_board = if venue.terms.keeps_messages { table.to_string() } else { String::new() };
+    let seats = leave_places(places, table.outcome().unwrap_or(Outcome::Drawn)).await;
+    Ok(GameRecord {
+        game: G::NAME.to_owned(),
+        seed: fixture.seed,
+        started_ms,
+        seats,
+        final_board,
+        exchanges,
+    })
+}
+
+async fn take_places<'a, G: Wire + Rpc>(
+    entrants: &'a [Entrant<G>],
+    fixture: &Fixture,
+    venue: &'a Venue,
+) -> Result<Vec<Option<Place<'a, G>>>, ArenaError> {
+    let mut order: Vec<(usize, usize)> = fixture
+        .players
+        .iter()
+        .enumerate()
+        .filter_map(|(seat, &index)| Some((seat, index?)))
+        .collect();
+    order.sort_by_key(|&(seat, index)| (entrants[index].seating_order(seat), index));
+    let mut places: Vec<_> = fixture.players.iter().map(|_| None).collect();
+    for (seat, index) in order {
+        let (entrant, seat_name) = (&entrants[index], G::SEATS[seat].to_owned());
+        let seated = entrant.sit(seat, venue).await?;
+        // Its opponent may forfeit before it is asked anything, and being absent must not win.
+        let forfeit = seated.absence().map(Into::into);
+        let record = SeatRecord {
+            seat: seat_name,
+            player: entrant.name.clone(),
+            score: Score::Loss,
+            forfeit,
+            warning: None,
+        };
+        places[seat] = Some(Place { entrant, seated, record, is_lost: false });
+    }
+    Ok(places)
+}
+
+async fn leave_places<G: Wire + Rpc>(
+    places: Vec<Option<Place<'_, G>>>,
+    outcome: Outcome,
+) -> Vec<SeatRecord> {
+    let leave = async |(seat, Place { seated, record, .. }): (usize, Place<'_, G>)| {
+        seated.leave().await;
+        let score = match outcome {
+            Outcome::Won(winner) if winner == seat && record.forfeit.is_none() => Score::Win,
+            Outcome::Drawn if record.forfeit.is_none() => Score::Draw,
+            _ => Score::Loss,
+        };
+        SeatRecord { score, ..record }
+    };
+    let taken = places.into_iter().enumerate().filter_map(|(seat, place)| Some((seat, place?)));
+    futures_util::future::join_all(taken.map(leave)).await
+}
+
+impl<G: Wire + Rpc> Place<'_, G> {
+    fn take_note(
+        &mut self,
+        reply: &Result<Answer<G>, Fault>,
+        verdict: &Result<Option<String>, Fault>,
+        is_decided: bool,
+    ) {
+        self.is_lost = reply.is_err();
+        match (verdict, reply) {
+            (Ok(Some(warning)), _) => {
+                _ = self.record.warning.get_or_insert_with(|| warning.clone())
+            }
+            (Ok(None), Ok(Answer::Name(name))) if self.entrant.is_guest() && !name.is_empty() => {
+                self.record.player = printable(&format!("{name:.64} (guest)"));
+            }
+            (Ok(None), _) => {}
+            (Err(fault), _) if is_decided => {
+                _ = self.record.warning.get_or_insert_with(|| format!("after the end: {fault}"))
+            }
+            (Err(fault), _) => self.record.forfeit = Some(fault.into()),
+        }
+    }
+}
+
+pub(crate) fn exchange<G: Wire + Rpc>(
+    seated: &mut Seated<'_, G>,
+    seat: usize,
+    question: &Question<G>,
+    began: Instant,
+    answer: Option<&Answer<G>>,
+    verdict: &Result<Option<String>, Fault>,
+) -> Exchange {
+    let micros = began.elapsed().as_micros() as u64;
+    let as_if_sent = || {
+        unframed::<G>(|out| {
+            answer.into_iter().for_each(|answer| G::write_answer(question, answer, out))
+        })
+    };
+    Exchange {
+        seat: G::SEATS[seat].to_owned(),
+        sent: unframed::<G>(|out| G::write_question(question, out)),
+        received: seated.proxy().map_or_else(as_if_sent, |proxy| kept(proxy.received())),
+        micros,
+        answer: answer.map(Answer::to_string),
+        warning: verdict.clone().ok().flatten(),
+        fault: verdict.as_ref().err().map(Fault::to_string),
+    }
+}

@@ -1,0 +1,63 @@
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use serde::Serialize;
+use tabwriter::TabWriter;
+use turnwire_core::printable;
+
+use crate::Score;
+
+/// One player's results.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct Tally {
+    pub name: String,
+    pub wins: u64,
+    pub draws: u64,
+    /// Forfeits included.
+    pub losses: u64,
+    pub forfeits: u64,
+    pub forfeits_by_kind: BTreeMap<String, u64>,
+}
+
+impl Tally {
+    pub(crate) fn of(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    pub(crate) fn add(&mut self, score: Score, forfeit_kind: Option<&str>) {
+        *[&mut self.losses, &mut self.draws, &mut self.wins][score as usize] += 1;
+        if let Some(kind) = forfeit_kind {
+            self.forfeits += 1;
+            *self.forfeits_by_kind.entry(kind.to_owned()).or_default() += 1;
+        }
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// Such as `3 (2 illegal, 1 late)`.
+    pub(crate) fn forfeit_summary(&self) -> String {
+        let kinds: Vec<String> =
+            self.forfeits_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+        if kinds.is_empty() {
+            "0".to_owned()
+        } else {
+            format!("{} ({})", self.forfeits, kinds.join(", "))
+        }
+    }
+}
+
+/// Rows of cells as aligned text. Whatever a cell holds stays text.
+pub fn columns<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let mut table = TabWriter::new(Vec::new());
+    for row in std::iter::once(header.map(str::to_owned)).chain(rows) {
+        writeln!(table, "{}", row.map(|cell| printable(&cell)).join("\t"))
+            .expect("text can be written to memory");
+    }
+    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).trim_end().to_owned()
+}

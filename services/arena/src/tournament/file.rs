@@ -1,0 +1,209 @@
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use toml::Spanned;
+use turnwire_core::{Opening, excerpt, printable, read_text};
+
+use crate::{ArenaError, PlayerSpec};
+
+const LARGEST_FILE: u64 = 1 << 20;
+const MOST_ENTRANTS: usize = 500;
+const MOST_GAMES: u64 = 1_000_000;
+const LONGEST_NAME: usize = 100;
+
+/// A tournament file that has been read and checked, as far as can be without knowing its game.
+pub struct TournamentFile {
+    pub(super) path: PathBuf,
+    text: String,
+    pub(super) keys: Keys,
+    pub(super) specs: Vec<PlayerSpec>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) struct Keys {
+    #[serde(skip_serializing)]
+    pub name: Option<String>,
+    pub game: Spanned<String>,
+    #[serde(default)]
+    pub format: Format,
+    pub games: Option<Spanned<u64>>,
+    #[serde(default)]
+    pub seed: u64,
+    #[serde(default, deserialize_with = "duration", serialize_with = "show_duration")]
+    pub move_time: Option<Duration>,
+    pub reply_limit: Option<Spanned<String>>,
+    #[serde(default, deserialize_with = "duration", serialize_with = "show_duration")]
+    pub startup: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub openings: Option<Openings>,
+    #[serde(default, rename = "entrant", skip_serializing)]
+    pub entrants: Vec<EntrantKeys>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) struct EntrantKeys {
+    pub name: Spanned<String>,
+    pub player: Spanned<String>,
+    pub directory: Option<Spanned<PathBuf>>,
+    pub port: Option<std::num::NonZeroU16>,
+    #[serde(default, deserialize_with = "duration", serialize_with = "show_duration")]
+    pub move_time: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Format {
+    #[default]
+    RoundRobin,
+    Gauntlet,
+    #[serde(alias = "elimination")]
+    SingleElimination,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Openings {
+    Standard,
+    Varied,
+}
+
+fn duration<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D::Error> {
+    crate::parse_duration(&String::deserialize(value)?).map(Some).map_err(D::Error::custom)
+}
+
+fn show_duration<S: Serializer>(time: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {
+    time.map(|time| humantime::format_duration(time).to_string()).serialize(out)
+}
+
+impl From<Openings> for Opening {
+    fn from(openings: Openings) -> Self {
+        [Self::Standard, Self::Varied][openings as usize]
+    }
+}
+
+impl TournamentFile {
+    /// Reads the file at `path`. An error names the line and the key.
+    pub fn read(path: &Path) -> Result<Self, ArenaError> {
+        let bytes = match std::fs::metadata(path) {
+            Ok(metadata) if metadata.len() > LARGEST_FILE => {
+                Err("the file is larger than the limit of 1 MiB".to_owned())
+            }
+            _ => std::fs::read(path).map_err(|error| error.to_string()),
+        };
+        let text = bytes
+            .and_then(|bytes| read_text(&bytes))
+            .map_err(|cause| ArenaError::Usage(format!("{}: {cause}", path.display())))?;
+        let keys = toml::from_str(&text)
+            .map_err(|error| complaint(path, &text, error.span(), error.message()))?;
+        let mut file = Self { path: path.to_owned(), text, keys, specs: Vec::new() };
+        file.specs = file.check()?;
+        Ok(file)
+    }
+
+    /// The value of its `game` key.
+    pub fn game(&self) -> &str {
+        self.keys.game.get_ref()
+    }
+
+    /// The error for a `game` that is none of `known`.
+    pub fn unknown_game(&self, known: &[&str]) -> ArenaError {
+        self.error(&self.keys.game, &format!("the games are {}", known.join(", ")))
+    }
+
+    /// The folder that its relative paths start from.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.keys.name.clone().unwrap_or_else(|| {
+            self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        })
+    }
+
+    pub(super) fn directory(&self, entrant: &EntrantKeys) -> PathBuf {
+        entrant.directory.as_ref().map_or_else(
+            || self.folder().to_owned(),
+            |directory| self.folder().join(directory.get_ref()),
+        )
+    }
+
+    pub(super) fn reply_limit(&self, default: Duration) -> Result<Option<Duration>, ArenaError> {
+        let Some(limit) = &self.keys.reply_limit else { return Ok(Some(default)) };
+        crate::parse_limit(limit.get_ref()).map_err(|problem| self.error(limit, &problem))
+    }
+
+    pub(super) fn error<T>(&self, value: &Spanned<T>, problem: &str) -> ArenaError {
+        complaint(&self.path, &self.text, Some(value.span()), problem)
+    }
+
+    fn check(&self) -> Result<Vec<PlayerSpec>, ArenaError> {
+        let entrants = &self.keys.entrants;
+        if !(2..=MOST_ENTRANTS).contains(&entrants.len()) {
+            let problem = format!(
+                "a tournament has 2 to {MOST_ENTRANTS} [[entrant]] tables, and this has {}",
+                entrants.len()
+            );
+            return Err(complaint(&self.path, &self.text, None, &problem));
+        }
+        if let Some(games) =
+            self.keys.games.as_ref().filter(|games| !(1..=MOST_GAMES).contains(games.get_ref()))
+        {
+            return Err(self.error(games, &format!("a table plays 1 to {MOST_GAMES} games")));
+        }
+        let check = |(index, entrant): (usize, &EntrantKeys)| {
+            let name = entrant.name.get_ref();
+            if name.trim().is_empty() || name.chars().count() > LONGEST_NAME {
+                return Err(self
+                    .error(&entrant.name, &format!("a name has 1 to {LONGEST_NAME} characters")));
+            }
+            if entrants[..index].iter().any(|earlier| earlier.name.get_ref().trim() == name.trim())
+            {
+                return Err(self.error(
+                    &entrant.name,
+                    &format!("an earlier entrant is called {} too", excerpt(name)),
+                ));
+            }
+            if let Some(directory) =
+                entrant.directory.as_ref().filter(|_| !self.directory(entrant).is_dir())
+            {
+                return Err(self.error(
+                    directory,
+                    &format!("{} is no folder", self.directory(entrant).display()),
+                ));
+            }
+            entrant
+                .player
+                .get_ref()
+                .parse()
+                .map_err(|problem: String| self.error(&entrant.player, &problem))
+        };
+        entrants.iter().enumerate().map(check).collect()
+    }
+}
+
+/// Quotes the line that is wrong, which shows its key.
+fn complaint(path: &Path, text: &str, span: Option<Range<usize>>, problem: &str) -> ArenaError {
+    let place = span.filter(|span| span.end > 0).map(|span| {
+        let number = text.as_bytes()[..span.start.min(text.len())]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
+        format!(
+            ", line {}, at {}",
+            number + 1,
+            excerpt(text.lines().nth(number).unwrap_or_default().trim())
+        )
+    });
+    ArenaError::Usage(format!(
+        "{}{}: {}",
+        path.display(),
+        place.unwrap_or_default(),
+        printable(problem)
+    ))
+}

@@ -1,0 +1,278 @@
+//! Many matches from one file, kept in the store as they finish.
+
+mod file;
+mod plan;
+mod schedule;
+mod settings;
+mod standings;
+
+use std::fs::{File, TryLockError};
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use tokio_util::sync::CancellationToken;
+use turnwire_core::{Budget, Call, Fault, GameId, Opening, Table, Wire, derive_seed, excerpt};
+use turnwire_proto::Rpc;
+
+pub use self::file::TournamentFile;
+use self::plan::Plan;
+use self::settings::Settings;
+pub use self::standings::Standings;
+use crate::entrant::{end_strays, file_name, port_clash};
+use crate::referee::Fixture;
+use crate::runner::play_all;
+use crate::{ArenaError, DEFAULT_STARTUP, Engines, Entrant, GameRecord, Store, Terms, Venue};
+
+/// A tournament, and the store that holds its games so far.
+pub struct Tournament<'a> {
+    file: &'a TournamentFile,
+    store: Store,
+    /// Its number in the store, once it has run.
+    id: Option<i64>,
+    settings: Settings,
+    redo: &'a [String],
+}
+
+/// What happens while a tournament runs.
+pub enum Progress<'a> {
+    /// This entrant could not be greeted. It plays all the same, and will likely forfeit.
+    Unwell(&'a str, &'a Fault),
+    /// This many games are played, of those that are known by now.
+    Scheduled(usize, usize),
+    /// A game is over, and has this number in the store.
+    Played(i64, &'a GameRecord),
+    /// So many games had a timeout while others ran, and are played again alone.
+    Replaying(usize),
+}
+
+impl<'a> Tournament<'a> {
+    /// Compares the file with what the store remembers of it. Nothing is written yet.
+    pub fn open(
+        file: &'a TournamentFile,
+        mut store: Store,
+        redo: &'a [String],
+    ) -> Result<Self, ArenaError> {
+        let refuse = |problem| ArenaError::Usage(format!("{}: {problem}", file.path.display()));
+        let (id, settings) = match store.tournament(&file.name())? {
+            Some((id, stored)) => {
+                let stored: Settings =
+                    serde_json::from_str(&stored).map_err(ArenaError::file(store.path()))?;
+                (Some(id), stored.updated(file, redo).map_err(refuse)?)
+            }
+            None => (None, Settings::of(file)),
+        };
+        if let Some(unknown) =
+            redo.iter().find(|redone| settings.names().all(|name| name != *redone))
+        {
+            return Err(refuse(format!(
+                "--redo names {}, and no entrant is called so",
+                excerpt(unknown)
+            )));
+        }
+        Ok(Self { file, store, id, settings, redo })
+    }
+
+    fn plan<G: Wire>(&self) -> Plan {
+        let (keys, seats) = (&self.file.keys, G::SEATS.len());
+        let games = keys.games.as_ref().map_or(seats as u64, |games| *games.get_ref());
+        let names = self.settings.names().map(str::to_owned).collect();
+        Plan {
+            format: keys.format,
+            names,
+            founders: self.settings.founders,
+            seats,
+            games,
+            seed: keys.seed,
+        }
+    }
+
+    /// The standings from the games that are stored.
+    pub fn standings<G: Wire>(&mut self) -> Result<Standings, ArenaError> {
+        let (plan, results) = (
+            self.plan::<G>(),
+            self.id.map(|id| self.store.results(id)).transpose()?.unwrap_or_default(),
+        );
+        let (fixtures, rounds_won) = plan.fixtures(&results);
+        let scheduled = fixtures.iter().map(|fixture| results.get(&fixture.label));
+        Ok(Standings::new(
+            (self.file.name(), G::NAME),
+            &plan.names,
+            scheduled,
+            rounds_won.as_deref(),
+        ))
+    }
+
+    /// Plays the games that are not yet stored, `jobs` at a time.
+    pub async fn run<G: Wire + Rpc>(
+        &mut self,
+        engines: Engines<'_, G>,
+        jobs: usize,
+        stop: CancellationToken,
+        mut report: impl FnMut(Progress<'_>),
+    ) -> Result<(), ArenaError> {
+        let (_lock, marker) = self.lock()?;
+        let mut venue = Venue::new(self.terms::<G>()?, stop);
+        end_strays(&marker);
+        venue.marker = marker;
+        let entrants = self.entrants(engines, &venue).await?;
+        let settings =
+            serde_json::to_string(&self.settings).map_err(ArenaError::file(self.store.path()))?;
+        let id = *self.id.insert(self.store.begin_tournament(
+            &self.file.name(),
+            &settings,
+            self.redo,
+        )?);
+
+        let (plan, mut has_greeted) = (self.plan::<G>(), false);
+        loop {
+            let results = self.store.results(id)?;
+            let (mut pending, _) = plan.fixtures(&results);
+            let known = pending.len();
+            pending.retain(|fixture| !results.contains_key(&fixture.label));
+            if pending.is_empty() {
+                return Ok(());
+            }
+            if !std::mem::replace(&mut has_greeted, true) {
+                greet_all(&entrants, &pending, jobs, &venue, &mut report).await?;
+            }
+            report(Progress::Scheduled(known - pending.len(), known));
+            let timed_out = self.play(&entrants, pending, jobs, &venue, &mut report)?;
+            if !timed_out.is_empty() {
+                report(Progress::Replaying(timed_out.len()));
+                self.play(&entrants, timed_out, 1, &venue, &mut report)?;
+            }
+        }
+    }
+
+    /// Plays and stores games. Returns those whose timeout may be the fault of a busy machine.
+    fn play<G: Wire + Rpc>(
+        &mut self,
+        entrants: &[Entrant<G>],
+        fixtures: Vec<Fixture>,
+        jobs: usize,
+        venue: &Venue,
+        report: &mut impl FnMut(Progress<'_>),
+    ) -> Result<Vec<Fixture>, ArenaError> {
+        let (is_alone, mut timed_out) = (jobs <= 1 || fixtures.len() == 1, Vec::new());
+        play_all(entrants, fixtures.into_iter(), jobs, venue, |_, fixture, record| {
+            if record.has_timeout() && !is_alone {
+                timed_out.push(fixture);
+            } else {
+                let number = self
+                    .store
+                    .add_fixture(&record, self.id.map(|id| (id, fixture.label.as_str())))?;
+                report(Progress::Played(number, &record));
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(timed_out)
+    }
+
+    /// A lock that the system lifts however we end, and a marker that is the same on every run.
+    fn lock(&self) -> Result<(File, String), ArenaError> {
+        let mut path = self
+            .store
+            .path()
+            .canonicalize()
+            .map_err(ArenaError::file(self.store.path()))?
+            .into_os_string();
+        path.push(format!("-{}.lock", file_name(&self.file.name())));
+        let marker = format!(
+            "{:016x}",
+            path.as_encoded_bytes().iter().fold(0, |sum, &byte| derive_seed(sum, byte.into()))
+        );
+        let failure = ArenaError::file::<String>(path.as_ref());
+        let lock = File::create(&path).map_err(|error| failure(error.to_string()))?;
+        match lock.try_lock() {
+            Ok(()) => Ok((lock, marker)),
+            Err(TryLockError::WouldBlock) => Err(failure(
+                "this tournament is already running; --standings shows how far it is".to_owned(),
+            )),
+            Err(TryLockError::Error(error)) => Err(failure(error.to_string())),
+        }
+    }
+
+    fn terms<G: Wire>(&self) -> Result<Terms, ArenaError> {
+        let keys = &self.file.keys;
+        Ok(Terms {
+            reply_limit: self.file.reply_limit(G::REPLY_LIMIT)?,
+            startup: keys.startup.unwrap_or(DEFAULT_STARTUP),
+            nodes: keys.nodes,
+            threads: 1,
+            opening: keys.openings.map(Into::into),
+            logs: Some(self.file.folder().join(format!("{}-logs", file_name(&self.file.name())))),
+            keeps_messages: true,
+        })
+    }
+
+    /// The entrants, in the order in which they came.
+    async fn entrants<G: Wire + Rpc>(
+        &self,
+        engines: Engines<'_, G>,
+        venue: &Venue,
+    ) -> Result<Vec<Entrant<G>>, ArenaError> {
+        let (file, mut entrants) = (self.file, Vec::new());
+        for (keys, spec) in file.keys.entrants.iter().zip(&file.specs) {
+            let mut entrant = Entrant::new(spec, engines, venue)
+                .await
+                .map_err(|error| file.error(&keys.player, &error.to_string()))?;
+            (entrant.name, entrant.move_time) =
+                (keys.name.get_ref().clone(), keys.move_time.or(file.keys.move_time));
+            entrant.settle(file.directory(keys), keys.port.map(Into::into));
+            if !entrant.takes_any_seat() {
+                let problem = format!(
+                    "no {} message tells a player its side, so it needs a command with {{role}}",
+                    G::NAME
+                );
+                return Err(file.error(&keys.player, &problem));
+            }
+            entrants.push(entrant);
+        }
+        if let Some((index, clash)) = port_clash(&entrants) {
+            return Err(file.error(&file.keys.entrants[index].player, &clash));
+        }
+        entrants.sort_by_cached_key(|entrant| {
+            self.settings.names().position(|name| name == entrant.name)
+        });
+        Ok(entrants)
+    }
+}
+
+/// Starts and greets every entrant that has a game to play, and reports those that fail.
+async fn greet_all<G: Wire + Rpc>(
+    entrants: &[Entrant<G>],
+    pending: &[Fixture],
+    jobs: usize,
+    venue: &Venue,
+    report: &mut impl FnMut(Progress<'_>),
+) -> Result<(), ArenaError> {
+    let greet = async |index: usize| {
+        let Some((seat, question)) = G::Table::new(0, Opening::Standard).pending() else {
+            return Ok((index, None));
+        };
+        let mut seated = entrants[index].sit(seat, venue).await?;
+        // Not every protocol allows a greeting that no game follows, so this one need only connect.
+        let is_kept = entrants[index].may_not_come_again();
+        let call = Call {
+            game_id: GameId(0),
+            question,
+            budget: Budget::of(Duration::ZERO),
+            deadline: None,
+        };
+        let fault =
+            if is_kept { seated.absence().cloned() } else { seated.ask_in_time(call).await.err() };
+        seated.leave().await;
+        Ok::<_, ArenaError>((index, fault))
+    };
+    let playing = (0..entrants.len())
+        .filter(|&index| pending.iter().any(|fixture| fixture.players.contains(&Some(index))));
+    let greetings =
+        stream::iter(playing).map(greet).buffered(jobs.max(1)).try_for_each(|(index, fault)| {
+            if let Some(fault) = &fault {
+                report(Progress::Unwell(&entrants[index].name, fault));
+            }
+            async { Ok(()) }
+        });
+    venue.stop.run_until_cancelled(greetings).await.unwrap_or(Err(ArenaError::Interrupted))
+}

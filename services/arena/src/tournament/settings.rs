@@ -1,0 +1,72 @@
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use turnwire_core::excerpt;
+
+use super::file::{Format, TournamentFile};
+
+/// What the store remembers of a tournament's file. Its games were played on these terms, so a
+/// later run may add entrants and redo them, and change nothing else.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Settings {
+    terms: Value,
+    /// In the order in which they came, whatever the file's order is now.
+    entrants: Vec<Value>,
+    /// How many of them were there at the first run.
+    pub founders: usize,
+}
+
+impl Settings {
+    pub fn of(file: &TournamentFile) -> Self {
+        let entrants: Vec<Value> =
+            file.keys.entrants.iter().map(|entrant| json!(entrant)).collect();
+        Self { terms: json!(file.keys), founders: entrants.len(), entrants }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entrants.iter().map(name)
+    }
+
+    /// These settings with the file's new entrants, or the change that is refused.
+    pub fn updated(mut self, file: &TournamentFile, redo: &[String]) -> Result<Self, String> {
+        let mut now = Self::of(file);
+        if let Some(change) = change(&self.terms, &now.terms) {
+            return Err(format!("{change}. Change it back, or give the tournament another name"));
+        }
+        for before in &mut self.entrants {
+            let who = excerpt(name(before));
+            let found = now.entrants.iter().position(|entrant| name(entrant) == name(before));
+            let entrant =
+                now.entrants.remove(found.ok_or_else(|| {
+                    format!("entrant {who} is no longer in the file. Put it back")
+                })?);
+            if let Some(change) = change(before, &entrant)
+                .filter(|_| !redo.iter().any(|redone| redone == name(before)))
+            {
+                return Err(format!(
+                    "for entrant {who}, {change}. To play its games again, add --redo {who}"
+                ));
+            }
+            *before = entrant;
+        }
+        if let Some(new) =
+            now.entrants.first().filter(|_| file.keys.format == Format::SingleElimination)
+        {
+            return Err(format!(
+                "entrant {} is new, and the bracket is already drawn",
+                excerpt(name(new))
+            ));
+        }
+        self.entrants.append(&mut now.entrants);
+        Ok(self)
+    }
+}
+
+fn name(entrant: &Value) -> &str {
+    entrant["name"].as_str().unwrap_or_default()
+}
+
+fn change(before: &Value, now: &Value) -> Option<String> {
+    let show = |value: &Value| if value.is_null() { "unset".to_owned() } else { value.to_string() };
+    let (key, value) = now.as_object()?.iter().find(|&(key, value)| before[key] != *value)?;
+    Some(format!("`{key}` was {} and is now {}", show(&before[key]), show(value)))
+}

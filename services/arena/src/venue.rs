@@ -1,0 +1,105 @@
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio_util::sync::CancellationToken;
+use tracing::info;
+use turnwire_core::{Budget, Opening, excerpt};
+use turnwire_gateway::{Address, SocketError, bind};
+
+/// How long a program may take to connect, unless it is given another time.
+pub const DEFAULT_STARTUP: Duration = Duration::from_secs(10);
+/// How long a search by nodes may take when there is no limit on replies.
+const UNHURRIED: Duration = Duration::from_secs(24 * 3600);
+
+/// Reads a time such as `100ms` or `1m 30s`. A bare number is seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let seconds =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .filter(|time| *time <= 365 * UNHURRIED);
+    time.ok_or_else(|| {
+        format!(
+            "expected a time such as 100ms, 10s or 5m, of at most a year, found {}",
+            excerpt(text)
+        )
+    })
+}
+
+/// Reads a time, or `none`.
+pub fn parse_limit(text: &str) -> Result<Option<Duration>, String> {
+    (text.trim() != "none").then(|| parse_duration(text)).transpose()
+}
+
+/// The terms on which games are played.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    /// When a player forfeits for not replying.
+    pub reply_limit: Option<Duration>,
+    /// How long a program may take to connect, or to start listening.
+    pub startup: Duration,
+    /// Engines search this many positions in place of a time.
+    pub nodes: Option<u64>,
+    /// The cores of each engine.
+    pub threads: usize,
+    /// Where games start. By default they vary unless a legacy program plays, since it may expect
+    /// the real opening.
+    pub opening: Option<Opening>,
+    /// The folder for the output of the programs that we start.
+    pub logs: Option<PathBuf>,
+    /// Whether a game's record has its messages.
+    pub keeps_messages: bool,
+}
+
+impl Terms {
+    pub(crate) fn budget(&self, move_time: Duration) -> Budget {
+        let wanted = if self.nodes.is_some() { UNHURRIED } else { move_time };
+        let time = self.reply_limit.map_or(wanted, |limit| wanted.min(limit - limit / 10));
+        Budget { time, nodes: self.nodes, seed: 0 }
+    }
+}
+
+/// What the games of one run share: their terms, this machine's ports, and the order to stop.
+pub struct Venue {
+    pub(crate) terms: Terms,
+    pub(crate) stop: CancellationToken,
+    /// In the environment of every process that we start, so that strays can be found.
+    pub(crate) marker: String,
+    listeners: Mutex<HashMap<Address, Arc<TcpListener>>>,
+    ports: parking_lot::Mutex<HashMap<u16, Arc<Mutex<()>>>>,
+}
+
+impl Venue {
+    /// A venue whose games end, unscored, once `stop` is cancelled.
+    pub fn new(terms: Terms, stop: CancellationToken) -> Self {
+        let marker = format!("{:016x}", rand::random::<u64>());
+        Self { terms, stop, marker, listeners: Mutex::default(), ports: Default::default() }
+    }
+
+    /// The one listener on `address`, however many entrants dial it.
+    pub(crate) async fn listener(
+        &self,
+        address: &Address,
+    ) -> Result<Arc<TcpListener>, SocketError> {
+        Ok(match self.listeners.lock().await.entry(address.clone()) {
+            Entry::Occupied(open) if address.port != 0 => Arc::clone(open.get()),
+            entry => {
+                let listener = Arc::new(bind(address).await?);
+                let address = listener.local_addr().map_or_else(|_| address.clone(), Address::from);
+                info!(service = "referee", %address, "listening");
+                Arc::clone(entry.insert_entry(listener).get())
+            }
+        })
+    }
+
+    /// Waits for the sole use of a fixed port.
+    pub(crate) async fn claim(&self, port: u16) -> OwnedMutexGuard<()> {
+        let lock = Arc::clone(self.ports.lock().entry(port).or_default());
+        lock.lock_owned().await
+    }
+}

@@ -1,0 +1,70 @@
+mod child;
+mod gateway;
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use turnwire_arena::columns;
+use turnwire_parcheesi_strategy::measure::{self, Calibration, Speed, Tenth};
+
+use crate::games::with_game;
+use crate::process::print;
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(subcommand)]
+    what: Option<What>,
+}
+
+#[derive(Subcommand)]
+enum What {
+    /// Parcheesi's turn generator and network, on one thread. This is the default
+    Parcheesi,
+    /// Parcheesi's stated winning chances, beside what happens in fresh self-play
+    Calibration {
+        /// How many games to play
+        #[arg(long, value_name = "N", default_value = "3000", value_parser = clap::value_parser!(u64).range(1..))]
+        games: u64,
+        /// The positions to search for each move
+        #[arg(long, value_name = "N", default_value = "1000")]
+        nodes: u64,
+    },
+    /// Real games through a gateway, beside the same calls made by direct gRPC
+    Gateway(gateway::Load),
+}
+
+impl Bench {
+    pub async fn run(&self) -> Result<()> {
+        match self.what.as_ref().unwrap_or(&What::Parcheesi) {
+            What::Parcheesi => {
+                let Speed { turns, vector_evaluations: vector, portable_evaluations: portable } =
+                    measure::speed(1000);
+                print(format_args!("parcheesi turns generated a second: {turns:.0}"))?;
+                print(format_args!(
+                    "parcheesi evaluations a second: {vector:.0} vector, {portable:.0} portable, ratio {:.2}",
+                    vector / portable
+                ))
+            }
+            &What::Calibration { games, nodes } => {
+                let Calibration { tenths, brier, progress_brier } =
+                    measure::calibration(games, nodes);
+                let row = |(index, Tenth { games, chances, stated, won }): (usize, Tenth)| {
+                    let [stated, observed] = [stated, won as f64]
+                        .map(|sum| format!("{:.1}%", 100.0 * sum / chances.max(1) as f64));
+                    [
+                        format!("{}-{}%", 10 * index, 10 * index + 10),
+                        games.to_string(),
+                        chances.to_string(),
+                        stated,
+                        observed,
+                    ]
+                };
+                print(columns(
+                    ["tenth", "games", "chances", "stated", "observed"],
+                    tenths.into_iter().enumerate().map(row),
+                ))?;
+                print(format_args!("Brier score {brier:.4}; by progress alone {progress_brier:.4}"))
+            }
+            What::Gateway(load) => with_game!(&load.game, G => load.run::<G>().await),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! One module for each command, and the flags that several share.
+
+pub mod bench;
+pub mod check;
+pub mod contest;
+mod flags;
+pub mod health;
+pub mod perft;
+pub mod play;
+pub mod replay;
+pub mod serve;
+pub mod tournament;
+pub mod train;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// A bar on stderr, drawn only if that is a terminal.
+fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
+    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}

@@ -1,0 +1,204 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::builder::RangedU64ValueParser;
+use clap::{Arg, Args};
+use tracing::info;
+use turnwire_arena::parse_duration;
+use turnwire_gateway::layers::{Policy, never_forfeit};
+use turnwire_gateway::{Address, Gateway, Lifecycle, Limits, Manner, Metrics, Pool};
+
+use super::per_game::{Flag, Flags, PerGame};
+use super::ports::{Listen, Ports};
+use super::{MOVE_TIME, PLAYERS_PORT, Serving};
+use crate::commands::flags::{self, Limit};
+use crate::games::{Playable, each_game};
+
+/// File descriptors that are kept for replicas, lookups, refusals and metrics.
+const SPARE_FILES: u64 = 128;
+/// How far a gateway moves to leave its port to a table.
+const OUT_OF_THE_WAY: u16 = 10_000;
+
+const LISTEN: Flag<Listen> = Flag {
+    name: "listen",
+    value_name: "ADDRESS",
+    help: "Where administrators dial us, or `off`",
+    parse: str::parse,
+};
+const STRATEGY: Flag<Vec<Address>> = Flag {
+    name: "strategy",
+    value_name: "HOST:PORT,...",
+    help: "Its strategy's replicas. A name stands for all its addresses",
+    parse: |list| {
+        list.split(',')
+            .map(|address| address.trim().trim_start_matches("grpc://").parse())
+            .collect()
+    },
+};
+const SERVER: Flag<String> = Flag {
+    name: "server",
+    value_name: "HOST[:PORT]",
+    help: "An administrator to join, game after game",
+    parse: |text| Ok(text.to_owned()),
+};
+const ROLE: Flag<String> = Flag {
+    name: "role",
+    value_name: "SIDE",
+    help: "The side to play [default: white]",
+    parse: |text| Ok(text.to_owned()),
+};
+const TIME_LIMIT: Flag<Duration> = Flag {
+    name: "time-limit",
+    value_name: "TIME",
+    help: "The server's limit on a move [default: 60s]",
+    parse: parse_duration,
+};
+const DEADLINE: Flag<Limit> = Flag {
+    name: "deadline",
+    value_name: "TIME",
+    help: "Its deadline, in place of --deadline",
+    parse: str::parse,
+};
+
+#[derive(Args)]
+pub(super) struct GatewayFlags {
+    /// When a question must have been answered, retries included, or `none` [default: 8s; for
+    /// Tablut its time limit less a margin; none for Santorini's course]
+    #[arg(long, value_name = "TIME")]
+    deadline: Option<Limit>,
+    /// Close the connection when no strategy answers, in place of making a legal move
+    #[arg(long)]
+    no_fallback: bool,
+    /// The most connections at once. The system's limit on files may allow fewer
+    #[arg(long, value_name = "N", default_value = "16384", value_parser = clap::value_parser!(u64).range(1..=1 << 24))]
+    max_connections: u64,
+    /// The longest message
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().message_size, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    max_message: usize,
+    /// The longest time from a message's first byte to its last, or `none` [default: 30s]
+    #[arg(long, value_name = "TIME")]
+    message_time: Option<Limit>,
+    /// The longest time between messages, on a connection that we did not dial, or `none` [default: 30m]
+    #[arg(long, value_name = "TIME")]
+    idle_time: Option<Limit>,
+    /// The longest time that a peer may leave our reply unread, or `none` [default: 30s]
+    #[arg(long, value_name = "TIME")]
+    write_time: Option<Limit>,
+    /// The threads that relay messages
+    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::few())]
+    pub workers: usize,
+    #[command(flatten)]
+    games: PerGame<GatewayFlags>,
+}
+
+impl Flags for GatewayFlags {
+    fn arguments<G: Playable>() -> Vec<Arg> {
+        let default = if G::IS_DIALLED { G::PORTS[0].to_string() } else { "off".to_owned() };
+        let mut arguments = vec![
+            LISTEN.argument::<G>().help(format!("{} [default: {default}]", LISTEN.help)),
+            STRATEGY.argument::<G>().help(format!(
+                "{} [default: {}]",
+                STRATEGY.help,
+                Address::port(G::GRPC_PORT)
+            )),
+            SERVER.argument::<G>(),
+        ];
+        arguments.extend((!G::TELLS_SEAT).then(|| ROLE.argument::<G>()));
+        arguments.extend(G::HAS_TIME_LIMIT.then(|| TIME_LIMIT.argument::<G>()));
+        arguments.extend([
+            MOVE_TIME.argument::<G>(),
+            DEADLINE.argument::<G>(),
+            PLAYERS_PORT.argument::<G>(),
+        ]);
+        arguments
+    }
+}
+
+/// The gateways of one process.
+pub(super) struct Gateways<'a> {
+    flags: &'a GatewayFlags,
+    move_time: Option<Duration>,
+    pub ports: Ports<'a>,
+    pub lifecycle: Lifecycle,
+    pub metrics: Metrics,
+}
+
+impl<'a> Gateways<'a> {
+    pub fn new(flags: &'a GatewayFlags, serving: &'a Serving) -> Self {
+        let wanted = flags.max_connections + SPARE_FILES;
+        let files = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted);
+        let max_connections = flags.max_connections.min(files - SPARE_FILES.min(files / 2));
+        info!(max_connections, open_files_allowed = files, "limits");
+        let mut has_moved = false;
+        each_game!(G => has_moved |= flags.games.get::<G, _>(&LISTEN).is_some());
+        let lifecycle = Lifecycle::new(max_connections as usize);
+        Self {
+            flags,
+            move_time: serving.move_time,
+            ports: serving.ports(has_moved),
+            lifecycle,
+            metrics: Metrics::default(),
+        }
+    }
+
+    pub fn has_own_strategy<G: Playable>(&self) -> bool {
+        self.flags.games.get::<G, _>(&STRATEGY).is_some()
+    }
+
+    /// Opens one game's wire. `strategy` is where to find `engine`, unless a flag names another.
+    pub async fn start<G: Playable>(&self, strategy: Address, engine: &str) -> Result<()> {
+        let (flags, games) = (self.flags, &self.flags.games);
+        let seat = flags::seat::<G>(games.get::<G, _>(&ROLE).as_deref())?;
+        let server = games
+            .get::<G, _>(&SERVER)
+            .map(|server| flags::server(&server, G::PORTS[seat]))
+            .transpose()?;
+        let port = G::PORTS[0] + games.get::<G, _>(&PLAYERS_PORT).map_or(0, |_| OUT_OF_THE_WAY);
+        let (listen, default) = (games.get::<G, _>(&LISTEN), G::IS_DIALLED.then_some(port));
+        let listener =
+            self.ports.open("gateway", Some(G::NAME), &LISTEN.long::<G>(), listen, default).await?;
+        if listener.is_none() && server.is_none() {
+            return Ok(());
+        }
+
+        let deadline = games.get::<G, _>(&DEADLINE).or(flags.deadline);
+        let deadline =
+            deadline.map_or(G::deadline(engine, games.get::<G, _>(&TIME_LIMIT)), |limit| limit.0);
+        let metrics = self.metrics.of(G::NAME);
+        let pool =
+            Pool::new(games.get::<G, _>(&STRATEGY).unwrap_or_else(|| vec![strategy]), &metrics);
+        let (defaults, or) = (Limits::default(), |limit: Option<Limit>, default| {
+            limit.map_or(default, |limit| limit.0)
+        });
+        let gateway = Arc::new(Gateway::<G> {
+            player: never_forfeit(
+                pool,
+                Policy { deadline, fallback: !flags.no_fallback },
+                &metrics,
+            ),
+            manner: Manner {
+                move_time: games.get::<G, _>(&MOVE_TIME).or(self.move_time).unwrap_or(G::MOVE_TIME),
+                name: None,
+                seat,
+            },
+            limits: Limits {
+                message_size: flags.max_message,
+                message_time: or(flags.message_time, defaults.message_time),
+                idle_time: or(flags.idle_time, defaults.idle_time),
+                write_time: or(flags.write_time, defaults.write_time),
+            },
+            metrics,
+            lifecycle: self.lifecycle.clone(),
+            silence_advice: format!(
+                "This port is for administrators. A player should dial the table on port {}; TURNWIRE_{}_PLAYERS_PORT={} puts that table here",
+                G::TABLE_PORT,
+                G::NAME.to_uppercase(),
+                G::PORTS[0]
+            ),
+        });
+        listener.into_iter().for_each(|listener| Arc::clone(&gateway).listen(listener));
+        server.into_iter().for_each(|server| Arc::clone(&gateway).join(server));
+        Ok(())
+    }
+}

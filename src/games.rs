@@ -1,0 +1,134 @@
+//! The one place that names the games. All else is generic over [`Playable`].
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use tonic::service::Routes;
+use turnwire_core::{Exam, Question};
+use turnwire_host::{Catalog, Host};
+use turnwire_parcheesi::Parcheesi;
+use turnwire_proto::Rpc;
+use turnwire_santorini::Santorini;
+use turnwire_tablut::Tablut;
+
+use crate::process::Usage;
+
+/// Runs `$body` once for each game, with `$G` as its type.
+macro_rules! each_game {
+    ($G:ident => $body:expr) => {
+        $crate::games::each_game!($G => $body; turnwire_parcheesi::Parcheesi, turnwire_santorini::Santorini, turnwire_tablut::Tablut)
+    };
+    ($G:ident => $body:expr; $($game:ty),+) => {{
+        $({
+            type $G = $game;
+            $body;
+        })+
+    }};
+}
+
+/// Returns `$body` for the game called `$name`, with `$G` as its type.
+macro_rules! with_game {
+    ($name:expr, $G:ident => $body:expr) => {{
+        $crate::games::each_game!($G => if <$G as turnwire_core::Game>::NAME.eq_ignore_ascii_case($name) { return $body });
+        Err($crate::process::Usage(format!("there is no game called {}", turnwire_core::excerpt($name))).into())
+    }};
+}
+
+pub(crate) use {each_game, with_game};
+
+pub(crate) fn names() -> Vec<&'static str> {
+    let mut names = Vec::new();
+    each_game!(G => names.push(<G as turnwire_core::Game>::NAME));
+    names
+}
+
+/// What the command knows of a game, beyond its rules and its wire.
+pub(crate) trait Playable: Exam + Rpc {
+    /// Whether administrators dial the gateway. If not, it only ever dials them.
+    const IS_DIALLED: bool = true;
+    const GRPC_PORT: u16;
+    const TABLE_PORT: u16;
+    /// Whether the administrator's limit on a move is a setting of each contest.
+    const HAS_TIME_LIMIT: bool = false;
+    /// An engine that owes an exact answer, and so can be held to no deadline.
+    const EXACT_ENGINE: Option<&'static str> = None;
+    /// The course's file that tells a player where to dial.
+    const ADDRESS_FILE: Option<&'static str> = None;
+
+    fn catalog(config: &Path) -> Result<Catalog<Self>>;
+
+    fn routes(host: Host<Self>) -> Routes;
+
+    /// The number of sequences of `depth` moves from the opening, if no dice come between them.
+    fn perft(_depth: u32) -> Option<u64> {
+        None
+    }
+
+    /// What `play` prints when it hears `question`.
+    fn narrate(_question: &Question<Self>) -> Option<String> {
+        None
+    }
+
+    /// When a player must have answered, unless `--deadline` says otherwise.
+    fn deadline(engine: &str, time_limit: Option<Duration>) -> Option<Duration> {
+        let limit = time_limit.or(Self::HAS_TIME_LIMIT.then_some(Self::REPLY_LIMIT));
+        let less_margin = limit.map(|limit| limit - (limit / 4).min(Duration::from_secs(2)));
+        less_margin.or((Self::EXACT_ENGINE != Some(engine)).then_some(Duration::from_secs(8)))
+    }
+}
+
+impl Playable for Parcheesi {
+    const GRPC_PORT: u16 = 50051;
+    const TABLE_PORT: u16 = 8100;
+
+    fn catalog(_: &Path) -> Result<Catalog<Self>> {
+        Ok(turnwire_parcheesi_strategy::catalog())
+    }
+
+    fn routes(host: Host<Self>) -> Routes {
+        turnwire_parcheesi_strategy::routes(host)
+    }
+}
+
+impl Playable for Santorini {
+    const GRPC_PORT: u16 = 50052;
+    const TABLE_PORT: u16 = 8101;
+    const EXACT_ENGINE: Option<&'static str> = Some("course");
+    const ADDRESS_FILE: Option<&'static str> = Some("santorini.config");
+
+    fn catalog(config: &Path) -> Result<Catalog<Self>> {
+        Ok(turnwire_santorini_strategy::catalog(config).map_err(Usage::new)?)
+    }
+
+    fn routes(host: Host<Self>) -> Routes {
+        turnwire_santorini_strategy::routes(host)
+    }
+
+    fn perft(depth: u32) -> Option<u64> {
+        Some(turnwire_santorini::Board::CORNERS.perft(turnwire_santorini::Color::Blue, depth))
+    }
+}
+
+impl Playable for Tablut {
+    const IS_DIALLED: bool = false;
+    const GRPC_PORT: u16 = 50053;
+    const TABLE_PORT: u16 = 8102;
+    const HAS_TIME_LIMIT: bool = true;
+
+    fn catalog(_: &Path) -> Result<Catalog<Self>> {
+        Ok(turnwire_tablut_strategy::catalog())
+    }
+
+    fn routes(host: Host<Self>) -> Routes {
+        turnwire_tablut_strategy::routes(host)
+    }
+
+    fn perft(depth: u32) -> Option<u64> {
+        Some(turnwire_tablut::Position::OPENING.perft(depth))
+    }
+
+    fn narrate(question: &Question<Self>) -> Option<String> {
+        turnwire_tablut::State::asking(question).map(|state| format!("\n{state}\n"))
+    }
+}

@@ -1,0 +1,174 @@
+//! Santorini's `remote-player-test-harness`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Parser;
+use serde_json::Value;
+use tokio::io::{Sink, Stdin};
+use tokio_util::sync::CancellationToken;
+use tower::service_fn;
+use tracing::warn;
+use turnwire_core::{Answer, Dialler, Question, Session, Wire, excerpt};
+use turnwire_gateway::{
+    Address, Connection, Conversation, Limits, Manner, Metrics, Proxy, WireError, accept, bind,
+    dial,
+};
+use turnwire_host::Thinker;
+use turnwire_santorini::{BROKEN, Move, Play, Santorini, Situation};
+use turnwire_santorini_strategy::{CONFIG_FILE, LookAhead};
+
+use crate::logging::Logging;
+use crate::process::{self, Usage, print};
+
+const REGISTER: &[u8] = br#"["Register"]"#;
+/// The autograder's limit on a whole test.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Reads Santorini messages on stdin, sends each over TCP to a remote player, and prints its
+/// replies. For a Play it prints every safe play, and fails if the remote's is not among them.
+#[derive(Parser)]
+#[command(name = "remote-player-test-harness", version)]
+struct Harness {
+    /// The remote player's address [default: one that the harness starts]
+    #[arg(long, value_name = "HOST:PORT")]
+    remote: Option<Address>,
+    /// Always register first, so that a Register in the input is out of order
+    #[arg(long)]
+    registered: bool,
+    /// The file that holds the look-ahead
+    #[arg(long, value_name = "FILE", default_value = CONFIG_FILE)]
+    config: PathBuf,
+}
+
+/// Runs the `remote-player-test-harness` command.
+pub fn main() -> ExitCode {
+    process::run(&Logging::warnings(), 1, Harness::parse().run())
+}
+
+/// Our end of the wire. It follows the order of messages too, to know what each reply means.
+struct Exchange {
+    proxy: Proxy<Santorini>,
+    session: <Santorini as Wire>::Session,
+    look_ahead: LookAhead,
+    /// The first reply that was not what the assignment asks for.
+    complaint: Option<String>,
+}
+
+impl Harness {
+    async fn run(self) -> Result<()> {
+        let look_ahead = LookAhead::load(&self.config).map_err(Usage::new)?;
+        let remote = match self.remote {
+            Some(remote) => remote,
+            None => start_player(look_ahead).await?,
+        };
+        let proxy = Proxy::new(dial(&remote, Some(Duration::from_secs(10))).await?);
+        let mut exchange = Exchange {
+            proxy,
+            session: Session::new(Dialler::Administrator, 0),
+            look_ahead,
+            complaint: None,
+        };
+        let mut input: Connection<Santorini, tokio::io::Join<Stdin, Sink>> = Connection::new(
+            tokio::io::join(tokio::io::stdin(), tokio::io::sink()),
+            Limits::UNTIMED,
+        );
+        for number in 0.. {
+            let message = match input.receive().await {
+                Ok(Some(message)) => message,
+                Ok(None) => break,
+                Err(WireError::Io(error)) => return Err(error).context("cannot read the input"),
+                Err(cause) => {
+                    warn!("{cause}");
+                    print(Value::from(BROKEN))?;
+                    break;
+                }
+            };
+            if number == 0 && (self.registered || parse(message) != parse(REGISTER)) {
+                exchange.ask(REGISTER).await?;
+            }
+            let printed = exchange.ask(message).await?;
+            print(&printed)?;
+            if printed == BROKEN {
+                break;
+            }
+        }
+        exchange.complaint.map_or(Ok(()), |complaint| bail!(complaint))
+    }
+}
+
+impl Exchange {
+    /// Sends a message to the remote player, and returns what to print for it.
+    async fn ask(&mut self, message: &[u8]) -> Result<Value> {
+        let mut line =
+            parse(message).map_or_else(|| message.to_vec(), |value| value.to_string().into_bytes());
+        line.write_all(b"\n")?;
+        let reply = tokio::time::timeout(PATIENCE, self.proxy.relay(&line))
+            .await
+            .context("the remote player did not reply in 90 s")?;
+        let reply = reply
+            .context("the remote player's reply is unreadable")?
+            .context("the remote player hung up")?;
+        let value = parse(reply).with_context(|| {
+            format!("the remote player's reply is not JSON: {}", excerpt(reply))
+        })?;
+        match self.session.hear(message) {
+            Ok(question @ Question::Choose(Situation::Play { color, board }))
+                if value != BROKEN =>
+            {
+                let safe = self.look_ahead.safe_plays(&board, color);
+                let answer = Santorini::read_answer(&question, reply);
+                if !safe.is_empty()
+                    && !matches!(answer, Ok(Answer::Move(Move::Play(play))) if safe.contains(&play))
+                {
+                    self.complaint.get_or_insert(format!(
+                        "the remote player's play {} is not a safe one",
+                        excerpt(reply)
+                    ));
+                }
+                Ok(safe.into_iter().map(|play| written(&question, play)).collect())
+            }
+            Ok(_) => Ok(value),
+            Err(cause) => {
+                warn!("{cause}");
+                ensure!(
+                    value == BROKEN,
+                    "the remote player answered an invalid message with {}",
+                    excerpt(reply)
+                );
+                Ok(value)
+            }
+        }
+    }
+}
+
+fn parse(message: &[u8]) -> Option<Value> {
+    serde_json::from_slice(message).ok()
+}
+
+fn written(question: &Question<Santorini>, play: Play) -> Value {
+    let mut line = Vec::new();
+    Santorini::write_answer(question, &Answer::Move(Move::Play(play)), &mut line);
+    parse(&line).unwrap_or_default()
+}
+
+/// Starts the course's player on a free port of this machine, for one connection.
+async fn start_player(look_ahead: LookAhead) -> Result<Address> {
+    let listener = bind(&Address::port(0)).await?;
+    let (address, thinker) = (listener.local_addr()?.into(), Thinker::new(Arc::new(look_ahead), 1));
+    tokio::spawn(async move {
+        let connection = Connection::<Santorini>::new(accept(&listener).await.0, Limits::UNTIMED);
+        let (manner, metrics) =
+            (Manner { move_time: PATIENCE, name: None, seat: 0 }, Metrics::default().of("harness"));
+        let mut player = service_fn(move |call| thinker.clone().answer(call));
+        // The harness finds and logs the cause of a refusal by itself.
+        _ = Conversation::new(connection, Dialler::Administrator, &manner, &metrics)
+            .run(&mut player, &CancellationToken::new())
+            .await;
+    });
+    Ok(address)
+}

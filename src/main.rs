@@ -1,0 +1,5 @@
+//! The `turnwire` command.
+
+fn main() -> std::process::ExitCode {
+    turnwire::main()
+}

@@ -98,7 +98,9 @@ impl<G: Wire> Gateway<G> {
 
     async fn serve(&self, stream: TcpStream, peer: SocketAddr) {
         let silence = || {
-            self.lifecycle.drain.run_until_cancelled(timeout(SUSPICIOUS_SILENCE, stream.readable()))
+            self.lifecycle.drain.run_until_cancelled(timeout(SUSPICIOUS_SILENCE, async {
+                stream.peek(&mut [0]).await
+            }))
         };
         let has_time = self.limits.idle_time.is_none_or(|idle| idle > SUSPICIOUS_SILENCE);
         if G::TELLS_SEAT && has_time && matches!(silence().await, Some(Err(_))) {

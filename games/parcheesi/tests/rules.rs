@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use rand::RngExt;
 use turnwire_core::testing::seeded_cases;
 use turnwire_core::{Game, Opening, Question, Random, Table, game_suite, seeded};
-use turnwire_parcheesi::{Board, Color, Dice, Move, Parcheesi, Pawn, Played, Situation, Turn};
+use turnwire_parcheesi::{
+    Board, Color, Dice, Generator, Move, Parcheesi, Pawn, Played, Situation, Turn,
+};
 
 fn any_turn(situation: &Situation, random: &mut Random) -> Turn {
     situation.turn_by(|moves| random.random_range(0..moves.len()))
@@ -39,6 +41,24 @@ proptest! {
             let reached = situation.play(&any_turn(&situation, &mut seeded(seed)))?.board;
             prop_assert!(choices.iter().any(|choice| choice.board == reached), "{situation}");
             prop_assert_eq!(format!("{reached:?}").parse::<Board>(), Ok(reached));
+        }
+    }
+
+    #[test]
+    fn merging_gives_each_board_once_whichever_pawn_is_which_and_allocates_nothing(seed: u64) {
+        let unnamed = |board: Board| Color::ALL.map(|color| {
+            let mut pawns = board.progress(color);
+            pawns.sort_unstable();
+            pawns
+        });
+        let (mut generator, mut merged) = (Generator::merging(), Vec::with_capacity(10_000));
+        for (_, question) in random_game(seed) {
+            let Question::Choose(situation) = question else { continue };
+            merged.clear();
+            let memory = allocation_counter::measure(|| generator.for_each(&situation, |_, board| merged.push(unnamed(board))));
+            merged.sort_unstable();
+            let expected: std::collections::BTreeSet<_> = situation.choices().iter().map(|choice| unnamed(choice.board)).collect();
+            prop_assert_eq!((&merged, memory.count_total), (&Vec::from_iter(expected), 0));
         }
     }
 

@@ -215,3 +215,10 @@ fn a_game_begins_with_start_game() {
         assert!(hear::<Parcheesi>(printed(&question)).unwrap_err().0.contains("out of order"));
     }
 }
+
+#[test]
+fn a_colour_that_never_enters_is_taken_to_be_ejected() {
+    let heard = hear::<Parcheesi>(START.to_owned() + &printed(&midgame()).repeat(24)).unwrap();
+    let [.., Question::Choose(before), Question::Choose(last)] = heard[..] else { unreachable!() };
+    assert_eq!([before.absent, last.absent], [[false; 4], [false, false, true, true]]);
+}

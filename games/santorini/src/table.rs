@@ -6,61 +6,48 @@ use turnwire_core::{Answer, Illegal, Opening, Outcome, Question, Verdict, seeded
 use crate::{Board, Color, GameOver, Move, Santorini, Situation, Square};
 
 /// The referee's state.
+#[derive(Default)]
 pub struct Table {
     names: [String; 2],
+    stages: [Stage; 2],
     placed: [Option<[Square; 2]>; 2],
     /// In a varied opening, the squares to which the placed workers are moved.
     scattered: Option<[Square; 4]>,
-    board: Option<Board>,
+    /// The board, and who plays on it, once all the workers are placed.
+    position: Option<(Board, Color)>,
     winner: Option<Color>,
-    /// Who is asked next, until both have heard the result.
-    asked: Option<Color>,
-    stage: Stage,
 }
 
-#[derive(Clone, Copy)]
+/// The message that a player is due.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stage {
+    #[default]
     Register,
-    Move(Situation),
-    GameOver,
+    Place,
+    Play,
+    Nothing,
 }
 
 impl Table {
-    fn ask(&mut self, color: Color, stage: Stage) {
-        (self.asked, self.stage) = (Some(color), stage);
+    /// Whom to ask. A player that has registered is taken through `Place` to `Game Over` even if
+    /// its opponent has forfeited, so that its connection is in order for another game.
+    fn asked(&self) -> Option<Color> {
+        let first = |due: &[Stage]| {
+            Color::ALL.into_iter().find(|&color| due.contains(&self.stages[color as usize]))
+        };
+        match (self.winner, self.position) {
+            (Some(_), _) => first(&[Stage::Place, Stage::Play]),
+            (None, Some((_, color))) => Some(color),
+            (None, None) => first(&[Stage::Register]).or(first(&[Stage::Place])),
+        }
     }
 
     fn place(&mut self, color: Color, squares: [Square; 2]) {
-        self.placed[color as usize] = Some(squares);
-        if let [Some([a, b]), Some([c, d])] = self.placed {
+        (self.placed[color as usize], self.stages[color as usize]) = (Some(squares), Stage::Play);
+        if let ([Some([a, b]), Some([c, d])], None) = (self.placed, self.winner) {
             let board = Board::new([0; 25], self.scattered.unwrap_or([a, b, c, d]));
-            self.hand_over(board.expect("the judge keeps workers apart"), Color::Blue);
-        } else {
-            self.ask(
-                Color::White,
-                Stage::Move(Situation::Place { color: Color::White, taken: Some(squares) }),
-            );
+            self.position = Some((board.expect("the judge keeps workers apart"), Color::Blue));
         }
-    }
-
-    fn hand_over(&mut self, board: Board, color: Color) {
-        self.board = Some(board);
-        if board.can_play(color) {
-            self.ask(color, Stage::Move(Situation::Play { color, board }));
-        } else {
-            self.end(color.opponent());
-        }
-    }
-
-    fn end(&mut self, winner: Color) {
-        self.winner = Some(winner);
-        self.announce(&Color::ALL);
-    }
-
-    /// `Game Over` is in order only for a player that has placed.
-    fn announce(&mut self, untold: &[Color]) {
-        self.stage = Stage::GameOver;
-        self.asked = untold.iter().copied().find(|&color| self.placed[color as usize].is_some());
     }
 }
 
@@ -71,68 +58,51 @@ impl turnwire_core::Table<Santorini> for Table {
             squares.shuffle(&mut seeded(seed));
             std::array::from_fn(|worker| squares[worker])
         });
-        let (names, placed) = Default::default();
-        Self {
-            names,
-            placed,
-            scattered,
-            board: None,
-            winner: None,
-            asked: Some(Color::Blue),
-            stage: Stage::Register,
-        }
+        Self { scattered, ..Self::default() }
     }
 
     fn pending(&self) -> Option<(usize, Question<Santorini>)> {
-        let question = match self.stage {
-            Stage::Register => Question::Greet(()),
-            Stage::Move(situation) => Question::Choose(situation),
-            Stage::GameOver => {
-                Question::Tell(GameOver { winner: self.names[self.winner? as usize].clone() })
+        let color = self.asked()?;
+        let question = match (self.stages[color as usize], self.winner) {
+            (Stage::Register, _) => Question::Greet(()),
+            (Stage::Place, _) => Question::Choose(Situation::Place {
+                color,
+                taken: self.placed[color.opponent() as usize],
+            }),
+            (_, None) => Question::Choose(Situation::Play { color, board: self.position?.0 }),
+            (_, Some(winner)) => {
+                Question::Tell(GameOver { winner: self.names[winner as usize].clone() })
             }
         };
-        Some((self.asked? as usize, question))
+        Some((color as usize, question))
     }
 
     fn accept(&mut self, answer: &Answer<Santorini>) -> Verdict {
-        let color = self.asked.ok_or_else(Illegal::out_of_order)?;
-        match (self.stage, answer) {
-            (Stage::Register, Answer::Name(name)) => {
-                self.names[color as usize].clone_from(name);
-                match color {
-                    Color::Blue => self.ask(Color::White, Stage::Register),
-                    Color::White => self.ask(
-                        Color::Blue,
-                        Stage::Move(Situation::Place { color: Color::Blue, taken: None }),
-                    ),
-                }
+        let (seat, question) = self.pending().ok_or_else(Illegal::out_of_order)?;
+        question.judge(answer)?;
+        let color = Color::ALL[seat];
+        match (answer, self.position) {
+            (Answer::Name(name), _) => {
+                (self.names[seat], self.stages[seat]) = (name.clone(), Stage::Place)
             }
-            (Stage::Move(Situation::Play { board, .. }), &Answer::Move(Move::Play(play))) => {
+            (&Answer::Move(Move::Place(squares)), _) => self.place(color, squares),
+            (&Answer::Move(Move::Play(play)), Some((board, _))) => {
                 let board = board.play(color, play).map_err(Illegal::new)?;
-                self.hand_over(board, color.opponent());
-                if play.build.is_none() {
-                    self.end(color);
-                }
+                self.position = Some((board, color.opponent()));
+                self.winner =
+                    (play.build.is_none() || !board.can_play(color.opponent())).then_some(color);
             }
-            (Stage::Move(situation), &Answer::Move(chosen)) => {
-                situation.judge(chosen).map_err(Illegal::new)?;
-                match chosen {
-                    Move::Place(squares) => self.place(color, squares),
-                    _ => self.end(color.opponent()),
-                }
-            }
-            (Stage::GameOver, Answer::Noted) => self.eject(),
-            _ => return Err(Illegal::out_of_order()),
+            _ => self.eject(),
         }
         Ok(None)
     }
 
     fn eject(&mut self) {
-        match (self.asked, self.stage) {
-            (Some(color), Stage::GameOver) => self.announce(&Color::ALL[color as usize + 1..]),
-            (Some(color), _) => self.end(color.opponent()),
-            (None, _) => {}
-        }
+        let Some(color) = self.asked() else { return };
+        let stage = &mut self.stages[color as usize];
+        let is_in_the_game = self.winner.is_none() && *stage != Stage::Register;
+        *stage = if is_in_the_game { Stage::Play } else { Stage::Nothing };
+        self.winner.get_or_insert(color.opponent());
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -142,8 +112,8 @@ impl turnwire_core::Table<Santorini> for Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.board {
-            Some(board) => board.fmt(f),
+        match &self.position {
+            Some((board, _)) => board.fmt(f),
             None => f.write_str("the workers are not all placed"),
         }
     }

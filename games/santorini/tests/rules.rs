@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 use rand::seq::IndexedRandom;
 use turnwire_core::testing::{hear, messages, seeded_cases};
-use turnwire_core::{Answer, Dialler, Question, Random, Session, Wire, game_suite};
+use turnwire_core::{
+    Answer, Dialler, Game, Opening, Phase, Question, Random, Session, Table, Wire, game_suite,
+};
 use turnwire_santorini::{
     BROKEN, Board, Color, Direction, Move, Play, Santorini, Situation, Squares, Worker,
 };
@@ -122,4 +124,25 @@ fn the_broken_string_is_no_name() {
         |text: &str| Santorini::read_answer(&Question::Greet(()), format!("{text:?}").as_bytes());
     assert_eq!(read("Ada"), Ok(Answer::Name("Ada".to_owned())));
     assert!(read(BROKEN).is_err());
+}
+
+#[test]
+fn a_forfeit_leaves_the_other_connection_in_order_for_the_next_game() {
+    for forfeit_at in 0..6 {
+        let mut table = <Santorini as Game>::Table::new(0, Opening::Standard);
+        let mut sessions =
+            [0, 1].map(|seat| <Santorini as Wire>::Session::new(Dialler::Player, seat));
+        for asked in 0.. {
+            let Some((seat, question)) = table.pending() else { break };
+            let mut message = Vec::new();
+            Santorini::write_question(&question, &mut message);
+            sessions[seat].hear(&message).unwrap();
+            if asked == forfeit_at {
+                table.eject()
+            } else {
+                _ = table.accept(&question.fallback()).unwrap()
+            }
+        }
+        assert_eq!(sessions[1 - forfeit_at % 2].phase(), Phase::Waiting, "forfeit at {forfeit_at}");
+    }
 }

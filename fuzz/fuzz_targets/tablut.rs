@@ -1,0 +1,5 @@
+#![no_main]
+
+use turnwire_tablut::Tablut;
+
+libfuzzer_sys::fuzz_target!(|stream: &[u8]| turnwire_core::testing::survive::<Tablut>(stream));

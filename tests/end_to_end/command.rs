@@ -1,0 +1,95 @@
+//! Flags, variables and exit statuses.
+
+use crate::support::*;
+
+#[test]
+fn wrong_usage_is_status_2_and_names_the_cause() {
+    for (line, cause) in [
+        ("match chess best best", "invalid value 'chess'"),
+        ("match parcheesi best best", "parcheesi takes 4 players, not 2"),
+        ("match tablut best wizard", "tablut has no engine 'wizard'; it has best, random"),
+        ("match tablut best ftp://x", "a player is an engine's name"),
+        ("match tablut best best --move-time soon", "expected a time such as 100ms"),
+        ("match santorini course best", "strategy.config is missing"),
+        ("play tablut PURPLE 60 localhost", "a role in tablut is white or black"),
+        ("perft parcheesi 2", "has dice"),
+        ("up --engine wizard", "no game has an engine called 'wizard'"),
+        ("replay", "there is no store"),
+    ] {
+        let ran = run(line).expect(2);
+        assert!(ran.log.contains(cause) && ran.out.is_empty(), "{line}: {}", ran.log);
+    }
+}
+
+#[test]
+fn a_port_in_use_says_what_to_do() {
+    let taken = serve(drop);
+    for (line, flag) in [
+        ("gateway --parcheesi-listen", "--parcheesi-listen"),
+        ("strategy tablut --listen", "--listen"),
+    ] {
+        let log = run(&format!("{line} {taken}")).expect(1).log;
+        assert!(
+            log.contains(flag)
+                && log.contains("stop the program that has the port, or choose another"),
+            "{log}"
+        );
+    }
+}
+
+#[test]
+fn a_flag_beats_a_variable_and_an_empty_variable_is_unset() {
+    let games = |flags: &str, value| {
+        let mut command =
+            command(&std::env::temp_dir(), &format!("match tablut random random {flags}"));
+        Ran::from(command.env("TURNWIRE_GAMES", value).env("TURNWIRE_JSON", "1").output().unwrap())
+            .expect(0)
+            .json()["games"]
+            .clone()
+    };
+    assert_eq!([games("--games 1", "2"), games("", "2"), games("", "")], [1, 2, 4]);
+}
+
+#[test]
+fn perft_ends_with_the_count_alone() {
+    assert!(run("perft santorini 3").expect(0).out.ends_with("\n70232\n"));
+    assert!(run("perft tablut 3").expect(0).out.ends_with("\n248456\n"));
+}
+
+#[test]
+fn health_tells_a_server_from_none() {
+    let mut up = Server::up("");
+    run(&format!("health {}", up.address("metrics", ""))).expect(0);
+    run(&format!("health {}", free_port())).expect(1);
+}
+
+#[test]
+fn training_writes_its_weights_and_refuses_another_plan() {
+    let folder = tempfile::tempdir().unwrap();
+    let train = |flags| {
+        Ran::from(
+            command(folder.path(), &format!("train parcheesi --games 60 {flags}"))
+                .output()
+                .unwrap(),
+        )
+    };
+    train("").expect(0);
+    let read = |name| std::fs::read(folder.path().join("training").join(name)).unwrap();
+    let (weights, curve) = (read("weights.bin"), String::from_utf8(read("curve.csv")).unwrap());
+    assert!(
+        curve.lines().last().unwrap().starts_with("60,") && weights.len() < 2_000_000,
+        "{curve}"
+    );
+    assert!(train("--seed 2").expect(2).log.contains("--seed 1 --games 60"));
+    train("").expect(0);
+    assert_eq!(read("weights.bin"), weights);
+}
+
+#[test]
+fn the_gateway_bench_compares_both_ways() {
+    let out = run("bench gateway --turns 200 --at-once 2").expect(0).out;
+    assert_eq!(
+        out.lines().skip(1).map(|row| row.split_whitespace().nth(1).unwrap()).collect::<Vec<_>>(),
+        ["direct", "gateway", "ratio"]
+    );
+}

@@ -1,0 +1,100 @@
+//! `remote-player-test-harness`.
+
+use std::fs::{self, File};
+use std::process::Command;
+
+use serde_json::Value;
+use turnwire_core::testing::records;
+
+use crate::support::*;
+
+const LOOK_AHEAD_1: &str = r#"{"look-ahead": 1}"#;
+
+fn harness(config: Option<&str>, flags: &str, input: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    config.inspect(|config| fs::write(folder.path().join("strategy.config"), config).unwrap());
+    fs::write(folder.path().join("input"), input).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_remote-player-test-harness"));
+    command
+        .current_dir(&folder)
+        .args(flags.split_whitespace())
+        .stdin(File::open(folder.path().join("input")).unwrap());
+    command.output().unwrap().into()
+}
+
+#[test]
+fn the_five_invalid_interactions() {
+    for number in 1..=5 {
+        let [input, output] = ["input", "output"]
+            .map(|name| fs::read_to_string(format!("tests/data/invalid/{name}{number}")).unwrap());
+        let ran = harness(Some(LOOK_AHEAD_1), "", &input).expect(0);
+        assert!(ran.out == output && ran.log.contains("WARN"), "{number}: {}{}", ran.out, ran.log);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_public_case() {
+    let as_set = |mut value: Value| {
+        if value[0][0].is_string() {
+            value.as_array_mut().unwrap().sort_by_key(Value::to_string);
+        }
+        value
+    };
+    for case in records("../shared/santorini/public-cases.jsonl") {
+        let flags = if case["registered"] == true { "--registered" } else { "" };
+        let ran = harness(
+            Some(&format!(r#"{{"look-ahead": {}}}"#, case["n"])),
+            flags,
+            case["input"].as_str().unwrap(),
+        )
+        .expect(0);
+        let printed: Vec<Value> =
+            ran.out.lines().map(|line| as_set(serde_json::from_str(line).unwrap())).collect();
+        assert_eq!(
+            printed,
+            case["expected"].as_array().unwrap().iter().cloned().map(as_set).collect::<Vec<_>>(),
+            "case {}",
+            case["id"]
+        );
+    }
+}
+
+#[test]
+fn input_that_stops_halfway_is_broken() {
+    let ran = harness(Some(LOOK_AHEAD_1), "", "[\"Register\"] [\"Place\",").expect(0);
+    assert_eq!(ran.out, format!("\"Turnwire\"\n{:?}\n", turnwire_santorini::BROKEN));
+}
+
+#[test]
+fn a_remote_whose_play_is_not_safe_fails_it() {
+    // White1 is about to step onto level 3, and only blue2 can cap it. The fallback moves blue1.
+    let board = r#"[[[0,"blue1"],0,0,0,0],[0,0,0,0,0],[0,0,0,[0,"blue2"],0],[0,0,0,0,0],[[0,"white2"],0,0,3,[2,"white1"]]]"#;
+    let input = format!("{}\n[\"Play\",{board}]", SANTORINI_GAME.lines().nth(1).unwrap());
+    let careless = scripted_player::<turnwire_santorini::Santorini>(|_, reply| Some(reply))
+        .replace("tcp://", "--remote ");
+    let ran = harness(Some(LOOK_AHEAD_1), &careless, &input).expect(1);
+    assert!(ran.log.contains("is not a safe one"), "{}", ran.log);
+    assert_eq!(ran.out, harness(Some(LOOK_AHEAD_1), "", &input).expect(0).out);
+}
+
+#[test]
+fn a_missing_or_wrong_configuration_names_the_file_and_the_key() {
+    for config in [None, Some(r#"{"look-ahead": -1}"#), Some("{")] {
+        let log = harness(config, "", "").expect(2).log;
+        assert!(log.contains("strategy.config") && log.contains("look-ahead"), "{log}");
+    }
+}
+
+#[test]
+fn the_configuration_makes_course_the_engine_on_the_wire() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("strategy.config"), "\u{feff}{\r\n\"look-ahead\": 2\r\n}\r\n")
+        .unwrap();
+    let mut up = Server::spawn(
+        command(folder.path(), "up --no-fallback --santorini-listen 0 --parcheesi-listen off"),
+        folder,
+    );
+    let replies = Peer::dial(&up.address("gateway", "santorini")).say_all(SANTORINI_GAME);
+    assert_eq!(replies.lines().nth(1), Some("[[0,0],[0,4]]"));
+}

@@ -3,6 +3,7 @@
 
 x-service: &service
   build: .
+  depends_on: [image]
   restart: unless-stopped
   # Longer than --drain-time.
   stop_grace_period: 40s
@@ -28,6 +29,11 @@ x-health: &health
   timeout: 3s
 
 services:
+  # Never runs. The others wait for its build, so a builder with no BuildKit compiles once, not eight times.
+  image:
+    build: .
+    scale: 0
+
   gateway:
     <<: *service
     command: [gateway]

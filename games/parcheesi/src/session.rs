@@ -3,8 +3,8 @@ use turnwire_core::{Dialler, Phase, ProtocolError, Question};
 use crate::xml::{self, Request};
 use crate::{Board, Color, DoublesPenalty, Parcheesi, Situation, Turn};
 
-/// No message tells of an ejection. But a player that is still in the game fails to enter for this
-/// long less than once in 10,000 times.
+/// No message tells of an ejection. But a player that is still in the game hardly ever stays off
+/// the board for this long.
 const ROLLS_UNTIL_ABSENT: u8 = 24;
 
 /// The order of messages: `start-game`, then any number of the others, and `start-game` again at

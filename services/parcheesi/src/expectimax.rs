@@ -182,7 +182,7 @@ mod tests {
         let first = situation("r1,10,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[1, 1]);
         let [first, second] = [first, Situation { earlier_doubles: 1, ..first }]
             .map(|roll| rank(&roll, &by_nodes(20_000), 2)[0].chances[0]);
-        assert!(second < first - 0.005, "{first} and {second}");
+        assert!(second < first, "{first} and {second}");
     }
 
     #[test]

@@ -11,7 +11,8 @@ use crate::{ArenaError, PlayerSpec};
 
 const LARGEST_FILE: u64 = 1 << 20;
 const MOST_ENTRANTS: usize = 500;
-const MOST_GAMES: u64 = 1_000_000;
+/// Of a round robin of pairs. The whole schedule is held in memory.
+const MOST_GAMES: u64 = 5_000_000;
 const LONGEST_NAME: usize = 100;
 
 /// A tournament file that has been read and checked, as far as can be without knowing its game.
@@ -151,10 +152,12 @@ impl TournamentFile {
             );
             return Err(complaint(&self.path, &self.text, None, &problem));
         }
+        let most = MOST_GAMES / (entrants.len() * (entrants.len() - 1) / 2) as u64;
         if let Some(games) =
-            self.keys.games.as_ref().filter(|games| !(1..=MOST_GAMES).contains(games.get_ref()))
+            self.keys.games.as_ref().filter(|games| !(1..=most).contains(games.get_ref()))
         {
-            return Err(self.error(games, &format!("a table plays 1 to {MOST_GAMES} games")));
+            return Err(self
+                .error(games, &format!("with so many entrants, a table plays 1 to {most} games")));
         }
         let check = |(index, entrant): (usize, &EntrantKeys)| {
             let name = entrant.name.get_ref();

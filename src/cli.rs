@@ -10,7 +10,7 @@ use crate::commands::{
 };
 use crate::games::with_game;
 use crate::logging::Logging;
-use crate::process;
+use crate::process::{self, Threads};
 
 /// Puts gRPC strategies on the legacy wires of Parcheesi, Santorini and Tablut.
 ///
@@ -82,7 +82,7 @@ pub fn main() -> ExitCode {
     }
     let cli = Cli::from_arg_matches(&command.get_matches_from(arguments))
         .unwrap_or_else(|error| error.exit());
-    process::run(&cli.logging, cli.command.workers(), cli.command.run(&cli.config))
+    process::run(&cli.logging, cli.command.threads(), cli.command.run(&cli.config))
 }
 
 /// Lets a variable set a flag. An empty one counts as unset, which is how Compose passes those.
@@ -105,13 +105,13 @@ fn from_variable(argument: Arg) -> Arg {
 }
 
 impl Command {
-    /// One async thread relays tens of thousands of turns a second, and sooner than two that must
-    /// wake each other. Engines and refereed games have threads of their own.
-    fn workers(&self) -> usize {
+    fn threads(&self) -> Threads {
+        let relaying =
+            |workers| if workers == 1 { Threads::Main } else { Threads::Workers(workers) };
         match self {
-            Self::Up(up) => up.workers(),
-            Self::Gateway(gateway) => gateway.workers(),
-            _ => 1,
+            Self::Up(up) => relaying(up.workers()),
+            Self::Gateway(gateway) => relaying(gateway.workers()),
+            _ => Threads::Workers(1),
         }
     }
 

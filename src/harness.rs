@@ -23,7 +23,7 @@ use turnwire_santorini::{BROKEN, Move, Play, Santorini, Situation};
 use turnwire_santorini_strategy::{CONFIG_FILE, LookAhead};
 
 use crate::logging::Logging;
-use crate::process::{self, Usage, print};
+use crate::process::{self, Threads, Usage, print};
 
 const REGISTER: &[u8] = br#"["Register"]"#;
 /// The autograder's limit on a whole test.
@@ -47,7 +47,7 @@ struct Harness {
 
 /// Runs the `remote-player-test-harness` command.
 pub fn main() -> ExitCode {
-    process::run(&Logging::warnings(), 1, Harness::parse().run())
+    process::run(&Logging::warnings(), Threads::Main, Harness::parse().run())
 }
 
 /// Our end of the wire. It follows the order of messages too, to know what each reply means.

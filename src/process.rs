@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use tokio::runtime::Builder;
 use tokio_util::sync::CancellationToken;
 use turnwire_arena::ArenaError;
 
@@ -28,15 +29,27 @@ impl Usage {
 #[error("failed")]
 pub(crate) struct Failed;
 
-/// Runs `command` on `workers` async threads, and turns its result into an exit status.
+/// Where a command's async work runs.
+pub(crate) enum Threads {
+    /// On the main thread, which is the fastest way to relay messages.
+    Main,
+    /// On this many others, so that the main thread may block.
+    Workers(usize),
+}
+
+/// Runs `command`, and turns its result into an exit status.
 pub(crate) fn run(
     logging: &Logging,
-    workers: usize,
+    threads: Threads,
     command: impl Future<Output = Result<()>>,
 ) -> ExitCode {
     let log = logging.start();
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
+    let runtime = match threads {
+        Threads::Main => Builder::new_current_thread().enable_all().build(),
+        Threads::Workers(workers) => {
+            Builder::new_multi_thread().worker_threads(workers).enable_all().build()
+        }
+    };
     let result = runtime.map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(command);
         // A name lookup may hang for many seconds, and nobody needs its answer any more.

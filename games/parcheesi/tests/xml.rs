@@ -197,6 +197,10 @@ fn an_impossible_board_or_die_is_named() {
 
 #[test]
 fn malformed_xml_is_named() {
+    assert_refused(
+        &printed(&midgame()).replacen("<pawn>", "<pawn/>", 1).replacen("</pawn>", "", 1),
+        "expected color, found a closing tag",
+    );
     assert_refused("hello\n", "expected a tag, found 'hello'");
     assert_refused("<start-game> red </start>", "malformed XML");
     assert_refused("<do-move> <board> </do-move>\n", "malformed XML");

@@ -1,9 +1,10 @@
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::io::BufRead;
 
 use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
-use quick_xml::events::{BytesRef, BytesStart, Event};
+use quick_xml::events::{BytesEnd, BytesRef, BytesStart, Event};
 use turnwire_core::{ProtocolError, excerpt};
 
 pub(super) type Result<T> = std::result::Result<T, ProtocolError>;
@@ -13,6 +14,8 @@ pub(super) struct Cursor<'a> {
     reader: Reader<&'a [u8]>,
     /// Where the latest event began.
     offset: u64,
+    /// After `<a/>` comes a closing tag that is not in the bytes.
+    is_in_empty_element: bool,
 }
 
 /// An element that has been opened.
@@ -30,9 +33,7 @@ impl<'a> Cursor<'a> {
         let text = str::from_utf8(message).map_err(|error| {
             ProtocolError(format!("the message is not UTF-8, at byte {}", error.valid_up_to()))
         })?;
-        let mut reader = Reader::from_str(text);
-        reader.config_mut().expand_empty_elements = true;
-        Ok(Self { reader, offset: 0 })
+        Ok(Self { reader: Reader::from_str(text), offset: 0, is_in_empty_element: false })
     }
 
     pub fn error(&self, cause: impl Display) -> ProtocolError {
@@ -45,17 +46,38 @@ impl<'a> Cursor<'a> {
     }
 
     fn event(&mut self) -> Result<Event<'a>> {
+        if std::mem::take(&mut self.is_in_empty_element) {
+            return Ok(Event::End(BytesEnd::new("")));
+        }
         self.offset = self.reader.buffer_position();
-        self.reader.read_event().map_err(|error| self.error(format_args!("malformed XML: {error}")))
+        match self.reader.read_event() {
+            Ok(Event::Empty(tag)) => {
+                self.is_in_empty_element = true;
+                Ok(Event::Start(tag))
+            }
+            event => event.map_err(|error| self.error(format_args!("malformed XML: {error}"))),
+        }
+    }
+
+    /// Lets `read` take something from the bytes that come next, and return those that it leaves.
+    /// It must take whole elements, or none.
+    pub fn shortcut<T>(
+        &mut self,
+        read: impl FnOnce(&'a [u8]) -> Option<(T, &'a [u8])>,
+    ) -> Option<T> {
+        let unread: &'a [u8] = self.reader.get_ref();
+        let (value, rest) = read(unread).filter(|_| !self.is_in_empty_element)?;
+        self.reader.stream().consume(unread.len() - rest.len());
+        Some(value)
     }
 
     /// Opens the next child of the current element, or closes the element if it has no more.
     pub fn child(&mut self) -> Result<Option<Tag<'a>>> {
         loop {
+            self.shortcut(|rest| Some(((), rest.trim_ascii_start())));
             match self.event()? {
                 Event::Start(tag) => return Ok(Some(Tag(tag))),
                 Event::End(_) => return Ok(None),
-                Event::Text(text) if text.trim_ascii().is_empty() => {}
                 Event::Comment(_) | Event::Decl(_) => {}
                 Event::Text(text) => {
                     return Err(self.error(format_args!(

@@ -128,9 +128,28 @@ fn turn(xml: &mut Cursor<'_>) -> Result<Turn> {
 
 /// The rest of a `pawn` that has been opened.
 fn pawn(xml: &mut Cursor<'_>) -> Result<Pawn> {
-    xml.open("color")?;
-    let pawn = Pawn { color: color(xml)?, id: field(xml, "id", 0..=3)? };
+    let pawn = match xml.shortcut(plain_pawn) {
+        Some(pawn) => pawn,
+        None => {
+            xml.open("color")?;
+            Pawn { color: color(xml)?, id: field(xml, "id", 0..=3)? }
+        }
+    };
     xml.close("pawn").map(|()| pawn)
+}
+
+/// A pawn's content as nearly every program writes it. That is most of a board, and taking it in
+/// one step is much faster.
+fn plain_pawn(mut rest: &[u8]) -> Option<(Pawn, &[u8])> {
+    let mut take = |token: &str| {
+        rest.trim_ascii_start().strip_prefix(token.as_bytes()).map(|after| rest = after)
+    };
+    take("<color>")?;
+    let color = Color::ALL.into_iter().find(|color| take(color.name()).is_some())?;
+    take("</color>").and_then(|()| take("<id>"))?;
+    let id = ["0", "1", "2", "3"].into_iter().position(|id| take(id).is_some())?;
+    take("</id>")?;
+    Some((color.pawns()[id], rest))
 }
 
 fn color(xml: &mut Cursor<'_>) -> Result<Color> {

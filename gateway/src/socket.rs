@@ -187,7 +187,8 @@ fn dial_advice(address: &Address) -> &'static str {
     if is_loopback
         && ["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists())
     {
-        "; inside a container, loopback is the container itself, and your machine is host.docker.internal"
+        "; check that it is running. Inside a container, loopback is the container itself, and your \
+         machine is host.docker.internal"
     } else {
         "; check that it is running, and listens there"
     }

@@ -7,12 +7,13 @@ use crate::{
 };
 
 /// A name, the mover, and the squares of white's king and soldiers and of black's soldiers. The
-/// mover has few moves, and most of those that look natural break the rule.
+/// mover has few moves, and most of those that look natural break the rule. Black always has two
+/// soldiers, since the official random client crashes with one.
 const POSITIONS: [(&str, Side, &str, &str); 6] = [
     ("a piece cannot jump", Side::White, "c3", "c2 b3 d3 c5"),
     ("the king cannot return to the throne, or cross it", Side::White, "e3", "d3 f3 a1"),
     ("white cannot enter or cross a camp", Side::White, "c5", "c4 c6 i9"),
-    ("black cannot cross the throne", Side::Black, "c7 d4 f4", "e4"),
+    ("black cannot cross the throne", Side::Black, "c7 d4 f4", "e4 i9"),
     ("black cannot return to a camp", Side::Black, "c7 b3 d3 a2 c1", "a1 a3"),
     ("black cannot enter the opposite camp", Side::Black, "c7 a3", "a4 a5"),
 ];

@@ -152,12 +152,8 @@ impl fmt::Display for MatchReport {
             )
         )?;
         write!(f, "{} games, seed {}", self.games, self.seed)?;
-        if let Some(Estimate { value, low, high }) = self.elo {
-            write!(
-                f,
-                "\nElo of {}: {value:+.0} ({low:+.0} to {high:+.0})",
-                printable(&self.players[0].tally.name)
-            )?;
+        if let Some(elo) = self.elo {
+            write!(f, "\nElo of {}: {}", printable(&self.players[0].tally.name), elo.as_elo())?;
         }
         self.sprt.iter().try_for_each(|sprt| write!(f, "\n{sprt}"))
     }

@@ -20,6 +20,14 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl Estimate {
+    /// Such as `+12 (-3 to +27)`.
+    pub(crate) fn as_elo(self) -> String {
+        let [value, low, high] = [self.value, self.low, self.high].map(|elo| elo.round() as i32);
+        format!("{value:+} ({low:+} to {high:+})")
+    }
+}
+
 /// A rate, with Wilson's score interval.
 pub fn wilson(successes: u64, trials: u64) -> Estimate {
     let (successes, trials) = (successes as f64, trials as f64);

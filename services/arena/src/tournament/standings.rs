@@ -123,14 +123,14 @@ impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cells = |Row { rank, tally, games, points, elo, .. }: &Row| {
             let results = format!("{}-{}-{}", tally.wins, tally.draws, tally.losses);
-            let elo = format!("{:+.0} ({:+.0} to {:+.0})", elo.value, elo.low, elo.high);
+
             [
                 rank.to_string(),
                 tally.name.clone(),
                 games.to_string(),
                 results,
                 points.to_string(),
-                elo,
+                elo.as_elo(),
                 tally.forfeit_summary(),
             ]
         };

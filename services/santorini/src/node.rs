@@ -89,7 +89,7 @@ impl Node for Position {
 }
 
 /// How much better `us` stands than the opponent.
-fn evaluate(board: &Board, us: Color) -> Score {
+pub(crate) fn evaluate(board: &Board, us: Color) -> Score {
     let standing = |color: Color| -> Score {
         let rivals = color
             .opponent()

@@ -5,9 +5,6 @@ mod bounds;
 use rustc_hash::FxHashMap;
 use turnwire_core::{Effort, Engine};
 use turnwire_santorini::{Board, Color, Move, Play, Santorini, Situation};
-use turnwire_search::Node;
-
-use crate::node::Position;
 
 /// About 100 MB of remembered positions.
 const MOST_REMEMBERED: usize = 3_000_000;
@@ -77,20 +74,12 @@ struct Prover<'a> {
     us: Color,
     reading: Reading,
     known: FxHashMap<(u128, u8), bool>,
-    /// By move code: how well each of our plays has done as a defence.
-    holds: Vec<i64>,
     is_cancelled: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Prover<'a> {
     fn new(us: Color, reading: Reading, is_cancelled: &'a dyn Fn() -> bool) -> Self {
-        Self {
-            us,
-            reading,
-            known: FxHashMap::default(),
-            holds: vec![0; Position::CODES],
-            is_cancelled,
-        }
+        Self { us, reading, known: FxHashMap::default(), is_cancelled }
     }
 
     /// For how many of the opponent's turns `play` is safe, up to `most`. Short wins are cheap to
@@ -145,28 +134,15 @@ impl<'a> Prover<'a> {
                 .iter()
                 .any(|(_, after)| self.they_win(after, turns)),
             Reading::Forced if !board.winning_steps(us).is_empty() => false,
-            Reading::Forced => !self.has_defence(&Position { board: *board, color: us }, turns),
-        }
-    }
-
-    /// Tries first the plays that have held most often, since one is enough.
-    fn has_defence(&mut self, position: &Position, turns: u8) -> bool {
-        let mut defences = Vec::with_capacity(64);
-        position.moves(position.is_threatened(), &mut defences);
-        while !defences.is_empty() {
-            let promise = |&index: &usize| {
-                (defences[index].1, self.holds[usize::from(Position::code(defences[index].0))])
-            };
-            let (step, _) =
-                defences.swap_remove((0..defences.len()).max_by_key(promise).unwrap_or(0));
-            let holds = !self.they_win(&position.after(step).board, turns);
-            self.holds[usize::from(Position::code(step))] +=
-                i64::from(turns).pow(2) * if holds { 1 } else { -8 };
-            if holds {
-                return true;
+            Reading::Forced if turns <= 2 => {
+                successors(board, us).all(|after| self.they_win(&after, turns))
+            }
+            Reading::Forced => {
+                let mut defences: Vec<Board> = successors(board, us).collect();
+                defences.sort_by_cached_key(|after| -crate::node::evaluate(after, us));
+                defences.iter().all(|after| self.they_win(after, turns))
             }
         }
-        false
     }
 
     /// The boards after `mover`'s plays on which the opponent may still win, the likeliest first.

@@ -122,7 +122,8 @@ fn survives_being_killed(size: usize) {
     for (signal, progress) in
         [(Signal::KILL, games / 5), (Signal::INT, games / 3), (Signal::KILL, games - size / 2)]
     {
-        let running = broken.start();
+        let mut running = broken.start();
+        running.logged(&["games are played"]);
         eventually(|| broken.stored() >= progress);
         running.process.signal(signal);
         assert_eq!(running.finish().status, (signal == Signal::INT).then_some(130));

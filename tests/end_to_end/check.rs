@@ -217,7 +217,7 @@ fn an_administrator_that_lets_an_illegal_move_pass_is_reported() {
         let mut game = PARCHEESI_GAME.lines();
         let (start, roll) = (game.next().unwrap(), game.next().unwrap());
         _ = [start, roll, roll].iter().all(|line| {
-            writeln!(player.0.get_mut(), "{line}").is_ok() && !player.line().is_empty()
+            writeln!(player.0.get_mut(), "{line}").is_ok() && player.0.skip_until(b'\n').is_ok()
         });
     }
     let report = check.finish().expect(1).json();

@@ -1,10 +1,10 @@
 use std::fmt;
 
-use rand::seq::IndexedRandom;
+use rand::seq::IteratorRandom;
 use turnwire_core::{Answer, Illegal, Opening, Outcome, Question, Verdict, seeded};
 
 use crate::bits::reach;
-use crate::{History, Position, Side, Situation, State, Tablut, Turn};
+use crate::{Board, History, Position, Side, Situation, State, Tablut, Turn};
 
 /// The random moves of a varied opening: two for each side.
 const VARIED_MOVES: usize = 4;
@@ -31,18 +31,24 @@ impl Table {
     }
 }
 
-/// A few random moves that take nothing, and leave nothing to be taken.
+/// A few random moves that take nothing, and leave neither side anything to take.
 fn varied_opening(seed: u64) -> Position {
-    let is_quiet = |next: &Position| {
-        let (own, occupied) = (next.board.pieces(next.side), next.board.occupied());
-        occupied.count_ones() == 25 && next.capturing_squares() & reach(own, occupied) == 0
+    let can_take = |position: Position| {
+        let (own, occupied) = (position.board.pieces(position.side), position.board.occupied());
+        position.capturing_squares() & reach(own, occupied) != 0
+    };
+    let is_quiet = |&position: &Position| {
+        position.board.occupied().count_ones() == Board::OPENING.occupied().count_ones()
+            && !Side::ALL.into_iter().any(|side| can_take(Position { side, ..position }))
     };
     let mut random = seeded(seed);
-    (0..VARIED_MOVES).fold(Position::OPENING, |position, _| {
-        let quiet: Vec<Position> =
-            position.moves().map(|step| position.after(step).0).filter(is_quiet).collect();
-        *quiet.choose(&mut random).unwrap_or(&position)
-    })
+    // Every first move leaves a soldier to be taken, so only the last position can be asked to be quiet.
+    let wander = || {
+        (0..VARIED_MOVES).fold(Position::OPENING, |position, _| {
+            position.moves().choose(&mut random).map_or(position, |step| position.after(step).0)
+        })
+    };
+    std::iter::repeat_with(wander).find(is_quiet).unwrap_or(Position::OPENING)
 }
 
 impl turnwire_core::Table<Tablut> for Table {

@@ -57,7 +57,7 @@ enum Command {
     Replay(replay::Replay),
     /// Count the sequences of moves from the opening
     Perft(perft::Perft),
-    /// Measure the engines or the gateway
+    /// Measure the three engines, or one thing by name
     Bench(bench::Bench),
     /// Learn a network's weights from self-play
     Train(train::Train),

@@ -73,6 +73,11 @@ pub(crate) fn number(name: &str, field: Option<u32>, range: RangeInclusive<u8>) 
     u8::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(out_of_range)
 }
 
+/// Reads the `turns` field of a request to analyze.
+pub fn read_turns(turns: Option<u32>) -> Result<usize> {
+    number("turns", turns.or(Some(5)), 1..=100).map(usize::from)
+}
+
 /// Reads an enum whose values from 1 stand for `all`.
 pub(crate) fn variant<T: Copy>(name: &str, value: i32, all: &[T]) -> Result<T> {
     match usize::try_from(value) {

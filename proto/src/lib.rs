@@ -8,4 +8,4 @@ pub mod santorini;
 pub mod tablut;
 
 pub use client::{GrpcPlayer, Rpc, RpcError, Terms};
-pub use field::BadField;
+pub use field::{BadField, read_turns};

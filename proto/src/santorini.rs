@@ -163,14 +163,17 @@ pub fn write_board(board: &Board) -> v1::Board {
     }
 }
 
+/// Writes a legal move with what it leads to.
+pub fn write_choice(board: &Board, color: Color, chosen: Move) -> v1::Choice {
+    let (after, wins) = match chosen {
+        Move::Play(play) => (board.play(color, play).unwrap_or(*board), play.build.is_none()),
+        _ => (*board, false),
+    };
+    v1::Choice { play: write_play(chosen), board: Some(write_board(&after)), wins }
+}
+
 /// Writes a `choices` field of plays.
 pub fn write_choices(board: &Board, color: Color) -> Vec<v1::Choice> {
-    let choice = |chosen| {
-        let (after, wins) = match chosen {
-            Move::Play(play) => (board.play(color, play).unwrap_or(*board), play.build.is_none()),
-            _ => (*board, false),
-        };
-        v1::Choice { play: write_play(chosen), board: Some(write_board(&after)), wins }
-    };
-    Situation::Play { color, board: *board }.moves().into_iter().map(choice).collect()
+    let moves = Situation::Play { color, board: *board }.moves();
+    moves.into_iter().map(|chosen| write_choice(board, color, chosen)).collect()
 }

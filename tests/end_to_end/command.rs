@@ -7,7 +7,10 @@ fn wrong_usage_is_status_2_and_names_the_cause() {
     for (line, cause) in [
         ("match chess best best", "invalid value 'chess'"),
         ("match parcheesi best best", "parcheesi takes 4 players, not 2"),
-        ("match tablut best wizard", "tablut has no engine 'wizard'; it has best, random"),
+        (
+            "match tablut best wizard",
+            "tablut has no engine 'wizard'; it has best, medium, easy, random",
+        ),
         ("match tablut best ftp://x", "a player is an engine's name"),
         ("match tablut best best --move-time soon", "expected a time such as 100ms"),
         ("match santorini course best", "strategy.config is missing"),
@@ -83,6 +86,21 @@ fn training_writes_its_weights_and_refuses_another_plan() {
     assert!(train("--seed 2").expect(2).log.contains("--seed 1 --games 60"));
     train("").expect(0);
     assert_eq!(read("weights.bin"), weights);
+}
+
+#[test]
+fn a_run_of_generations_goes_on_with_more_games_and_only_for_its_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let train =
+        |line| Ran::from(command(folder.path(), &format!("train {line}")).output().unwrap());
+    for (game, other) in [("santorini", "tablut"), ("tablut", "santorini")] {
+        train(format!("{game} --out {game} --games 4")).expect(0);
+        let out = train(format!("{game} --out {game} --games 7")).expect(0).out;
+        assert!(out.lines().nth(1).unwrap().starts_with("2,7,"), "{out}");
+        assert!(folder.path().join(game).join("weights.bin").metadata().unwrap().len() < 2_000_000);
+        assert!(train(format!("{game} --out {game} --seed 2")).expect(2).log.contains("--seed 1"));
+        assert!(train(format!("{other} --out {game}")).expect(1).log.contains("of another game"));
+    }
 }
 
 #[test]

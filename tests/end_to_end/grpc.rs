@@ -209,3 +209,48 @@ async fn a_strategy_gets_its_choices_until_it_needs_none_and_again_when_it_does(
     );
     assert_eq!(naive.state.lock().unwrap().1, [4, 0, 4, 4]);
 }
+
+#[tokio::test]
+async fn an_analysis_gives_a_forced_win_with_its_line() {
+    let mut up = Server::up("");
+    let mut url = |game| format!("http://{}", up.address("strategy", game));
+
+    // Blue stands beside two squares of level 2 and one of level 3, and white is far away.
+    let rows = r#"[[[1,"blue1"],2,3,0,0],[0,2,0,0,0],[0,0,0,0,0],[0,0,0,0,0],[[0,"blue2"],0,0,[0,"white1"],[0,"white2"]]]"#;
+    let board = Some(santorini::write_board(&rows.parse().unwrap()));
+    let mut client =
+        santorini::v1::strategy_client::StrategyClient::connect(url("santorini")).await.unwrap();
+    let request = santorini::v1::AnalyzeRequest {
+        color: 1,
+        board,
+        nodes: Some(50_000),
+        ..Default::default()
+    };
+    let analysis = client.analyze(request.clone()).await.unwrap().into_inner();
+    let best = &analysis.turns[0];
+    assert_eq!(
+        (analysis.turns.len(), best.wins_in, best.line.len()),
+        (5, Some(2), 3),
+        "{analysis:?}"
+    );
+    assert!(best.line[2].build == 0 && best.chance() == 1.0 && analysis.depth() >= 3);
+    let status = client
+        .analyze(santorini::v1::AnalyzeRequest { turns: Some(0), ..request })
+        .await
+        .unwrap_err();
+    assert_eq!(
+        (status.code(), status.message()),
+        (Code::InvalidArgument, "turns: must be 1 to 100, not 0")
+    );
+
+    // The king has four open lines, and black can close one.
+    let (white, black, king) = (Vec::new(), vec!["a1".to_owned()], "c3".to_owned());
+    let position =
+        Some(tablut::v1::Position { white, black, king, side: tablut::v1::Side::Black.into() });
+    let mut client =
+        tablut::v1::strategy_client::StrategyClient::connect(url("tablut")).await.unwrap();
+    let request = tablut::v1::AnalyzeRequest { position, turns: Some(100), ..Default::default() };
+    let turns = client.analyze(request).await.unwrap().into_inner().turns;
+    assert_eq!(turns.len(), 4);
+    assert!(turns.iter().all(|turn| turn.loses_in == Some(1) && turn.line.len() == 2), "{turns:?}");
+}

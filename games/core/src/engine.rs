@@ -6,6 +6,11 @@ use crate::Game;
 pub trait Engine<G: Game>: Send + Sync {
     /// A legal move for `situation`, however little `effort` allows.
     fn choose(&self, situation: &G::Situation, effort: &Effort<'_>) -> G::Move;
+
+    /// Each seat's chance of winning after the legal move `chosen`, if this engine can tell.
+    fn chances(&self, _: &G::Situation, _chosen: &G::Move, _: &Effort<'_>) -> Option<Vec<f32>> {
+        None
+    }
 }
 
 impl<G: Game, F> Engine<G> for F

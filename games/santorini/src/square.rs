@@ -14,6 +14,12 @@ impl Square {
         (row < 5 && column < 5).then(|| Self(5 * row + column))
     }
 
+    /// The square with this [`Self::index`].
+    #[inline]
+    pub fn from_index(index: usize) -> Option<Self> {
+        (index < 25).then_some(Self(index as u8))
+    }
+
     /// 0 to 4, from the north.
     pub fn row(self) -> u8 {
         self.0 / 5

@@ -91,19 +91,22 @@ pub fn each_way(each: impl Fn(Direction) -> u128) -> u128 {
 }
 
 /// The squares beside any of `bits`.
-#[inline]
+#[inline(always)]
 pub fn beside(bits: u128) -> u128 {
     each_way(|direction| direction.step(bits))
 }
 
 /// The squares to which any of `pieces` can move.
-#[inline]
+#[inline(always)]
 pub fn reach(pieces: u128, occupied: u128) -> u128 {
-    each_way(|direction| direction.slide(pieces, occupied))
+    Direction::Up.slide(pieces, occupied)
+        | Direction::Down.slide(pieces, occupied)
+        | Direction::Left.slide(pieces, occupied)
+        | Direction::Right.slide(pieces, occupied)
 }
 
 /// The squares of a bitboard, row by row.
-#[inline]
+#[inline(always)]
 pub fn squares(bits: u128) -> impl Iterator<Item = Square> {
     let mut left = bits & BOARD;
     std::iter::from_fn(move || {

@@ -15,7 +15,7 @@ impl Position {
     pub const OPENING: Self = Self { board: Board::OPENING, side: Side::White };
 
     /// Every legal move, by origin and then by destination, each row by row.
-    #[inline]
+    #[inline(always)]
     pub fn moves(&self) -> impl Iterator<Item = Move> + use<> {
         let occupied = self.board.occupied();
         squares(self.board.pieces(self.side)).flat_map(move |from| {
@@ -24,7 +24,7 @@ impl Position {
     }
 
     /// How many legal moves there are.
-    #[inline]
+    #[inline(always)]
     pub fn count_moves(&self) -> u32 {
         // Pieces block each other, so no two reach a square from the same direction.
         let (pieces, occupied) = (self.board.pieces(self.side), self.board.occupied());
@@ -32,14 +32,14 @@ impl Position {
     }
 
     /// The bitboard of the squares on which an arriving piece of the mover would take a soldier.
-    #[inline]
+    #[inline(always)]
     pub fn capturing_squares(&self) -> u128 {
         let (victims, anvils) = (self.board.soldiers(self.side.opponent()), self.anvils());
         each_way(|direction| direction.step(victims & direction.step(anvils)))
     }
 
     /// The bitboard of the squares on which an arriving black soldier would take the king.
-    #[inline]
+    #[inline(always)]
     pub fn regicide_squares(&self) -> u128 {
         let (king, black) = (self.board.king.bit(), self.board.soldiers(Side::Black));
         if king & (THRONE | beside(THRONE)) == 0 {
@@ -50,7 +50,7 @@ impl Position {
     }
 
     /// The squares against which the mover can take a soldier.
-    #[inline]
+    #[inline(always)]
     fn anvils(&self) -> u128 {
         let camps = if self.side == Side::White { CAMPS & !CAMP_MIDDLES } else { CAMPS };
         self.board.pieces(self.side) | THRONE | camps
@@ -58,7 +58,7 @@ impl Position {
 
     /// The position after a move, and whether the move wins. Unchecked: `step` should be one of
     /// [`Self::moves`].
-    #[inline]
+    #[inline(always)]
     pub fn after(mut self, step: Move) -> (Self, bool) {
         let (us, to) = (self.side, step.to.bit());
         let wins = if step.from == self.board.king {

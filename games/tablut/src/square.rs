@@ -21,6 +21,12 @@ impl Square {
         (row < 9 && column < 9).then(|| Self(9 * row + column))
     }
 
+    /// The square with this [`Self::index`].
+    #[inline]
+    pub fn from_index(index: usize) -> Option<Self> {
+        (index < 81).then_some(Self(index as u8))
+    }
+
     /// 0 for row 1, to 8 for row 9.
     #[inline]
     pub fn row(self) -> u8 {

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use tonic::Status;
 use tracing::{debug, error, info};
-use turnwire_core::{Budget, Game, printable};
+use turnwire_core::{Budget, Effort, Game, printable};
 use turnwire_proto::Terms;
 
 use crate::Thinker;
@@ -30,8 +30,18 @@ impl<G: Game> Host<G> {
         self.name.clone()
     }
 
+    /// Runs an analysis on a core, within the request's limits.
+    pub async fn analyze<T: Send + 'static>(
+        &self,
+        (think_ms, nodes): (Option<u32>, Option<u64>),
+        job: impl FnOnce(&Effort<'_>) -> T + Send + 'static,
+    ) -> Result<T, Status> {
+        let budget = self.budget(&Terms { think_ms, nodes, ..Terms::default() });
+        self.thinker.think(budget, job).await.map_err(|fault| Status::internal(fault.to_string()))
+    }
+
     /// What a request's terms come to.
-    pub fn budget(&self, terms: &Terms) -> Budget {
+    fn budget(&self, terms: &Terms) -> Budget {
         let time = terms.think_ms.map_or(self.default_time, |ms| Duration::from_millis(ms.into()));
         Budget {
             time: time.min(self.longest_time),

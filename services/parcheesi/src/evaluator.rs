@@ -1,7 +1,8 @@
 use std::sync::LazyLock;
 
 use turnwire_parcheesi::{Generator, Situation};
-use turnwire_search::{Chances, Instructions, Network};
+use turnwire_search::Instructions;
+use turnwire_search::chances::{Chances, Network};
 
 use crate::features::{Features, INPUTS, features};
 use crate::moment::Moment;

@@ -3,7 +3,8 @@
 
 use turnwire_core::Effort;
 use turnwire_parcheesi::{Generator, Situation, Turn};
-use turnwire_search::{Chances, Instructions};
+use turnwire_search::Instructions;
+use turnwire_search::chances::Chances;
 
 use crate::evaluator::{Evaluator, SHIPPED};
 use crate::moment::{Moment, Rolled};
@@ -58,6 +59,12 @@ pub(crate) fn rank(situation: &Situation, effort: &Effort<'_>, wanted: usize) ->
 /// Every different turn, the best first, by the network alone.
 pub(crate) fn glance(situation: &Situation, effort: &Effort<'_>) -> Vec<Ranked> {
     Search::new(effort).glance(situation)
+}
+
+/// The chances at `moment`, over the next roll if the effort allows.
+pub(crate) fn foresee(moment: &Moment, effort: &Effort<'_>) -> Chances {
+    let mut search = Search::new(effort);
+    search.expect(moment, 1).unwrap_or_else(|| search.evaluator.chances(moment))
 }
 
 fn sort(ranking: &mut [Ranked], mover: usize) {

@@ -4,7 +4,7 @@
 
 use arrayvec::ArrayVec;
 use turnwire_parcheesi::{Color, Place};
-use turnwire_search::Feature;
+use turnwire_search::chances::Feature;
 
 use crate::heuristic::{ENTERING_CHANCE, EXIT, HOME, hitting_chance};
 use crate::moment::Moment;

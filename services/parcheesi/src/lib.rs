@@ -19,7 +19,7 @@ use turnwire_parcheesi::Parcheesi;
 /// Every engine, by name.
 pub fn catalog() -> Catalog<Parcheesi> {
     let entries = vec![
-        Entry::new("best", levels::best),
+        Entry::new("best", levels::Best),
         Entry::new("medium", levels::medium),
         Entry::new("easy", levels::easy),
         Entry::new("heuristic", heuristic::choose),

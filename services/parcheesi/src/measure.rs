@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 use turnwire_core::{Budget, Effort, derive_seed, seeded};
 use turnwire_parcheesi::{Color, Generator, Situation};
-use turnwire_search::{Chances, Instructions};
+use turnwire_search::Instructions;
+use turnwire_search::chances::Chances;
 
 use crate::evaluator::{Evaluator, SHIPPED};
 use crate::expectimax::{Ranked, rank};

@@ -1,5 +1,5 @@
 use tonic::service::Routes;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 use turnwire_host::{Host, Reply};
 use turnwire_parcheesi::{Color, Parcheesi};
 use turnwire_proto::parcheesi::v1::rules_server::{Rules, RulesServer};
@@ -8,7 +8,7 @@ use turnwire_proto::parcheesi::{
     read_color, read_roll, read_situation, read_turn, v1, write_board, write_choices, write_color,
     write_turn,
 };
-use turnwire_proto::{BadField, Terms};
+use turnwire_proto::{BadField, Terms, read_turns};
 
 use crate::expectimax::{Ranked, rank};
 
@@ -70,23 +70,10 @@ impl Strategy for Service {
         } = request.into_inner();
         let situation =
             read_situation(read_roll(color, board.as_ref(), &dice)?, earlier_doubles, &absent)?;
-        let wanted = match turns.unwrap_or(5) {
-            turns @ 1..=100 => turns as usize,
-            turns => {
-                return Err(
-                    BadField::new("turns", format_args!("must be 1 to 100, not {turns}")).into()
-                );
-            }
-        };
-        let budget = self.0.budget(&Terms { think_ms, nodes, ..Terms::default() });
+        let wanted = read_turns(turns)?;
         let ranking =
-            self.0.thinker.think(budget, move |effort| rank(&situation, effort, wanted)).await;
-        let turns = ranking
-            .map_err(|fault| Status::internal(fault.to_string()))?
-            .iter()
-            .take(wanted)
-            .map(write_ranked)
-            .collect();
+            self.0.analyze((think_ms, nodes), move |effort| rank(&situation, effort, wanted));
+        let turns = ranking.await?.iter().take(wanted).map(write_ranked).collect();
         Ok(Response::new(v1::AnalyzeResponse { turns }))
     }
 }

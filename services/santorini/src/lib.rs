@@ -1,20 +1,24 @@
 //! Santorini's engines, and `turnwire.santorini.v1` around them.
 
-mod best;
 mod config;
 mod look_ahead;
 mod node;
+mod placement;
+mod player;
 mod service;
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 pub use config::{CONFIG_FILE, ConfigError};
 pub use look_ahead::{LookAhead, Reading};
+pub use node::Position;
 use rand::seq::IndexedRandom;
 pub use service::routes;
 use turnwire_core::{Effort, seeded};
 use turnwire_host::{Catalog, Entry};
 use turnwire_santorini::{Move, Santorini, Situation};
+use turnwire_search::{Level, Searcher, Weights};
 
 /// Every engine, by name. With a configuration file at `config`, the default is `course`.
 pub fn catalog(config: &Path) -> Result<Catalog<Santorini>, ConfigError> {
@@ -25,11 +29,27 @@ pub fn catalog(config: &Path) -> Result<Catalog<Santorini>, ConfigError> {
         }
         Err(wrong) => return Err(wrong),
     };
-    let best = best::Best { safe_turns: look_ahead.map(|look_ahead| look_ahead.turns) };
-    let entries = vec![Entry::new("best", best), course, Entry::new("random", random)];
+    let levels = Level::NAMED.map(|(name, level)| {
+        let promise = look_ahead.filter(|_| level == Level::Best);
+        Entry::new(name, player::Player { level, safe_turns: promise.map(|promise| promise.turns) })
+    });
+    let entries = levels.into_iter().chain([course, Entry::new("random", random)]).collect();
     Ok(Catalog { default: if look_ahead.is_some() { "course" } else { "best" }, entries })
+}
+
+/// The search, with the built-in weights.
+pub fn searcher() -> &'static Searcher<Position> {
+    static SEARCHER: LazyLock<Searcher<Position>> = LazyLock::new(|| {
+        Searcher::new(Weights::from_bytes(include_bytes!("weights.bin")).expect("the weights fit"))
+    });
+    &SEARCHER
 }
 
 fn random(situation: &Situation, effort: &Effort<'_>) -> Move {
     *situation.moves().choose(&mut seeded(effort.budget.seed)).unwrap_or(&Move::Stuck)
+}
+
+#[cfg(test)]
+mod tests {
+    turnwire_search::node_suite!(super::searcher());
 }

@@ -4,11 +4,14 @@ use turnwire_host::{Host, Reply};
 use turnwire_proto::santorini::v1::rules_server::{Rules, RulesServer};
 use turnwire_proto::santorini::v1::strategy_server::{Strategy, StrategyServer};
 use turnwire_proto::santorini::{
-    read_board, read_color, read_opponent, read_play, v1, write_board, write_choices,
+    read_board, read_color, read_opponent, read_play, v1, write_board, write_choice, write_choices,
     write_placement, write_play,
 };
-use turnwire_proto::{BadField, Terms};
-use turnwire_santorini::{Santorini, Situation};
+use turnwire_proto::{BadField, Terms, read_turns};
+use turnwire_santorini::{Move, Play, Santorini, Situation};
+use turnwire_search::{Analysis, Variation};
+
+use crate::{Position, searcher};
 
 /// The `Strategy` and `Rules` services.
 pub fn routes(host: Host<Santorini>) -> Routes {
@@ -47,6 +50,26 @@ impl Strategy for Service {
 
     async fn game_over(&self, _: Request<v1::GameOverRequest>) -> Reply<v1::GameOverResponse> {
         Ok(Response::new(v1::GameOverResponse {}))
+    }
+
+    async fn analyze(&self, request: Request<v1::AnalyzeRequest>) -> Reply<v1::AnalyzeResponse> {
+        let v1::AnalyzeRequest { color, board, turns, think_ms, nodes } = request.into_inner();
+        let (color, board) = (read_color(color)?, read_board(board.as_ref())?);
+        let (position, wanted) = (Position { board, color }, read_turns(turns)?);
+        let analysis = self.0.analyze((think_ms, nodes), move |effort| {
+            searcher().analyze(&position, &[], wanted, effort)
+        });
+        let Analysis { variations, depth, nodes } = analysis.await?;
+        let ranked = |variation: &Variation<Play>| v1::RankedTurn {
+            choice: Some(write_choice(&board, color, Move::Play(variation.moves[0]))),
+            score: Some(variation.score),
+            chance: Some(variation.chance()),
+            line: variation.moves.iter().filter_map(|&play| write_play(Move::Play(play))).collect(),
+            wins_in: variation.wins_in(),
+            loses_in: variation.loses_in(),
+        };
+        let turns = variations.iter().map(ranked).collect();
+        Ok(Response::new(v1::AnalyzeResponse { turns, depth: Some(depth), nodes: Some(nodes) }))
     }
 }
 

@@ -41,6 +41,41 @@ fn check_look_ahead(record: &Value) {
 
 corpus_test!(safe_plays, "santorini", "lookahead.jsonl", check_look_ahead);
 
+/// With no look-ahead of its own, and a hundredth of its usual second.
+fn check_best(record: &Value) {
+    let board: Board = record["board"].to_string().parse().unwrap();
+    let (color, turns) =
+        (Color::ALL[usize::from(record["color"] == "white")], record["n"].as_u64().unwrap() as u8);
+    let best = catalog("absent".as_ref()).unwrap().engine(Some("best")).unwrap();
+    let choose = |board, color| {
+        let effort = Effort::new(Budget { nodes: Some(50_000), ..Budget::of(Duration::MAX) });
+        let Move::Play(play) = best.choose(&Situation::Play { color, board }, &effort) else {
+            return None;
+        };
+        Some(play)
+    };
+    let safe: Vec<&str> = record["forced"].as_str().unwrap().split_whitespace().collect();
+    let is_safe = |play: &Play| safe.contains(&play.notation().as_str());
+    assert!(
+        safe.is_empty() || choose(board, color).is_some_and(|play| is_safe(&play)),
+        "{color} in\n{board}"
+    );
+
+    // Each other play hands over a win, which must be pressed home: after it nothing is safe.
+    for blunder in board.plays(color).filter(|play| !is_safe(play)).step_by(5) {
+        let board = board.play(color, blunder).unwrap();
+        let reply = choose(board, color.opponent()).unwrap();
+        let after = board.play(color.opponent(), reply).unwrap();
+        let shorter = LookAhead { turns: turns - 1, reading: Reading::Forced };
+        assert!(
+            reply.build.is_none() || turns > 1 && shorter.safe_plays(&after, color).is_empty(),
+            "{reply} in\n{board}"
+        );
+    }
+}
+
+corpus_test!(best_misses_no_win_and_no_defence, "santorini", "lookahead.jsonl", check_best);
+
 fn is_safe(board: &Board, us: Color, play: Play, look_ahead: LookAhead) -> bool {
     let (after, them) = (board.play(us, play).unwrap(), us.opponent());
     let holds = |reply| {

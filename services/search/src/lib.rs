@@ -1,13 +1,26 @@
-//! What engines share: iterative-deepening alpha-beta for any game of two players and no chance,
-//! and a value network with its training.
+//! What Turnwire's engines share. For two players and no chance: a selective alpha-beta search, its
+//! integer network, and their training by self-play. For four players and dice: [`chances`].
 
-mod learner;
-mod network;
+mod adam;
+mod analysis;
+pub mod chances;
+mod evaluation;
+mod instructions;
+mod level;
+mod measure;
 mod node;
+mod score;
 mod search;
-mod transpositions;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod training;
 
-pub use learner::Learner;
-pub use network::{Chances, Feature, Instructions, Network};
-pub use node::{Moves, Node, Score, WIN, fingerprint};
-pub use search::{Found, search};
+pub use analysis::{Analysis, Variation};
+pub use evaluation::Weights;
+pub use instructions::Instructions;
+pub use level::Level;
+pub use measure::Speed;
+pub use node::{Kind, MOTIFS, Node, Step, fingerprint};
+pub use score::Score;
+pub use search::{Found, Line, Pruning, Reduction, Root, Searcher, Tuning};
+pub use training::{Generation, Training};

@@ -1,34 +1,52 @@
 //! Tablut's engines, and `turnwire.tablut.v1` around them.
 
-mod evaluate;
 mod node;
 mod service;
 
+use std::sync::LazyLock;
+
+pub use node::Searched;
 use rand::seq::IteratorRandom;
 pub use service::routes;
-use turnwire_core::{Effort, Game, seeded};
+use turnwire_core::{Effort, Engine, Game, seeded};
 use turnwire_host::{Catalog, Entry};
-use turnwire_search::{Node, search};
-use turnwire_tablut::{Move, Situation, Tablut};
-
-use crate::node::Searched;
+use turnwire_search::{Level, Searcher, Weights};
+use turnwire_tablut::{Move, Side, Situation, Tablut, Turn};
 
 /// Every engine, by name.
 pub fn catalog() -> Catalog<Tablut> {
-    Catalog {
-        default: "best",
-        entries: vec![Entry::new("best", best), Entry::new("random", random)],
-    }
+    let levels = Level::NAMED.map(|(name, level)| Entry::new(name, Player(level)));
+    let entries = levels.into_iter().chain([Entry::new("random", random)]).collect();
+    Catalog { default: "best", entries }
 }
 
-fn best(situation: &Situation, effort: &Effort<'_>) -> Move {
-    let root = Searched(*situation.position());
-    if root.wins_at_once() {
-        return Tablut::fallback(situation);
+/// The search, with the built-in weights.
+pub fn searcher() -> &'static Searcher<Searched> {
+    static SEARCHER: LazyLock<Searcher<Searched>> = LazyLock::new(|| {
+        Searcher::new(Weights::from_bytes(include_bytes!("weights.bin")).expect("the weights fit"))
+    });
+    &SEARCHER
+}
+
+/// The search at one of its levels.
+struct Player(Level);
+
+impl Engine<Tablut> for Player {
+    fn choose(&self, situation: &Situation, effort: &Effort<'_>) -> Move {
+        let (node, seen) = Searched::with_seen(situation);
+        self.0.rank(searcher(), &node, &seen, effort)[0]
     }
-    let draws: Vec<u64> =
-        situation.seen().iter().map(|&position| Searched(position).key()).collect();
-    search(&root, &root.0.moves().collect::<Vec<_>>(), &draws, effort).moves[0]
+
+    fn chances(&self, situation: &Situation, step: &Move, effort: &Effort<'_>) -> Option<Vec<f32>> {
+        let after = situation.play(*step).ok()?;
+        Some(match (after.position(), after.turn) {
+            (Some(next), _) => {
+                searcher().chances(&Searched(next), &Searched::with_seen(situation).1, effort)
+            }
+            (None, Turn::Draw) => vec![0.5; 2],
+            (None, result) => Side::ALL.map(|side| f32::from(side.wins() == result)).into(),
+        })
+    }
 }
 
 fn random(situation: &Situation, effort: &Effort<'_>) -> Move {
@@ -44,13 +62,15 @@ mod tests {
     use std::time::Duration;
 
     use turnwire_core::Budget;
-    use turnwire_tablut::{Position, Side, Turn};
+    use turnwire_tablut::Position;
 
     use super::*;
 
+    turnwire_search::node_suite!(searcher());
+
     fn choose(position: Position, seen: &[Position]) -> (Move, Turn) {
         let situation = Situation::new(position, seen).unwrap();
-        let step = best(
+        let step = Player(Level::Best).choose(
             &situation,
             &Effort::new(Budget { nodes: Some(50_000), ..Budget::of(Duration::MAX) }),
         );
@@ -78,7 +98,7 @@ mod tests {
 
     #[test]
     fn it_blocks_the_king_and_takes_a_win() {
-        let board = "B......../........./.WK...W../..W....../....T..../........./........./........./.........".parse().unwrap();
+        let board = "B......../........./.WK...W../..W....../....T..../........./........./........./........B".parse().unwrap();
         assert_eq!(choose(Position { board, side: Side::Black }, &[]).0.to_string(), "a1-c1");
         assert_eq!(choose(Position { board, side: Side::White }, &[]).1, Turn::WhiteWin);
     }

@@ -6,8 +6,11 @@ use turnwire_proto::tablut::v1::strategy_server::{Strategy, StrategyServer};
 use turnwire_proto::tablut::{
     read_move, read_side, read_situation, v1, write_choice, write_choices, write_move,
 };
-use turnwire_proto::{BadField, Terms};
-use turnwire_tablut::Tablut;
+use turnwire_proto::{BadField, Terms, read_turns};
+use turnwire_search::{Analysis, Variation};
+use turnwire_tablut::{Move, Tablut};
+
+use crate::{Searched, searcher};
 
 /// The `Strategy` and `Rules` services.
 pub fn routes(host: Host<Tablut>) -> Routes {
@@ -43,6 +46,28 @@ impl Strategy for Service {
             r#move: Some(write_move(step)),
             needs_no_choices: true,
         }))
+    }
+
+    async fn analyze(&self, request: Request<v1::AnalyzeRequest>) -> Reply<v1::AnalyzeResponse> {
+        let v1::AnalyzeRequest { position, history, turns, think_ms, nodes } = request.into_inner();
+        let (situation, wanted) =
+            (read_situation(position.as_ref(), &history)?, read_turns(turns)?);
+        let Some(situation) = situation else { return Ok(Response::new(Default::default())) };
+        let (node, seen) = Searched::with_seen(&situation);
+        let analysis = self.0.analyze((think_ms, nodes), move |effort| {
+            searcher().analyze(&node, &seen, wanted, effort)
+        });
+        let Analysis { variations, depth, nodes } = analysis.await?;
+        let ranked = |variation: &Variation<Move>| v1::RankedTurn {
+            choice: write_choice(&situation, variation.moves[0]).ok(),
+            score: Some(variation.score),
+            chance: Some(variation.chance()),
+            line: variation.moves.iter().copied().map(write_move).collect(),
+            wins_in: variation.wins_in(),
+            loses_in: variation.loses_in(),
+        };
+        let turns = variations.iter().map(ranked).collect();
+        Ok(Response::new(v1::AnalyzeResponse { turns, depth: Some(depth), nodes: Some(nodes) }))
     }
 }
 

@@ -1,10 +1,11 @@
 mod child;
 mod gateway;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use turnwire_arena::columns;
 use turnwire_parcheesi_strategy::measure::{self, Calibration, Speed, Tenth};
+use turnwire_search::{Instructions, Node, Searcher};
 
 use crate::games::with_game;
 use crate::process::print;
@@ -17,8 +18,12 @@ pub struct Bench {
 
 #[derive(Subcommand)]
 enum What {
-    /// Parcheesi's turn generator and network, on one thread. This is the default
+    /// Parcheesi's turn generator and network, on one thread
     Parcheesi,
+    /// Santorini's search. Its count of nodes changes only when the search or the weights do
+    Santorini,
+    /// Tablut's search, in the same way
+    Tablut,
     /// Parcheesi's stated winning chances, beside what happens in fresh self-play
     Calibration {
         /// How many games to play
@@ -34,16 +39,14 @@ enum What {
 
 impl Bench {
     pub async fn run(&self) -> Result<()> {
-        match self.what.as_ref().unwrap_or(&What::Parcheesi) {
-            What::Parcheesi => {
-                let Speed { turns, vector_evaluations: vector, portable_evaluations: portable } =
-                    measure::speed(1000);
-                print(format_args!("parcheesi turns generated a second: {turns:.0}"))?;
-                print(format_args!(
-                    "parcheesi evaluations a second: {vector:.0} vector, {portable:.0} portable, ratio {:.2}",
-                    vector / portable
-                ))
-            }
+        let Some(what) = &self.what else {
+            parcheesi()?;
+            return print(format_args!("nodes: {}", santorini()? + tablut()?));
+        };
+        match what {
+            What::Parcheesi => parcheesi(),
+            What::Santorini => print(format_args!("nodes: {}", santorini()?)),
+            What::Tablut => print(format_args!("nodes: {}", tablut()?)),
             &What::Calibration { games, nodes } => {
                 let Calibration { tenths, brier, progress_brier } =
                     measure::calibration(games, nodes);
@@ -67,4 +70,36 @@ impl Bench {
             What::Gateway(load) => with_game!(&load.game, G => load.run::<G>().await),
         }
     }
+}
+
+fn parcheesi() -> Result<()> {
+    let Speed { turns, vector_evaluations: vector, portable_evaluations: portable } =
+        measure::speed(1000);
+    print(format_args!("parcheesi turns generated a second: {turns:.0}"))?;
+    print(format_args!(
+        "parcheesi evaluations a second: {vector:.0} vector, {portable:.0} portable, ratio {:.2}",
+        vector / portable
+    ))
+}
+
+fn santorini() -> Result<u64> {
+    search("santorini", turnwire_santorini_strategy::searcher(), 10)
+}
+
+fn tablut() -> Result<u64> {
+    search("tablut", turnwire_tablut_strategy::searcher(), 8)
+}
+
+/// Prints a search's speed, and returns its count of nodes.
+fn search<N: Node>(game: &str, searcher: &Searcher<N>, depth: i32) -> Result<u64> {
+    let runs =
+        [Instructions::detect(), Instructions::PORTABLE].map(|on| searcher.measure(depth, on));
+    let [vector, portable] = runs.map(|run| run.nodes as f64 / run.time.as_secs_f64());
+    ensure!(runs[0].nodes == runs[1].nodes, "the vector and portable searches of {game} differ");
+    print(format_args!(
+        "{game} nodes a second: {vector:.0} vector, {portable:.0} portable, ratio {:.2}; {} nodes to depth {depth}",
+        vector / portable,
+        runs[0].nodes
+    ))?;
+    Ok(runs[0].nodes)
 }

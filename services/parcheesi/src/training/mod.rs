@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 
 use rand::seq::SliceRandom;
 use turnwire_core::{derive_seed, seeded};
-use turnwire_search::{Learner, Network};
+use turnwire_search::chances::{Learner, Network};
 
 use crate::features::{Features, INPUTS, features};
 

@@ -3,7 +3,8 @@ use std::time::Duration;
 use rand::RngExt;
 use turnwire_core::{Budget, Effort, Random, derive_seed, seeded};
 use turnwire_parcheesi::{Generator, Situation, Turn};
-use turnwire_search::{Chances, Instructions, Network};
+use turnwire_search::Instructions;
+use turnwire_search::chances::{Chances, Network};
 
 use crate::evaluator::Evaluator;
 use crate::moment::{Moment, Rolled};

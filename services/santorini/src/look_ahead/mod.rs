@@ -1,6 +1,7 @@
 //! The course's strategy: the plays that do not let the other player win in n turns.
 
 mod bounds;
+mod standing;
 
 use rustc_hash::FxHashMap;
 use turnwire_core::{Effort, Engine};
@@ -139,7 +140,7 @@ impl<'a> Prover<'a> {
             }
             Reading::Forced => {
                 let mut defences: Vec<Board> = successors(board, us).collect();
-                defences.sort_by_cached_key(|after| -crate::node::evaluate(after, us));
+                defences.sort_by_cached_key(|after| -standing::standing(after, us));
                 defences.iter().all(|after| self.they_win(after, turns))
             }
         }

@@ -2,14 +2,10 @@ use pulp::{Simd, WithSimd};
 use rand::RngExt;
 use turnwire_core::seeded;
 
-use crate::network::{Activations, NARROW, SEATS, UPPER, WIDE, add_scaled};
-use crate::{Chances, Feature, Instructions, Network};
-
-const MOMENTUM: f32 = 0.9;
-const VARIANCE_MEMORY: f32 = 0.999;
-const EPSILON: f32 = 1e-5;
-/// Keeps the running means of an input that never comes from decaying into slow subnormal numbers.
-const TINY: f32 = 1e-15;
+use super::network::{Activations, NARROW, SEATS, UPPER, WIDE};
+use super::{Chances, Feature, Network};
+use crate::Instructions;
+use crate::adam::{self, add_scaled};
 
 /// A network in training, by Adam on the cross-entropy.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +22,7 @@ impl Learner {
         let (zero, mut random) = (Network::zero(inputs), seeded(seed));
         let (mut network, mut variance) = (zero.clone(), zero.clone());
         network.weights.fill_with(|| random.random_range(-0.1..0.1));
-        // Starting high makes the first steps small, in place of Adam's correction.
-        variance.weights.fill(1.0);
+        variance.weights.fill(adam::FIRST_VARIANCE);
         Self { network, mean: zero.clone(), variance, gradient: zero }
     }
 
@@ -61,15 +56,8 @@ impl Learner {
 
     /// Moves the weights by what has been studied since the last step.
     pub fn step(&mut self, rate: f32) {
-        let moments = self.mean.weights.iter_mut().zip(&mut self.variance.weights);
-        for ((weight, gradient), (mean, variance)) in
-            self.network.weights.iter_mut().zip(&mut self.gradient.weights).zip(moments)
-        {
-            let gradient = std::mem::take(gradient) + TINY;
-            *mean += (1.0 - MOMENTUM) * (gradient - *mean);
-            *variance += (1.0 - VARIANCE_MEMORY) * (gradient * gradient - *variance);
-            *weight -= rate * *mean / (variance.sqrt() + EPSILON);
-        }
+        let parts = [&mut self.network, &mut self.gradient, &mut self.mean, &mut self.variance];
+        adam::step(parts.map(|part| part.weights.as_mut_slice()), rate);
     }
 }
 

@@ -3,7 +3,10 @@
 //! Every sum is taken lane by lane in a fixed order, with no fused multiply-add. So the compiler
 //! can vectorise it at any width, and every width gives the same bits.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
+
+use crate::Instructions;
+use crate::adam::add_scaled;
 
 pub(crate) const WIDE: usize = 128;
 pub(crate) const NARROW: usize = 32;
@@ -14,24 +17,6 @@ pub type Feature = (u16, f32);
 
 /// Each seat's chance of winning.
 pub type Chances = [f32; SEATS];
-
-/// Which instructions inference runs on.
-#[derive(Clone, Copy, Debug)]
-pub struct Instructions(Arch);
-
-impl Instructions {
-    /// Those that every processor of this kind has.
-    pub const PORTABLE: Self = Self(Arch::Scalar);
-
-    /// The widest that this processor has.
-    pub fn detect() -> Self {
-        Self(Arch::new())
-    }
-
-    pub(crate) fn run<Job: WithSimd>(self, job: Job) -> Job::Output {
-        self.0.dispatch(job)
-    }
-}
 
 /// The weights, as one row for each input of each layer. The last row of a layer is its bias.
 #[derive(Clone, Debug, PartialEq)]
@@ -119,13 +104,6 @@ impl Network {
         let odds = logits.map(|logit| (logit - highest).exp());
         let total: f32 = odds.iter().sum();
         Activations { wide, narrow, chances: odds.map(|odds| odds / total) }
-    }
-}
-
-#[inline(always)]
-pub(crate) fn add_scaled<const N: usize>(sums: &mut [f32; N], row: &[f32; N], scale: f32) {
-    for (sum, weight) in sums.iter_mut().zip(row) {
-        *sum += weight * scale;
     }
 }
 

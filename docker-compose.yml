@@ -124,10 +124,11 @@ services:
 
   arena:
     <<: *service
-    command: [arena, --metrics-listen, "9090"]
+    command: [arena, --metrics-listen, "9090", --watch, "gateway:50050"]
     healthcheck: *health
     volumes: [*config, "store:/store"]
     ports:
+      - "${TURNWIRE_PUBLISH:-127.0.0.1}:${TURNWIRE_WEB_PORT:-8080}:8080"
       - "${TURNWIRE_PUBLISH:-127.0.0.1}:${TURNWIRE_PARCHEESI_PLAYERS_PORT:-${TURNWIRE_PARCHEESI_TABLE_PORT:-8100}}:8100"
       - "${TURNWIRE_PUBLISH:-127.0.0.1}:${TURNWIRE_SANTORINI_PLAYERS_PORT:-${TURNWIRE_SANTORINI_TABLE_PORT:-8101}}:8101"
       - "${TURNWIRE_PUBLISH:-127.0.0.1}:${TURNWIRE_TABLUT_WHITE_TABLE_PORT:-8102}:8102"
@@ -140,6 +141,7 @@ services:
       TURNWIRE_GUESTS:
       TURNWIRE_GUEST_WAIT:
       TURNWIRE_REPLY_LIMIT:
+      TURNWIRE_WEB_HOSTS:
 
 volumes:
   store:

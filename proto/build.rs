@@ -7,11 +7,11 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=turnwire");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for game in ["parcheesi", "santorini", "tablut"] {
+    for name in ["parcheesi", "santorini", "tablut", "watch"] {
         let mut compiler = protox::Compiler::new(["."])?;
         // Source info carries the comments, which `grpcurl describe` shows.
-        compiler.include_source_info(true).open_file(format!("turnwire/{game}/v1/{game}.proto"))?;
-        fs::write(out.join(format!("{game}.descriptors")), compiler.encode_file_descriptor_set())?;
+        compiler.include_source_info(true).open_file(format!("turnwire/{name}/v1/{name}.proto"))?;
+        fs::write(out.join(format!("{name}.descriptors")), compiler.encode_file_descriptor_set())?;
         tonic_prost_build::configure().compile_fds(compiler.file_descriptor_set())?;
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tonic::service::Routes;
-use turnwire_core::{Exam, Question};
+use turnwire_core::{Exam, Picture, Question};
 use turnwire_host::{Catalog, Host};
 use turnwire_parcheesi::Parcheesi;
 use turnwire_proto::Rpc;
@@ -44,7 +44,7 @@ pub(crate) fn names() -> Vec<&'static str> {
 }
 
 /// What the command knows of a game, beyond its rules and its wire.
-pub(crate) trait Playable: Exam + Rpc {
+pub(crate) trait Playable: Exam + Picture + Rpc {
     /// Whether administrators dial the gateway. If not, it only ever dials them.
     const IS_DIALLED: bool = true;
     const GRPC_PORT: u16;

@@ -1,14 +1,16 @@
+use std::fmt::Display;
 use std::io::ErrorKind;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use tracing::{debug, info};
 use turnwire_core::{
-    Answer, Budget, Call, Dialler, Fault, GameId, Phase, Player, Question, Session, Wire,
+    Answer, Budget, Call, Dialler, Fault, GameId, Phase, Player, Question, Session, Wire, as_kept,
 };
 
-use crate::{Connection, GameMetrics, WireError};
+use crate::watch::Followed;
+use crate::{Connection, GameMetrics, Watch, WireError};
 
 /// How our player conducts itself, on any connection.
 #[derive(Clone, Debug)]
@@ -41,6 +43,9 @@ pub struct Conversation<'a, G: Wire, S> {
     game_id: GameId,
     /// Whether this connection is counted among the open games.
     is_counted: bool,
+    /// Where its games may be shown, and the peer's name there.
+    watch: Option<(&'a Watch, &'a (dyn Display + Sync))>,
+    followed: Option<Box<Followed>>,
 }
 
 impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
@@ -59,7 +64,14 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
             metrics,
             game_id: GameId(rand::random()),
             is_counted: false,
+            watch: None,
+            followed: None,
         }
+    }
+
+    pub(crate) fn watched(mut self, watch: &'a Watch, peer: &'a (dyn Display + Sync)) -> Self {
+        self.watch = Some((watch, peer));
+        self
     }
 
     /// The id of the latest game.
@@ -76,6 +88,7 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
     ) -> Result<(), Ending> {
         let result = self.answer_all(player, drain).await;
         if let Err(ending) = &result {
+            self.followed.take().iter_mut().for_each(|game| game.cause = ending.to_string());
             let mut refusal = Vec::new();
             G::write_refusal(&ending.to_string(), &mut refusal);
             self.connection.close(&refusal).await;
@@ -90,7 +103,7 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
     ) -> Result<(), Ending> {
         if let Some(question) = self.session.unasked() {
             self.begin_game();
-            self.answer(player, question).await?;
+            self.answer(player, question, String::new()).await?;
         }
         while self.session.phase() != Phase::Closed {
             let was_playing = self.session.phase() == Phase::Playing;
@@ -108,6 +121,9 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
                 Ok(None) => return Ok(self.hung_up()?),
                 Err(error) => return Err(error.into()),
             };
+            let may_be_shown =
+                self.followed.is_some() || self.watch.is_some_and(|(watch, _)| watch.has_room());
+            let sent = if may_be_shown { as_kept(message) } else { String::new() };
             let question = self.session.hear(message).map_err(WireError::from)?;
             if matches!(question, Question::Greet(_))
                 || (!was_playing && self.session.unasked().is_none())
@@ -117,7 +133,7 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
                 }
                 self.begin_game();
             }
-            self.answer(player, question).await?;
+            self.answer(player, question, sent).await?;
         }
         Ok(())
     }
@@ -129,13 +145,19 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
     fn begin_game(&mut self) {
         self.game_id = GameId(rand::random());
         info!(game = G::NAME, game_id = %self.game_id, "a game begins");
+        self.followed = None;
+        if let Some((watch, peer)) = self.watch {
+            self.followed = watch.follow::<G>(self.game_id, peer, self.manner.seat);
+        }
     }
 
     async fn answer(
         &mut self,
         player: &mut impl Player<G>,
         question: Question<G>,
+        sent: String,
     ) -> Result<(), Ending> {
+        let began = Instant::now();
         let budget = Budget { seed: rand::random(), ..Budget::of(self.manner.move_time) };
         let call =
             Call { game_id: self.game_id, question: question.clone(), budget, deadline: None };
@@ -149,11 +171,14 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
         }
         let is_open = self.session.phase() == Phase::Playing;
         self.metrics.open_games.inc_by(i64::from(is_open) - i64::from(self.is_counted));
-        self.is_counted = is_open;
+        let has_ended = std::mem::replace(&mut self.is_counted, is_open) && !is_open;
 
         let mut reply = Vec::with_capacity(512);
         G::write_answer(&question, &answer, &mut reply);
-        match self.connection.send(&reply).await {
+        let (took, sending) = (began.elapsed(), self.connection.send(&reply).await);
+        self.followed.iter().for_each(|game| game.exchange::<G>(&sent, &reply, took));
+        self.followed.take_if(|_| has_ended);
+        match sending {
             Err(WireError::Io(error)) => Err(self.hung_up().err().unwrap_or(error.into()).into()),
             sent => Ok(sent?),
         }

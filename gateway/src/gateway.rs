@@ -11,7 +11,9 @@ use tracing::{info, warn};
 use turnwire_core::{Dialler, Wire};
 
 use crate::layers::SharedPlayer;
-use crate::{Address, Connection, Conversation, Ending, GameMetrics, Limits, Manner, accept, dial};
+use crate::{
+    Address, Connection, Conversation, Ending, GameMetrics, Limits, Manner, Watch, accept, dial,
+};
 
 /// An administrator speaks at once, so a peer that is silent for this long is probably a player.
 const SUSPICIOUS_SILENCE: Duration = Duration::from_secs(3);
@@ -56,6 +58,8 @@ pub struct Gateway<G: Wire> {
     pub limits: Limits,
     /// Where to count.
     pub metrics: GameMetrics,
+    /// Where to show the games.
+    pub watch: Watch,
     /// When to stop.
     pub lifecycle: Lifecycle,
     /// What to log about a peer that connects and says nothing.
@@ -115,7 +119,8 @@ impl<G: Wire> Gateway<G> {
         dialler: Dialler,
         peer: &(dyn std::fmt::Display + Sync),
     ) {
-        let mut conversation = Conversation::new(connection, dialler, &self.manner, &self.metrics);
+        let mut conversation = Conversation::new(connection, dialler, &self.manner, &self.metrics)
+            .watched(&self.watch, peer);
         if let Err(ending) = conversation.run(&mut self.player.clone(), &self.lifecycle.drain).await
         {
             match ending {

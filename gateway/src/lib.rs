@@ -11,6 +11,7 @@ mod monitor;
 mod pool;
 mod proxy;
 mod socket;
+mod watch;
 
 pub use connection::{Connection, WireError};
 pub use conversation::{Conversation, Ending, Manner};
@@ -21,3 +22,4 @@ pub use monitor::serve_monitor;
 pub use pool::Pool;
 pub use proxy::Proxy;
 pub use socket::{Address, SocketError, accept, bind, dial};
+pub use watch::Watch;

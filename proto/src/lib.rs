@@ -6,6 +6,7 @@ mod field;
 pub mod parcheesi;
 pub mod santorini;
 pub mod tablut;
+pub mod watch;
 
 pub use client::{GrpcPlayer, Rpc, RpcError, Terms};
 pub use field::{BadField, read_turns};

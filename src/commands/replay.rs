@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use turnwire_arena::{Store, replay};
+use turnwire_arena::{Selection, Store, replay};
 
 use super::flags;
 use crate::games::with_game;
@@ -38,7 +38,8 @@ impl Replay {
         }
         let mut store = Store::open(&self.store)?;
         let Some(number) = self.number else {
-            return print(replay::list(&store.newest(self.player.as_deref(), self.last)?));
+            let selection = Selection { player: self.player.as_deref(), ..Selection::default() };
+            return print(replay::list(&store.newest(&selection, self.last)?));
         };
         let game = store.game(number)?.ok_or_else(|| {
             Usage(format!("{path} has no game {number}; `turnwire replay` lists its games"))

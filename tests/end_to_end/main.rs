@@ -14,6 +14,7 @@ mod load;
 #[cfg(target_os = "linux")]
 mod memory;
 mod oracle;
+mod page;
 mod referee;
 mod support;
 mod tables;

@@ -151,7 +151,7 @@ impl Server {
     pub fn up(flags: &str) -> Self {
         let each = |game| format!("--{game}-listen 0 --{game}-grpc 0 --{game}-table 0");
         Self::start(&format!(
-            "up --no-fallback --metrics-listen 0 {} {flags}",
+            "up --no-fallback --metrics-listen 0 --watch-listen 0 --web-listen 0 {} {flags}",
             ["parcheesi", "santorini", "tablut"].map(each).join(" ")
         ))
     }

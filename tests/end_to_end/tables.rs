@@ -28,7 +28,7 @@ fn a_guest_plays_the_house_at_once_and_the_game_is_kept() {
 #[test]
 fn guests_wait_for_each_other_and_one_that_left_takes_no_seat() {
     let mut arena = Server::start(
-        "arena --guests 2 --santorini-table 0 --parcheesi-table off --tablut-table off",
+        "arena --guests 2 --santorini-table 0 --parcheesi-table off --tablut-table off --web-listen off",
     );
     let table = arena.address("table", "");
     drop(Peer::dial(&table));

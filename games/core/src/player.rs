@@ -46,6 +46,9 @@ pub enum Fault {
     /// It answered with an error of its own.
     #[error("failed: {0}")]
     Failed(String),
+    /// A person gave up.
+    #[error("resigned")]
+    Resigned,
 }
 
 impl Fault {
@@ -65,6 +68,7 @@ impl Fault {
             Self::Flood(_) => "flood",
             Self::Illegal(_) => "illegal",
             Self::Failed(_) => "failed",
+            Self::Resigned => "resigned",
         }
     }
 }

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use rand::seq::IndexedRandom;
 use serde_json::Value;
 
 use crate::{
-    Answer, Audit, Dialler, Exam, Framer, Opening, ProtocolError, Question, Random, Scan, Session,
-    Table, Wire, seeded,
+    Answer, Audit, Dialler, Draft, Exam, Framer, Opening, Picture, ProtocolError, Question, Random,
+    Scan, Scene, Session, Table, Wire, seeded,
 };
 
 /// Settings for a property test that gives the same cases on every run.
@@ -170,6 +171,21 @@ pub fn games_end_despite_ejections<G: Wire>(choose: Chooser<G>) {
     run.unwrap();
 }
 
+/// Players who never vary play a different game for nearly every seed.
+pub fn varied_games_differ<G: Wire>(_: Chooser<G>) {
+    let course = |seed| {
+        let mut table = G::Table::new(seed, Opening::Varied);
+        let asked = std::iter::from_fn(|| {
+            let (_, question) = table.pending()?;
+            table.accept(&question.fallback()).expect("the fallback is legal");
+            Some(question.to_string())
+        });
+        asked.take(12).collect::<String>()
+    };
+    let different = (0..100).map(course).collect::<std::collections::HashSet<_>>().len();
+    assert!(different >= 98, "only {different} of 100 games differ");
+}
+
 /// Every script keeps the order of messages, and can be answered.
 pub fn scripts_are_fair<G: Exam>(_: Chooser<G>) {
     for script in G::scripts() {
@@ -213,12 +229,53 @@ pub fn our_referee_passes_the_audit<G: Exam>(choose: Chooser<G>) {
     assert_eq!(unmade, [""; 0]);
 }
 
+/// Pointing at whatever is on offer makes legal moves, and the backdrop has every shape that is drawn.
+pub fn games_can_be_played_by_pointing<G: Picture>(_: Chooser<G>) {
+    let (backdrop, spots) = (G::backdrop(), G::spots().len());
+    let assert_drawn = |scene: &Scene| {
+        for (shape, _) in scene.pieces.iter().chain(&scene.props) {
+            assert!(backdrop.contains(&format!(r#"id="{shape}""#)), "{shape}");
+        }
+    };
+    assert!(G::SEATS.iter().all(|seat| backdrop.contains(&format!(r#"id="seat-{seat}""#))));
+    for seed in 0..4 {
+        let (mut table, mut random) = (G::Table::new(seed, Opening::Standard), seeded(seed));
+        while let Some((seat, question)) = table.pending() {
+            let answer = question.answer_with("x", |situation| {
+                let mut picks = Vec::new();
+                loop {
+                    match G::draft(situation, &picks).expect("each pick was on offer") {
+                        Draft::Done(chosen) => return chosen,
+                        Draft::Open { scene, options, .. } => {
+                            assert_drawn(&scene);
+                            assert!(
+                                scene.mover == Some(seat)
+                                    && options.iter().all(|&option| option < spots)
+                            );
+                            let stray = (0..=spots).find(|spot| !options.contains(spot));
+                            assert_eq!(
+                                G::draft(situation, &[&picks, stray.as_slice()].concat()),
+                                None
+                            );
+                            picks.push(*options.choose(&mut random).expect("an option"));
+                        }
+                    }
+                }
+            });
+            if let Answer::Move(chosen) = &answer {
+                assert_drawn(&G::scene(&question, Some(chosen)).expect("a move has a board"));
+            }
+            assert_eq!(table.accept(&answer), Ok(None), "{answer} in\n{question}");
+        }
+    }
+}
+
 /// Declares the tests that every game must pass, given its type and a [`Chooser`].
 #[macro_export]
 macro_rules! game_suite {
     ($game:ty, $choose:expr) => {
         $crate::game_suite!($game, $choose, games_survive_the_wire damaged_messages_never_panic games_end_despite_ejections
-            scripts_are_fair our_referee_passes_the_audit);
+            varied_games_differ scripts_are_fair our_referee_passes_the_audit games_can_be_played_by_pointing);
     };
     ($game:ty, $choose:expr, $($test:ident)+) => {
         $(#[test]

@@ -63,6 +63,19 @@ pub enum Scan {
     Message(Range<usize>),
 }
 
+/// The first message in `bytes` without its frame, or all of them if they hold none.
+pub fn unframed<G: Wire>(bytes: &[u8]) -> &[u8] {
+    match G::Framer::default().scan(bytes) {
+        Ok(Scan::Message(range)) => &bytes[range],
+        _ => bytes,
+    }
+}
+
+/// A message as text to keep and show. A flood is cut at 8 KiB, which is more than any real one.
+pub fn as_kept(message: &[u8]) -> String {
+    String::from_utf8_lossy(&message[..message.len().min(8 * 1024)]).into_owned()
+}
+
 /// The player's side of one connection.
 pub trait Session<G: Game>: Send {
     /// A new connection. `seat` counts only where no message tells it.

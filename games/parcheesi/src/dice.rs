@@ -101,6 +101,12 @@ impl Purse {
         self.spend(5).or_else(|| self.spend(1)?.spend(4)).or_else(|| self.spend(2)?.spend(3))
     }
 
+    /// Each die and bonus, highest first.
+    pub fn each(self) -> impl Iterator<Item = u8> {
+        let count = move |value| (self.0 / Self::unit(value) % 16) as usize;
+        self.values().flat_map(move |value| std::iter::repeat_n(value, count(value)))
+    }
+
     /// Each different value, highest first.
     pub fn values(self) -> impl Iterator<Item = u8> {
         let mut left = self.0;
@@ -114,12 +120,9 @@ impl Purse {
 
 impl fmt::Display for Purse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |value| (self.0 / Self::unit(value) % 16) as usize;
         match self.0 {
             0 => f.write_str("nothing"),
-            _ => f.write_str(&spaced(
-                self.values().flat_map(|value| std::iter::repeat_n(value, count(value))),
-            )),
+            _ => f.write_str(&spaced(self.each())),
         }
     }
 }

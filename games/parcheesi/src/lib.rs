@@ -20,6 +20,7 @@ mod generator;
 mod judge;
 mod notation;
 mod pawn;
+mod picture;
 mod place;
 mod progress;
 mod session;

@@ -17,6 +17,7 @@ mod exam;
 mod game;
 mod json;
 mod judge;
+mod picture;
 mod play;
 mod session;
 mod situation;

@@ -18,6 +18,7 @@ mod game;
 mod json;
 mod judge;
 mod matrix;
+mod picture;
 mod position;
 mod session;
 mod situation;

@@ -1,5 +1,5 @@
 //! One referee for any game, and what is built on it: matches, checks, tournaments, standing
-//! tables, and the store that keeps their games.
+//! tables, the store that keeps their games, and the web page that shows them.
 //!
 //! A player's fault is data, to store and show. An [`ArenaError`] is our own failure, and never
 //! costs a player a game.
@@ -8,7 +8,9 @@ pub mod check;
 mod contest;
 mod entrant;
 mod error;
+mod live;
 mod record;
+mod reel;
 mod referee;
 pub mod replay;
 mod runner;
@@ -18,12 +20,14 @@ mod tables;
 mod tally;
 pub mod tournament;
 mod venue;
+pub mod web;
 
 pub use contest::{Match, MatchReport};
 pub use entrant::{Engines, Entrant, PlayerSpec, Seated};
 pub use error::ArenaError;
+pub use live::Live;
 pub use record::{Exchange, Forfeit, GameRecord, Score, SeatRecord};
-pub use store::{Store, StoredGame};
+pub use store::{Selection, Store, StoredGame};
 pub use tables::{House, Tables};
 pub use tally::{Tally, columns};
 pub use venue::{DEFAULT_STARTUP, Terms, Venue, parse_duration, parse_limit};

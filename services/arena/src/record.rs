@@ -3,10 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use turnwire_core::{Fault, Framer, Scan, Wire};
-
-/// More than any real message. A flood is cut to this.
-const LONGEST_KEPT: usize = 8 * 1024;
+use turnwire_core::Fault;
 
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,18 +96,4 @@ impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(["loss", "draw", "win"][*self as usize])
     }
-}
-
-/// What `write` sends, without its frame.
-pub(crate) fn unframed<G: Wire>(write: impl FnOnce(&mut Vec<u8>)) -> String {
-    let mut bytes = Vec::new();
-    write(&mut bytes);
-    match G::Framer::default().scan(&bytes) {
-        Ok(Scan::Message(range)) => kept(&bytes[range]),
-        _ => kept(&bytes),
-    }
-}
-
-pub(crate) fn kept(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_KEPT)]).into_owned()
 }

@@ -1,11 +1,13 @@
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use turnwire_core::{
-    Answer, Call, Fault, GameId, Opening, Outcome, Question, Table, Wire, derive_seed, printable,
+    Answer, Call, Fault, GameId, Opening, Outcome, Question, Table, Wire, as_kept, derive_seed,
+    printable,
 };
 use turnwire_proto::Rpc;
 
-use crate::record::{kept, unframed};
+use crate::live::{Showing, now_ms};
+use crate::reel::{written, written_answer};
 use crate::{ArenaError, Entrant, Exchange, GameRecord, Score, SeatRecord, Seated, Venue};
 
 /// No real game comes near this many questions. One that does is a draw.
@@ -43,15 +45,18 @@ pub(crate) async fn play<G: Wire + Rpc>(
     entrants: &[Entrant<G>],
     fixture: &Fixture,
     venue: &Venue,
+    showing: Option<&Showing>,
 ) -> Result<GameRecord, ArenaError> {
     let mut places = take_places(entrants, fixture, venue).await?;
-    let started_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-    let has_legacy = places.iter().flatten().any(|place| place.entrant.is_legacy());
+    let started_ms = now_ms();
+    let is_strict = places.iter().flatten().any(|place| place.entrant.expects_the_real_opening());
     let opening =
-        venue.terms.opening.unwrap_or(if has_legacy { Opening::Standard } else { Opening::Varied });
+        venue.terms.opening.unwrap_or(if is_strict { Opening::Standard } else { Opening::Varied });
     let (mut table, mut exchanges) = (G::Table::new(fixture.seed, opening), Vec::new());
 
     for asked in 0..LONGEST_GAME {
+        let seats = || places.iter().flatten().map(|place| place.record.clone()).collect();
+        showing.inspect(|showing| showing.update(|progress| progress.seats = seats()));
         let Some((seat, question)) = table.pending() else { break };
         let Some(place) = places[seat].as_mut().filter(|place| !place.is_lost) else {
             table.eject();
@@ -68,14 +73,10 @@ pub(crate) async fn play<G: Wire + Rpc>(
             Err(fault) => Err(fault.clone()),
         };
         if let Some((question, began)) = began {
-            exchanges.push(exchange(
-                &mut place.seated,
-                seat,
-                &question,
-                began,
-                reply.as_ref().ok(),
-                &verdict,
-            ));
+            let exchange =
+                exchange(&mut place.seated, seat, &question, began, reply.as_ref().ok(), &verdict);
+            showing.inspect(|showing| showing.add(exchange.clone()));
+            exchanges.push(exchange);
         }
         place.take_note(&reply, &verdict, table.outcome().is_some());
         if verdict.is_err() {
@@ -88,6 +89,9 @@ pub(crate) async fn play<G: Wire + Rpc>(
     }
     let final_board = if venue.terms.keeps_messages { table.to_string() } else { String::new() };
     let seats = leave_places(places, table.outcome().unwrap_or(Outcome::Drawn)).await;
+    showing.inspect(|showing| {
+        showing.update(|now| (now.seats, now.is_scored) = (seats.clone(), true))
+    });
     Ok(GameRecord {
         game: G::NAME.to_owned(),
         seed: fixture.seed,
@@ -178,15 +182,11 @@ pub(crate) fn exchange<G: Wire + Rpc>(
     verdict: &Result<Option<String>, Fault>,
 ) -> Exchange {
     let micros = began.elapsed().as_micros() as u64;
-    let as_if_sent = || {
-        unframed::<G>(|out| {
-            answer.into_iter().for_each(|answer| G::write_answer(question, answer, out))
-        })
-    };
+    let as_if_sent = || answer.map(|answer| written_answer(question, answer)).unwrap_or_default();
     Exchange {
         seat: G::SEATS[seat].to_owned(),
-        sent: unframed::<G>(|out| G::write_question(question, out)),
-        received: seated.proxy().map_or_else(as_if_sent, |proxy| kept(proxy.received())),
+        sent: written(question),
+        received: seated.proxy().map_or_else(as_if_sent, |proxy| as_kept(proxy.received())),
         micros,
         answer: answer.map(Answer::to_string),
         warning: verdict.clone().ok().flatten(),

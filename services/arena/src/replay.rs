@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
-use turnwire_core::{Dialler, Question, Session, Wire, printable};
+use turnwire_core::{Question, Wire, printable};
 
+use crate::reel::Reel;
 use crate::{Exchange, GameRecord, SeatRecord, StoredGame, columns};
 
 /// A line for each game: its number, and who won.
@@ -48,19 +49,15 @@ pub fn show<G: Wire>(game: &StoredGame, raw: bool, out: &mut impl Write) -> io::
         record.seed,
         started(record)
     )?;
-    // The boards are read back from the messages, as each seat heard them.
-    let mut sessions: Vec<_> =
-        (0..G::SEATS.len()).map(|seat| G::Session::new(Dialler::Player, seat)).collect();
-    for (number, Exchange { seat, sent, received, micros, answer, warning, fault }) in
-        (1..).zip(&record.exchanges)
-    {
-        let session = G::SEATS.iter().position(|name| name == seat).map(|seat| &mut sessions[seat]);
+    let mut reel = Reel::<G>::new();
+    for (number, exchange) in (1..).zip(&record.exchanges) {
+        let Exchange { seat, sent, received, micros, answer, warning, fault } = exchange;
         let (seat, took) = (printable(seat), Duration::from_micros(*micros));
-        match session.map(|session| session.hear(sent.as_bytes())) {
-            Some(Ok(Question::Tell(_))) if !G::ACKNOWLEDGES_NEWS && !raw && fault.is_none() => {
+        match reel.question(exchange) {
+            Some(Question::Tell(_)) if !G::ACKNOWLEDGES_NEWS && !raw && fault.is_none() => {
                 continue;
             }
-            Some(Ok(question @ (Question::Choose(_) | Question::Tell(_)))) => {
+            Some(question @ (Question::Choose(_) | Question::Tell(_))) => {
                 writeln!(out, "\n{question}")?
             }
             _ => writeln!(out)?,

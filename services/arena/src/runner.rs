@@ -25,11 +25,9 @@ pub(crate) fn play_all<G: Wire + Rpc>(
     let work = |report: mpsc::SyncSender<_>| {
         let next = || queue.lock().next();
         while let Some((number, fixture)) = next() {
-            let Some(result) =
-                runtime.block_on(halt.run_until_cancelled(play(entrants, &fixture, venue)))
-            else {
-                break;
-            };
+            let broadcast = venue.broadcast::<G>();
+            let game = play(entrants, &fixture, venue, broadcast.as_ref().map(|on| &*on.0));
+            let Some(result) = runtime.block_on(halt.run_until_cancelled(game)) else { break };
             _ = report.send((number, fixture, result));
         }
     };

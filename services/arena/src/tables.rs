@@ -2,18 +2,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use futures_util::future::select_all;
+use futures_util::future::{OptionFuture, select_all};
 use parking_lot::Mutex;
 use rand::seq::SliceRandom;
 use tokio::net::TcpListener;
 use tokio::runtime::Handle;
-use tokio::sync::Semaphore;
-use tokio::time::{Instant, timeout_at};
+use tokio::sync::{Semaphore, mpsc};
+use tokio::time::{Instant, sleep_until};
 use tracing::{error, info};
 use turnwire_core::{Engine, Wire};
 use turnwire_gateway::{Proxy, accept};
 use turnwire_proto::Rpc;
 
+use crate::entrant::{Desk, PERSON_PATIENCE};
+use crate::live::Broadcast;
 use crate::referee::{Fixture, game_seed, play};
 use crate::{Entrant, Store, Venue};
 
@@ -40,33 +42,73 @@ pub struct Tables<G: Wire> {
 }
 
 /// A player that waits, and the seat that it will assume.
-struct Guest<G: Wire> {
+pub(crate) struct Guest<G: Wire> {
     proxy: Proxy<G>,
     seat: Option<usize>,
 }
 
+/// Someone at the web page, who takes `seat` unless a guest needs it.
+pub(crate) struct Person<G: Wire> {
+    pub desk: Arc<Desk<G>>,
+    pub seat: usize,
+    pub broadcast: Broadcast,
+    pub since: Instant,
+}
+
+impl<G: Wire> Person<G> {
+    async fn gives_up(&self) {
+        self.desk.resigned.run_until_cancelled(sleep_until(self.since + PERSON_PATIENCE)).await;
+    }
+}
+
+/// Who has come to the next table.
+pub(crate) struct Party<G: Wire> {
+    pub guests: Vec<Guest<G>>,
+    pub person: Option<Person<G>>,
+}
+
 impl<G: Wire + Rpc> Tables<G> {
-    /// Seats whoever dials, until the venue stops. If no message tells a player its seat, there is
-    /// a listener for each seat.
-    pub async fn serve(self, listeners: Vec<TcpListener>) {
-        let (tables, room) = (Arc::new(self), Arc::new(Semaphore::new(MOST_GAMES)));
+    /// Seats whoever dials, with one of `people` if any waits, until the venue stops. If no message
+    /// tells a player its seat, there is a listener for each seat.
+    pub(crate) async fn serve(
+        self: Arc<Self>,
+        listeners: Vec<TcpListener>,
+        mut people: mpsc::Receiver<Person<G>>,
+    ) {
+        let room = Arc::new(Semaphore::new(MOST_GAMES));
         let seating = async {
             while let Ok(permit) = Arc::clone(&room).acquire_owned().await {
-                let (guests, tables, runtime) =
-                    (tables.gather(&listeners).await, Arc::clone(&tables), Handle::current());
-                tokio::task::spawn_blocking(move || {
-                    runtime.block_on(tables.venue.stop.run_until_cancelled(tables.host(guests)));
-                    drop(permit);
-                });
+                let party = self.gather(&listeners, &mut people).await;
+                Arc::clone(&self).begin(party, self.house.clone(), permit);
             }
         };
-        tables.venue.stop.run_until_cancelled(seating).await;
+        self.venue.stop.run_until_cancelled(seating).await;
         _ = room.acquire_many(MOST_GAMES as u32).await;
     }
 
-    async fn gather(&self, listeners: &[TcpListener]) -> Vec<Guest<G>> {
-        let (mut guests, mut since) = (Vec::<Guest<G>>::new(), Instant::now());
-        while guests.len() < self.guests.clamp(1, G::SEATS.len()) {
+    /// Plays a game on a thread of its own, and holds `permit` until it is over.
+    pub(crate) fn begin(
+        self: Arc<Self>,
+        party: Party<G>,
+        house: House<G>,
+        permit: impl Send + 'static,
+    ) {
+        let runtime = Handle::current();
+        tokio::task::spawn_blocking(move || {
+            runtime.block_on(self.venue.stop.run_until_cancelled(self.host(party, house)));
+            drop(permit);
+        });
+    }
+
+    async fn gather(
+        &self,
+        listeners: &[TcpListener],
+        people: &mut mpsc::Receiver<Person<G>>,
+    ) -> Party<G> {
+        let (mut guests, mut person, mut since) =
+            (Vec::<Guest<G>>::new(), None::<Person<G>>, Instant::now());
+        let wanted = self.guests.clamp(1, G::SEATS.len());
+        while guests.is_empty() || guests.len() + usize::from(person.is_some()) < wanted {
             let free = listeners
                 .iter()
                 .enumerate()
@@ -74,39 +116,49 @@ impl<G: Wire + Rpc> Tables<G> {
             let arrival = select_all(free.map(|(seat, listener)| {
                 accept(listener).map(move |(stream, _)| (seat, stream)).boxed()
             }));
-            let arrival = if guests.is_empty() {
-                Ok(arrival.await)
-            } else {
-                timeout_at(since + self.patience, arrival).await
-            };
+            let (mut newcomer, mut is_late) = (None, false);
+            tokio::select! {
+                biased;
+                Some(waiting) = people.recv(), if person.is_none() => person = Some(waiting),
+                Some(()) = OptionFuture::from(person.as_ref().map(Person::gives_up)) => person = None,
+                (arrived, ..) = arrival => newcomer = Some(arrived),
+                () = sleep_until(since + self.patience), if !guests.is_empty() => is_late = true,
+            }
             // Those who gave up waiting take no seat.
             guests.retain_mut(|guest| {
                 !matches!(guest.proxy.connection().peek().now_or_never(), Some(Ok([]) | Err(_)))
             });
-            match arrival {
-                Ok(((seat, stream), ..)) => {
-                    since = if guests.is_empty() { Instant::now() } else { since };
-                    guests.push(Guest {
-                        proxy: Proxy::new(stream),
-                        seat: Some(seat).filter(|_| !G::TELLS_SEAT),
-                    });
-                }
-                Err(_) if guests.is_empty() => {}
-                Err(_) => break,
+            if let Some((seat, stream)) = newcomer {
+                since = if guests.is_empty() { Instant::now() } else { since };
+                guests.push(Guest {
+                    proxy: Proxy::new(stream),
+                    seat: Some(seat).filter(|_| !G::TELLS_SEAT),
+                });
+            } else if is_late && !guests.is_empty() {
+                break;
             }
         }
-        guests
+        Party { guests, person }
     }
 
-    async fn host(&self, guests: Vec<Guest<G>>) {
-        let mut house = Entrant::engine(&self.house.0, Arc::clone(&self.house.1));
+    async fn host(&self, Party { guests, person }: Party<G>, (name, engine): House<G>) {
+        let mut house = Entrant::engine(&name, engine);
         house.move_time = self.move_time;
         let (mut entrants, mut players) = (vec![house], vec![Some(0); G::SEATS.len()]);
-        let mut drawn: Vec<usize> = (0..players.len()).collect();
-        drawn.shuffle(&mut rand::rng());
-        for (guest, drawn) in guests.into_iter().zip(drawn) {
-            players[guest.seat.unwrap_or(drawn)] = Some(entrants.len());
-            entrants.push(Entrant::guest(guest.proxy));
+        let mut free: Vec<usize> = (0..players.len()).collect();
+        free.retain(|&seat| guests.iter().all(|guest| guest.seat != Some(seat)));
+        free.shuffle(&mut rand::rng());
+        // Seats are taken from the end, and the person chooses first.
+        free.sort_by_key(|&seat| person.as_ref().is_some_and(|person| person.seat == seat));
+        let (desk, broadcast) = person.map(|person| (person.desk, person.broadcast)).unzip();
+        let guests = guests.into_iter().map(|guest| (guest.seat, Entrant::guest(guest.proxy)));
+        for (seat, entrant) in
+            desk.map(|desk| (None, Entrant::person(desk))).into_iter().chain(guests)
+        {
+            if let Some(seat) = seat.or_else(|| free.pop()) {
+                players[seat] = Some(entrants.len());
+                entrants.push(entrant);
+            }
         }
         let fixture = Fixture {
             label: String::new(),
@@ -114,11 +166,15 @@ impl<G: Wire + Rpc> Tables<G> {
             seed: game_seed(rand::random(), 0),
             engine_seed: rand::random(),
         };
-        match play(&entrants, &fixture, &self.venue)
+        let broadcast = broadcast.or_else(|| self.venue.broadcast::<G>());
+        let showing = broadcast.as_ref().map(|broadcast| &*broadcast.0);
+        match play(&entrants, &fixture, &self.venue, showing)
             .await
             .and_then(|record| Ok((self.store.lock().add(&record)?, record)))
         {
             Ok((number, record)) => {
+                showing
+                    .inspect(|showing| showing.update(|progress| progress.number = Some(number)));
                 for seat in &record.seats {
                     let forfeit = seat.forfeit.as_ref().map(|forfeit| forfeit.reason.as_str());
                     info!(game = G::NAME, number, seat = seat.seat, player = seat.player, result = %seat.score, forfeit, "a table's game is over");

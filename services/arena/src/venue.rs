@@ -8,8 +8,10 @@ use tokio::net::TcpListener;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_util::sync::CancellationToken;
 use tracing::info;
-use turnwire_core::{Budget, Opening, excerpt};
+use turnwire_core::{Budget, Game, Opening, excerpt};
 use turnwire_gateway::{Address, SocketError, bind};
+
+use crate::live::{Broadcast, Live};
 
 /// How long a program may take to connect, unless it is given another time.
 pub const DEFAULT_STARTUP: Duration = Duration::from_secs(10);
@@ -70,6 +72,8 @@ pub struct Venue {
     pub(crate) stop: CancellationToken,
     /// In the environment of every process that we start, so that strays can be found.
     pub(crate) marker: String,
+    /// Where its games are shown, and the words for this place.
+    stage: Option<(Arc<Live>, String)>,
     listeners: Mutex<HashMap<Address, Arc<TcpListener>>>,
     ports: parking_lot::Mutex<HashMap<u16, Arc<Mutex<()>>>>,
 }
@@ -78,7 +82,24 @@ impl Venue {
     /// A venue whose games end, unscored, once `stop` is cancelled.
     pub fn new(terms: Terms, stop: CancellationToken) -> Self {
         let marker = format!("{:016x}", rand::random::<u64>());
-        Self { terms, stop, marker, listeners: Mutex::default(), ports: Default::default() }
+        Self {
+            terms,
+            stop,
+            marker,
+            stage: None,
+            listeners: Mutex::default(),
+            ports: Default::default(),
+        }
+    }
+
+    /// Shows its games on `live`, as played at `place`.
+    #[must_use]
+    pub fn shown(self, live: Option<&Arc<Live>>, place: &str) -> Self {
+        Self { stage: live.map(|live| (Arc::clone(live), place.to_owned())), ..self }
+    }
+
+    pub(crate) fn broadcast<G: Game>(&self) -> Option<Broadcast> {
+        self.stage.as_ref().and_then(|(live, place)| live.open(G::NAME, place))
     }
 
     /// The one listener on `address`, however many entrants dial it.

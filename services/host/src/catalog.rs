@@ -34,6 +34,12 @@ impl<G: Game> Catalog<G> {
         self.entries.iter().any(|entry| entry.name == name)
     }
 
+    /// The engines that are ready to play, each with its name.
+    pub fn ready(&self) -> Vec<(String, Arc<dyn Engine<G>>)> {
+        let ready = |entry: &Entry<G>| Some((entry.name.to_owned(), entry.engine.clone().ok()?));
+        self.entries.iter().filter_map(ready).collect()
+    }
+
     /// The engine called `name`, or the default one.
     pub fn engine(&self, name: Option<&str>) -> Result<Arc<dyn Engine<G>>, String> {
         let name = name.unwrap_or(self.default);

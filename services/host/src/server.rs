@@ -6,20 +6,18 @@ use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 use tonic_reflection::server::Builder;
-use turnwire_proto::Rpc;
 
-/// Serves a game's `routes`, with health and reflection, until `stop`. It then takes no new call,
-/// and returns once those in progress are answered.
-pub async fn serve<G: Rpc>(
+/// Serves `routes`, with health for the named `services` and reflection of the `descriptors`, until
+/// `stop`. It then takes no new call, and returns once those in progress are answered.
+pub async fn serve(
     listener: TcpListener,
     routes: Routes,
+    (descriptors, services): (&'static [u8], Vec<String>),
     stop: impl Future<Output = ()>,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let (reporter, health) = tonic_health::server::health_reporter();
     let report = async |status| {
-        for service in
-            [String::new(), format!("{}.Strategy", G::PACKAGE), format!("{}.Rules", G::PACKAGE)]
-        {
+        for service in [String::new()].iter().chain(&services) {
             reporter.set_service_status(service, status).await;
         }
     };
@@ -28,7 +26,7 @@ pub async fn serve<G: Rpc>(
     // grpcurl can call only what reflection lists, so the health service is listed too.
     let reflection = || {
         Builder::configure()
-            .register_encoded_file_descriptor_set(G::DESCRIPTORS)
+            .register_encoded_file_descriptor_set(descriptors)
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
     };
     let routes = routes

@@ -5,11 +5,15 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Arg, Args};
 use parking_lot::Mutex;
+use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
-use turnwire_arena::{ArenaError, House, Store, Tables, Venue, parse_duration};
+use turnwire_arena::web::{Page, Room};
+use turnwire_arena::{House, Store, Tables, Venue, parse_duration};
 use turnwire_gateway::Address;
+use turnwire_host::Catalog;
 
+use super::page::PageFlags;
 use super::per_game::{Flag, Flags, PerGame};
 use super::ports::Listen;
 use super::{ENGINE, MOVE_TIME, PLAYERS_PORT, Serving};
@@ -38,6 +42,8 @@ pub(super) struct ArenaFlags {
     #[arg(long, value_name = "TIME")]
     reply_limit: Option<Limit>,
     #[command(flatten)]
+    page: PageFlags,
+    #[command(flatten)]
     pub games: PerGame<ArenaFlags>,
 }
 
@@ -53,24 +59,54 @@ impl Flags for ArenaFlags {
     }
 }
 
-impl ArenaFlags {
-    pub fn open_store(&self) -> Result<Arc<Mutex<Store>>, ArenaError> {
-        Ok(Arc::new(Mutex::new(Store::open(&self.store)?)))
+/// The tables and the web page of one process.
+pub(super) struct Arena<'a> {
+    flags: &'a ArenaFlags,
+    serving: &'a Serving,
+    /// As a sideline of `up`, the tables never fail it over a default port.
+    is_sideline: bool,
+    store: Arc<Mutex<Store>>,
+    page: Page,
+    running: JoinSet<()>,
+}
+
+impl<'a> Arena<'a> {
+    pub fn new(flags: &'a ArenaFlags, serving: &'a Serving, is_sideline: bool) -> Result<Self> {
+        let store = Arc::new(Mutex::new(Store::open(&flags.store)?));
+        let page = flags.page.page(&flags.store)?;
+        Ok(Self { flags, serving, is_sideline, store, page, running: JoinSet::new() })
     }
 
-    /// Opens one game's tables. As a `sideline` of `up`, they never fail it over a default port.
+    /// Opens one game's tables, where `house` plays the guests and any of `catalog` plays people.
     pub async fn start<G: Playable>(
-        &self,
+        &mut self,
         house: House<G>,
-        serving: &Serving,
-        sideline: bool,
-        store: &Arc<Mutex<Store>>,
+        catalog: &Catalog<G>,
         stop: &CancellationToken,
-        running: &mut JoinSet<()>,
     ) -> Result<()> {
+        let ArenaFlags { guests, guest_wait, reply_limit, ref games, .. } = *self.flags;
+        let terms = Refereeing { reply_limit, ..Refereeing::default() }.terms::<G>();
+        let tables = Tables {
+            house,
+            move_time: games.get::<G, _>(&MOVE_TIME).or(self.serving.move_time),
+            guests,
+            patience: guest_wait,
+            venue: Arc::new(
+                Venue::new(terms, stop.clone()).shown(Some(&self.page.live), "a table"),
+            ),
+            store: Arc::clone(&self.store),
+        };
+        let (mut room, listeners) = (Room::new(catalog.ready()), self.listeners::<G>().await?);
+        self.running.spawn(room.open(tables, listeners));
+        room.add_to(&mut self.page);
+        Ok(())
+    }
+
+    async fn listeners<G: Playable>(&self) -> Result<Vec<TcpListener>> {
+        let (games, ports) = (&self.flags.games, self.serving.ports(self.is_sideline));
         let players_port =
-            self.games.get::<G, _>(&PLAYERS_PORT).map(|port| Listen(Some(Address::port(port))));
-        let (first, mut listeners) = (self.games.get::<G, _>(&TABLE).or(players_port), Vec::new());
+            games.get::<G, _>(&PLAYERS_PORT).map(|port| Listen(Some(Address::port(port))));
+        let (first, mut listeners) = (games.get::<G, _>(&TABLE).or(players_port), Vec::new());
         for seat in 0..if G::TELLS_SEAT { 1 } else { G::SEATS.len() as u16 } {
             let chosen =
                 first.clone().map(|first| Listen(first.0.map(|address| address.later(seat))));
@@ -80,27 +116,15 @@ impl ArenaFlags {
                 format!("{} table", G::SEATS[usize::from(seat)])
             };
             let (flag, default) = (TABLE.long::<G>(), Some(G::TABLE_PORT + seat));
-            listeners.extend(
-                serving
-                    .ports(sideline)
-                    .open(&service, Some(G::NAME), &flag, chosen, default)
-                    .await?,
-            );
+            listeners.extend(ports.open(&service, Some(G::NAME), &flag, chosen, default).await?);
         }
-        let tables = Tables {
-            house,
-            move_time: self.games.get::<G, _>(&MOVE_TIME).or(serving.move_time),
-            guests: self.guests,
-            patience: self.guest_wait,
-            venue: Arc::new(Venue::new(
-                Refereeing { reply_limit: self.reply_limit, ..Refereeing::default() }.terms::<G>(),
-                stop.clone(),
-            )),
-            store: Arc::clone(store),
-        };
-        if !listeners.is_empty() {
-            running.spawn(tables.serve(listeners));
-        }
-        Ok(())
+        Ok(listeners)
+    }
+
+    /// Serves the page, with the games of `gateways` too. Returns the tables, which end with a drain.
+    pub async fn show(mut self, gateways: Vec<Address>) -> Result<JoinSet<()>> {
+        self.page.gateways = gateways;
+        self.flags.page.serve(self.page, &self.serving.bind).await?;
+        Ok(self.running)
     }
 }

@@ -7,16 +7,17 @@ use clap::{Arg, Args};
 use tracing::info;
 use turnwire_arena::parse_duration;
 use turnwire_gateway::layers::{Policy, never_forfeit};
-use turnwire_gateway::{Address, Gateway, Lifecycle, Limits, Manner, Metrics, Pool};
+use turnwire_gateway::{Address, Gateway, Lifecycle, Limits, Manner, Metrics, Pool, Watch};
+use turnwire_proto::watch::v1::gateway_server::SERVICE_NAME;
 
 use super::per_game::{Flag, Flags, PerGame};
 use super::ports::{Listen, Ports};
-use super::{MOVE_TIME, PLAYERS_PORT, Serving};
+use super::{MOVE_TIME, PLAYERS_PORT, Serving, WATCH_PORT};
 use crate::commands::flags::{self, Limit};
 use crate::games::{Playable, each_game};
 
-/// File descriptors that are kept for replicas, lookups, refusals and metrics.
-const SPARE_FILES: u64 = 128;
+/// File descriptors that are kept for replicas, lookups, refusals, metrics and the web page.
+const SPARE_FILES: u64 = 256;
 /// How far a gateway moves to leave its port to a table.
 const OUT_OF_THE_WAY: u16 = 10_000;
 
@@ -85,6 +86,9 @@ pub(super) struct GatewayFlags {
     /// The longest time that a peer may leave our reply unread, or `none` [default: 30s]
     #[arg(long, value_name = "TIME")]
     write_time: Option<Limit>,
+    /// Where an arena may watch the games, by gRPC, or `off` [default: 50050]
+    #[arg(long, value_name = "ADDRESS")]
+    watch_listen: Option<Listen>,
     /// The threads that relay messages
     #[arg(long, value_name = "N", default_value = "1", value_parser = flags::few())]
     pub workers: usize,
@@ -122,6 +126,7 @@ pub(super) struct Gateways<'a> {
     pub ports: Ports<'a>,
     pub lifecycle: Lifecycle,
     pub metrics: Metrics,
+    watch: Watch,
 }
 
 impl<'a> Gateways<'a> {
@@ -139,7 +144,28 @@ impl<'a> Gateways<'a> {
             ports: serving.ports(has_moved),
             lifecycle,
             metrics: Metrics::default(),
+            watch: Watch::default(),
         }
+    }
+
+    /// Serves `Watch`, and returns where. Its port gives way, since the games do not need it.
+    pub async fn let_watch(&self) -> Result<Option<Address>> {
+        let (ports, chosen) =
+            (Ports { gives_way: true, ..self.ports }, self.flags.watch_listen.clone());
+        let Some(listener) =
+            ports.open("watch", None, "watch-listen", chosen, Some(WATCH_PORT)).await?
+        else {
+            return Ok(None);
+        };
+        let address = Address::reaching(listener.local_addr()?);
+        let described = (turnwire_proto::watch::DESCRIPTORS, vec![SERVICE_NAME.to_owned()]);
+        tokio::spawn(turnwire_host::serve(
+            listener,
+            self.watch.routes(),
+            described,
+            std::future::pending(),
+        ));
+        Ok(Some(address))
     }
 
     pub fn has_own_strategy<G: Playable>(&self) -> bool {
@@ -189,6 +215,7 @@ impl<'a> Gateways<'a> {
                 write_time: or(flags.write_time, defaults.write_time),
             },
             metrics,
+            watch: self.watch.clone(),
             lifecycle: self.lifecycle.clone(),
             silence_advice: format!(
                 "This port is for administrators. A player should dial the table on port {}; TURNWIRE_{}_PLAYERS_PORT={} puts that table here",

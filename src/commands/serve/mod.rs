@@ -2,6 +2,7 @@
 
 mod arena;
 mod gateway;
+mod page;
 mod per_game;
 mod ports;
 mod strategy;
@@ -18,9 +19,11 @@ use tracing::{info, warn};
 use turnwire_arena::parse_duration;
 use turnwire_core::{Game, excerpt};
 use turnwire_gateway::{Address, Metrics, serve_monitor};
+use turnwire_host::Catalog;
 
 use self::arena::ArenaFlags;
 use self::gateway::{GatewayFlags, Gateways};
+pub(super) use self::page::PageFlags;
 use self::per_game::{Flag, Flags, PerGame};
 use self::ports::{Listen, Ports};
 use self::strategy::EngineFlags;
@@ -29,6 +32,7 @@ use crate::games::{Playable, each_game};
 use crate::process::{Usage, stop_on_signal};
 
 const METRICS_PORT: u16 = 9090;
+const WATCH_PORT: u16 = 50050;
 
 const MOVE_TIME: Flag<Duration> = Flag {
     name: "move-time",
@@ -120,6 +124,7 @@ impl Gateway {
     pub async fn run(&self, config: &Path) -> Result<()> {
         let (stop, gateways) = (stop_on_signal()?, Gateways::new(&self.flags, &self.serving));
         each_game!(G => gateways.start::<G>(Address::port(G::GRPC_PORT), G::catalog(config)?.default).await?);
+        gateways.let_watch().await?;
         self.serving.monitor(&gateways.metrics, Some(METRICS_PORT), &stop).await?;
         self.serving.drain(&stop, gateways.lifecycle.drained()).await;
         Ok(())
@@ -169,6 +174,9 @@ pub struct Arena {
     /// Who plays against the guests [default: best]
     #[arg(long, value_name = "NAME")]
     engine: Option<String>,
+    /// The gateways whose games the page shows: their --watch-listen addresses
+    #[arg(long, value_name = "HOST:PORT,...", value_delimiter = ',', default_values_t = [Address::port(WATCH_PORT)])]
+    watch: Vec<Address>,
     #[command(flatten)]
     flags: ArenaFlags,
     #[command(flatten)]
@@ -177,13 +185,14 @@ pub struct Arena {
 
 impl Arena {
     pub async fn run(&self, config: &Path) -> Result<()> {
-        let (stop, store, mut tables) =
-            (stop_on_signal()?, self.flags.open_store()?, JoinSet::new());
         require_engine(self.engine.as_deref(), config)?;
+        let (stop, mut arena) =
+            (stop_on_signal()?, arena::Arena::new(&self.flags, &self.serving, false)?);
         each_game!(G => {
-            let house = house::<G, _>(&self.flags.games, self.engine.as_deref(), config)?;
-            self.flags.start::<G>(house, &self.serving, false, &store, &stop, &mut tables).await?;
+            let catalog = G::catalog(config)?;
+            arena.start(house(&self.flags.games, self.engine.as_deref(), &catalog)?, &catalog, &stop).await?;
         });
+        let tables = arena.show(self.watch.clone()).await?;
         self.serving.monitor(&Metrics::default(), None, &stop).await?;
         self.serving.drain(&stop, async { _ = tables.join_all().await }).await;
         Ok(())
@@ -219,14 +228,13 @@ impl Up {
         require_engine(self.engine.engine.as_deref(), config)?;
         let (stop, gateways) = (stop_on_signal()?, Gateways::new(&self.gateway, &self.serving));
         // The strategies outlive the drain, since the games that it waits for need them.
-        let (mut strategies, mut tables, never) =
-            (JoinSet::new(), JoinSet::new(), CancellationToken::new());
-        let store = self
-            .arena
-            .open_store()
-            .inspect_err(|error| warn!("there are no tables, since they have no store: {error}"));
+        let (mut strategies, never) = (JoinSet::new(), CancellationToken::new());
+        let mut arena = arena::Arena::new(&self.arena, &self.serving, true).inspect_err(|error| {
+            warn!("there are no tables and no page, since they have no store: {error}")
+        });
         each_game!(G => {
-            let (name, engine) = house::<G, _>(&self.games, self.engine.engine.as_deref(), config)?;
+            let catalog = G::catalog(config)?;
+            let (name, engine) = house(&self.games, self.engine.engine.as_deref(), &catalog)?;
             let mut strategy = Address::port(G::GRPC_PORT);
             let (listen, default) = (self.games.get::<G, _>(&GRPC), Some(G::GRPC_PORT).filter(|_| !gateways.has_own_strategy::<G>()));
             if let Some(listener) = gateways.ports.open("strategy", Some(G::NAME), &GRPC.long::<G>(), listen, default).await? {
@@ -235,10 +243,14 @@ impl Up {
                 strategies.spawn(self.engine.serve::<G>(engine.clone(), move_time, listener, never.clone()));
             }
             gateways.start::<G>(strategy, &name).await?;
-            if let Ok(store) = &store {
-                self.arena.start::<G>((name, engine), &self.serving, true, store, &stop, &mut tables).await?;
+            if let Ok(arena) = &mut arena {
+                arena.start((name, engine), &catalog, &stop).await?;
             }
         });
+        let tables = match (arena, gateways.let_watch().await?) {
+            (Ok(arena), watched) => arena.show(watched.into_iter().collect()).await?,
+            (Err(_), _) => JoinSet::new(),
+        };
         self.serving.monitor(&gateways.metrics, Some(METRICS_PORT), &stop).await?;
         self.serving
             .drain(&stop, async {
@@ -253,9 +265,8 @@ impl Up {
 fn house<G: Playable, F>(
     games: &PerGame<F>,
     shared: Option<&str>,
-    config: &Path,
+    catalog: &Catalog<G>,
 ) -> Result<turnwire_arena::House<G>> {
-    let catalog = G::catalog(config)?;
     let shared = shared.filter(|name| catalog.has(name)).unwrap_or(catalog.default);
     let name = games.get::<G, _>(&ENGINE).unwrap_or_else(|| shared.to_owned());
     let engine = catalog.engine(Some(&name)).map_err(Usage)?;

@@ -42,9 +42,15 @@ impl EngineFlags {
             default_time: move_time.unwrap_or(G::MOVE_TIME),
             longest_time: move_time.unwrap_or(LONGEST_THINK),
         };
+        let services = ["Strategy", "Rules"].map(|service| format!("{}.{service}", G::PACKAGE));
         async move {
-            if let Err(error) =
-                turnwire_host::serve::<G>(listener, G::routes(host), stop.cancelled()).await
+            if let Err(error) = turnwire_host::serve(
+                listener,
+                G::routes(host),
+                (G::DESCRIPTORS, services.into()),
+                stop.cancelled(),
+            )
+            .await
             {
                 error!(game = G::NAME, %error, "the strategy has stopped");
             }

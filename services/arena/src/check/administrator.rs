@@ -3,13 +3,12 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 use turnwire_core::{
-    Answer, Audit, Budget, DEFAULT_NAME, Effort, Engine, Exam, Phase, Question, Session,
-    derive_seed,
+    Answer, Audit, Budget, DEFAULT_NAME, Effort, Engine, Exam, Phase, Question, Session, as_kept,
+    derive_seed, unframed,
 };
 
 use super::report::{Finding, Report, Status};
 use super::site::{Event, Site};
-use crate::record::kept;
 use crate::{ArenaError, PlayerSpec, Venue};
 
 const CLEAN_GAME: &str = "a whole game follows the rules";
@@ -138,7 +137,7 @@ impl<G: Exam> Examiner<'_, G> {
                 Ok(Event::Message(index, Ok(message))) => self
                     .hear(site, index, &message)
                     .await
-                    .map_err(|failure| Finding { received: Some(kept(&message)), ..failure }),
+                    .map_err(|failure| Finding { received: Some(as_kept(&message)), ..failure }),
                 Ok(Event::Message(_, Err(error))) => {
                     Err(Finding::new(CLEAN_GAME, Status::Failed, error))
                 }
@@ -200,7 +199,7 @@ impl<G: Exam> Examiner<'_, G> {
         let mut reply = Vec::new();
         G::write_answer(question, &answer, &mut reply);
         if matches!(answer, Answer::Move(_)) {
-            self.game.last_answer = Some(crate::record::unframed::<G>(|out| out.extend(&reply)));
+            self.game.last_answer = Some(as_kept(unframed::<G>(&reply)));
         }
         if let Some(seat) = &mut site.seats[index] {
             // A connection that has closed is noticed at the next read.

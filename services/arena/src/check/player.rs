@@ -3,12 +3,12 @@ use std::time::{Duration, Instant};
 
 use tokio::time::timeout;
 use turnwire_core::{
-    Call, Dialler, Engine, Exam, Fault, GameId, Question, Script, Session, derive_seed, excerpt,
+    Call, Dialler, Engine, Exam, Fault, GameId, Question, Script, Session, as_kept, derive_seed,
+    excerpt, unframed,
 };
 use turnwire_proto::Rpc;
 
 use super::report::{Finding, Report, Status};
-use crate::record::{kept, unframed};
 use crate::referee::{Fixture, exchange, game_seed, play};
 use crate::{ArenaError, Entrant, Exchange, GameRecord, Seated, Venue};
 
@@ -56,7 +56,7 @@ pub async fn player<G: Exam + Rpc>(
         };
         let finding = match given_up(&name, &findings) {
             Some(skipped) => skipped,
-            None => review::<G>(&name, seat, &play(&entrants, &fixture, venue).await?),
+            None => review::<G>(&name, seat, &play(&entrants, &fixture, venue, None).await?),
         };
         note(finding, &mut findings);
     }
@@ -193,11 +193,12 @@ async fn provoke<G: Exam + Rpc>(
     venue: &Venue,
 ) -> Result<Option<Finding>, ArenaError> {
     const NAME: &str = "a message out of order is refused";
-    let (mut seated, refusal) =
-        (entrant.sit(0, venue).await?, unframed::<G>(|out| G::write_refusal("", out)));
+    let (mut seated, mut refusal) = (entrant.sit(0, venue).await?, Vec::new());
+    G::write_refusal("", &mut refusal);
+    let refusal = as_kept(unframed::<G>(&refusal));
     let Some(proxy) = seated.proxy() else { return Ok(None) };
     _ = timeout(venue.terms.reply_limit.unwrap_or(G::REPLY_LIMIT), proxy.relay(message)).await;
-    let (sent, received) = (kept(message.trim_ascii()), kept(proxy.received()));
+    let (sent, received) = (as_kept(message.trim_ascii()), as_kept(proxy.received()));
     seated.distrust();
     seated.leave().await;
     let warning = Finding::new(NAME, Status::Warned, format!("the spec's answer is {refusal}"));

@@ -4,7 +4,7 @@ use quick_xml::escape::escape;
 use serde::Serialize;
 use turnwire_core::{Question, Wire, printable};
 
-use crate::record::unframed;
+use crate::reel::written_answer;
 
 /// What a check found.
 #[derive(Debug, Serialize)]
@@ -51,8 +51,7 @@ impl Finding {
 
     /// Adds the question that went wrong: its board, and an answer that would have done.
     pub fn about<G: Wire>(self, question: &Question<G>) -> Self {
-        let legal_answer =
-            unframed::<G>(|out| G::write_answer(question, &question.fallback(), out));
+        let legal_answer = written_answer(question, &question.fallback());
         let board = matches!(question, Question::Choose(_)).then(|| question.to_string());
         Self { board, legal_answer: Some(legal_answer), ..self }
     }

@@ -1,5 +1,6 @@
 //! From the words that name a player to one that sits at a table.
 
+mod desk;
 mod process;
 mod program;
 mod seated;
@@ -16,6 +17,7 @@ use turnwire_core::{Dialler, Engine, Wire};
 use turnwire_gateway::{Address, Proxy};
 use turnwire_proto::{GrpcPlayer, Rpc};
 
+pub(crate) use self::desk::{Desk, PERSON_PATIENCE};
 pub(crate) use self::process::{Process, file_name};
 pub(crate) use self::program::{Program, bind_when_free};
 pub use self::seated::Seated;
@@ -41,6 +43,7 @@ enum Source<G: Wire> {
     Grpc(GrpcPlayer<G>),
     Remote(Remote),
     Program(Program),
+    Person(Arc<Desk<G>>),
 }
 
 /// A legacy program that someone else started.
@@ -88,6 +91,10 @@ impl<G: Wire + Rpc> Entrant<G> {
         Self::of("guest".to_owned(), Source::Remote(Remote::Guest), Some(proxy))
     }
 
+    pub(crate) fn person(desk: Arc<Desk<G>>) -> Self {
+        Self::of(desk.name.clone(), Source::Person(desk), None)
+    }
+
     fn of(name: String, source: Source<G>, proxy: Option<Proxy<G>>) -> Self {
         Self { name, move_time: None, source, line: Mutex::new(Line { proxy, came: None }) }
     }
@@ -101,6 +108,10 @@ impl<G: Wire + Rpc> Entrant<G> {
 
     pub(crate) fn is_legacy(&self) -> bool {
         matches!(self.source, Source::Remote(_) | Source::Program(_))
+    }
+
+    pub(crate) fn expects_the_real_opening(&self) -> bool {
+        self.is_legacy() || matches!(self.source, Source::Person(_))
     }
 
     /// Whether it dials us by its own will, so that a connection once lost may be its last.
@@ -117,7 +128,7 @@ impl<G: Wire + Rpc> Entrant<G> {
         match &self.source {
             Source::Remote(_) => G::TELLS_SEAT,
             Source::Program(program) => G::TELLS_SEAT || program.is_told_its_role(),
-            Source::Engine(_) | Source::Grpc(_) => true,
+            Source::Engine(_) | Source::Grpc(_) | Source::Person(_) => true,
         }
     }
 

@@ -9,7 +9,7 @@ use turnwire_core::{
 use turnwire_gateway::{Proxy, accept, dial};
 use turnwire_proto::{GrpcPlayer, Rpc};
 
-use super::{Entrant, Line, Process, Remote, Source};
+use super::{Desk, Entrant, Line, Process, Remote, Source};
 use crate::{ArenaError, Venue};
 
 /// A person may have to start a program by hand before it first dials us.
@@ -28,6 +28,7 @@ enum Who<'a, G: Wire> {
     Grpc(GrpcPlayer<G>),
     Remote { remote: &'a Remote, line: MutexGuard<'a, Line<G>>, is_reused: bool, is_broken: bool },
     Program(Box<(Proxy<G>, Process)>),
+    Person(&'a Desk<G>),
     Absent(Fault),
 }
 
@@ -41,6 +42,7 @@ impl<G: Wire + Rpc> Entrant<G> {
     ) -> Result<Seated<'a, G>, ArenaError> {
         let who = match &self.source {
             Source::Engine(engine) => Ok(Who::Engine(&**engine)),
+            Source::Person(desk) => Ok(Who::Person(desk)),
             Source::Grpc(player) => {
                 self.line.lock().await.find(player, venue).await.map(|()| Who::Grpc(player.clone()))
             }
@@ -115,6 +117,7 @@ impl<G: Wire + Rpc> Seated<'_, G> {
     pub(crate) async fn ask_in_time(&mut self, call: Call<G>) -> Result<Answer<G>, Fault> {
         let result = match (&self.who, self.venue.terms.reply_limit) {
             (Who::Engine(engine), _) => return Ok(think(*engine, &call, self.venue)),
+            (Who::Person(desk), _) => return desk.ask(call.question).await,
             (_, Some(limit)) => {
                 timeout(limit, Box::pin(self.ask(call))).await.unwrap_or(Err(Fault::Late(limit)))
             }
@@ -201,6 +204,7 @@ impl<G: Wire + Rpc> Player<G> for Seated<'_, G> {
             Who::Engine(engine) => Ok(think(*engine, &call, self.venue)),
             Who::Grpc(player) => player.ask(call).await,
             Who::Program(running) => running.0.ask(call).await,
+            Who::Person(desk) => desk.ask(call.question).await,
             Who::Absent(fault) => Err(fault.clone()),
             Who::Remote { remote, line, is_reused, .. } => loop {
                 let proxy = line

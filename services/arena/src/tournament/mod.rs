@@ -5,9 +5,11 @@ mod plan;
 mod schedule;
 mod settings;
 mod standings;
+mod summary;
 
 use std::fs::{File, TryLockError};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -16,13 +18,13 @@ use turnwire_core::{Budget, Call, Fault, GameId, Opening, Table, Wire, derive_se
 use turnwire_proto::Rpc;
 
 pub use self::file::TournamentFile;
-use self::plan::Plan;
 use self::settings::Settings;
 pub use self::standings::Standings;
+pub(crate) use self::summary::Summary;
 use crate::entrant::{end_strays, file_name, port_clash};
 use crate::referee::Fixture;
 use crate::runner::play_all;
-use crate::{ArenaError, DEFAULT_STARTUP, Engines, Entrant, GameRecord, Store, Terms, Venue};
+use crate::{ArenaError, DEFAULT_STARTUP, Engines, Entrant, GameRecord, Live, Store, Terms, Venue};
 
 /// A tournament, and the store that holds its games so far.
 pub struct Tournament<'a> {
@@ -73,46 +75,27 @@ impl<'a> Tournament<'a> {
         Ok(Self { file, store, id, settings, redo })
     }
 
-    fn plan<G: Wire>(&self) -> Plan {
-        let (keys, seats) = (&self.file.keys, G::SEATS.len());
-        let games = keys.games.as_ref().map_or(seats as u64, |games| *games.get_ref());
-        let names = self.settings.names().map(str::to_owned).collect();
-        Plan {
-            format: keys.format,
-            names,
-            founders: self.settings.founders,
-            seats,
-            games,
-            seed: keys.seed,
-        }
-    }
-
     /// The standings from the games that are stored.
     pub fn standings<G: Wire>(&mut self) -> Result<Standings, ArenaError> {
-        let (plan, results) = (
-            self.plan::<G>(),
-            self.id.map(|id| self.store.results(id)).transpose()?.unwrap_or_default(),
-        );
-        let (fixtures, rounds_won) = plan.fixtures(&results);
-        let scheduled = fixtures.iter().map(|fixture| results.get(&fixture.label));
-        Ok(Standings::new(
-            (self.file.name(), G::NAME),
-            &plan.names,
-            scheduled,
-            rounds_won.as_deref(),
-        ))
+        let results = self.id.map(|id| self.store.results(id)).transpose()?.unwrap_or_default();
+        Ok(self.settings.plan(G::SEATS.len()).standings((self.file.name(), G::NAME), &results))
     }
 
-    /// Plays the games that are not yet stored, `jobs` at a time.
+    /// Its store, and its number there once it has run.
+    pub(crate) fn stored(&mut self) -> (&mut Store, Option<i64>) {
+        (&mut self.store, self.id)
+    }
+
+    /// Plays the games that are not yet stored, `jobs` at a time, and shows them on `live`.
     pub async fn run<G: Wire + Rpc>(
         &mut self,
         engines: Engines<'_, G>,
         jobs: usize,
-        stop: CancellationToken,
+        (stop, live): (CancellationToken, Option<&Arc<Live>>),
         mut report: impl FnMut(Progress<'_>),
     ) -> Result<(), ArenaError> {
         let (_lock, marker) = self.lock()?;
-        let mut venue = Venue::new(self.terms::<G>()?, stop);
+        let mut venue = Venue::new(self.terms::<G>()?, stop).shown(live, &self.file.name());
         end_strays(&marker);
         venue.marker = marker;
         let entrants = self.entrants(engines, &venue).await?;
@@ -124,7 +107,7 @@ impl<'a> Tournament<'a> {
             self.redo,
         )?);
 
-        let (plan, mut has_greeted) = (self.plan::<G>(), false);
+        let (plan, mut has_greeted) = (self.settings.plan(G::SEATS.len()), false);
         loop {
             let results = self.store.results(id)?;
             let (mut pending, _) = plan.fixtures(&results);

@@ -2,6 +2,7 @@ use std::collections::HashMap;
 
 use turnwire_core::derive_seed;
 
+use super::Standings;
 use super::file::Format;
 use super::schedule::{self, Table};
 use crate::contest::points;
@@ -40,6 +41,12 @@ impl Plan {
         let fixtures = (0..self.games)
             .flat_map(|game| tables.iter().map(move |table| self.fixture(0, table, game)));
         (fixtures.collect(), None)
+    }
+
+    pub fn standings(&self, title: (String, &'static str), results: &Results) -> Standings {
+        let (fixtures, rounds_won) = self.fixtures(results);
+        let scheduled = fixtures.iter().map(|fixture| results.get(&fixture.label));
+        Standings::new(title, &self.names, scheduled, rounds_won.as_deref())
     }
 
     fn fixture(&self, round: u32, table: &Table, game: u64) -> Fixture {

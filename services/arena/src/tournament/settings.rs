@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use turnwire_core::excerpt;
 
 use super::file::{Format, TournamentFile};
+use super::plan::Plan;
 
 /// What the store remembers of a tournament's file. Its games were played on these terms, so a
 /// later run may add entrants and redo them, and change nothing else.
@@ -12,7 +13,7 @@ pub(super) struct Settings {
     /// In the order in which they came, whatever the file's order is now.
     entrants: Vec<Value>,
     /// How many of them were there at the first run.
-    pub founders: usize,
+    founders: usize,
 }
 
 impl Settings {
@@ -24,6 +25,21 @@ impl Settings {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entrants.iter().map(name)
+    }
+
+    pub fn game(&self) -> String {
+        self.terms["game"].as_str().unwrap_or_default().to_lowercase()
+    }
+
+    pub fn plan(&self, seats: usize) -> Plan {
+        Plan {
+            format: Format::deserialize(&self.terms["format"]).unwrap_or_default(),
+            names: self.names().map(str::to_owned).collect(),
+            founders: self.founders,
+            seats,
+            games: self.terms["games"].as_u64().unwrap_or(seats as u64),
+            seed: self.terms["seed"].as_u64().unwrap_or_default(),
+        }
     }
 
     /// These settings with the file's new entrants, or the change that is refused.

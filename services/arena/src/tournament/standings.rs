@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use turnwire_core::printable;
 
@@ -18,10 +19,15 @@ pub struct Standings {
     games: usize,
     unplayed: usize,
     players: Vec<Row>,
+    /// For two entrants that have met, how often the first finished behind, level and ahead.
+    #[serde(skip)]
+    meetings: FxHashMap<[usize; 2], [u32; 3]>,
 }
 
 #[derive(Debug, Serialize)]
 struct Row {
+    #[serde(skip)]
+    entrant: usize,
     rank: usize,
     #[serde(flatten)]
     tally: Tally,
@@ -44,6 +50,7 @@ impl Standings {
         let (mut tallies, mut totals) =
             (names.iter().map(|name| Tally::of(name)).collect::<Vec<_>>(), vec![0.0; names.len()]);
         let (mut ratings, mut games, mut unplayed) = (Ratings::new(names.len()), 0, 0);
+        let mut meetings = FxHashMap::<_, [u32; 3]>::default();
         for result in scheduled {
             *(if result.is_some() { &mut games } else { &mut unplayed }) += 1;
             let Some(seats) = result else { continue };
@@ -56,6 +63,12 @@ impl Standings {
                 shares.push((player, points(score, seats.len())));
             }
             ratings.add(&shares);
+            for &(player, own) in &shares {
+                for &(rival, theirs) in shares.iter().filter(|&&(rival, _)| rival != player) {
+                    meetings.entry([player, rival]).or_default()
+                        [(own.total_cmp(&theirs) as i8 + 1) as usize] += 1;
+                }
+            }
         }
         let row = |(player, (tally, elo)): (usize, (Tally, Estimate))| {
             // Rounding keeps noise in the last digits from breaking a tie. Adding 0 turns -0 into 0.
@@ -63,6 +76,7 @@ impl Standings {
                 [elo.value, elo.low, elo.high].map(|elo| (elo * 10.0).round() / 10.0 + 0.0);
             let rounds_won = rounds_won.map(|rounds| rounds[player]);
             Row {
+                entrant: player,
                 rank: 0,
                 games: tally.games(),
                 tally,
@@ -81,7 +95,18 @@ impl Standings {
             players[place].rank =
                 1 + players.partition_point(|other| order(other, &players[place]).is_lt());
         }
-        Self { tournament, game, games, unplayed, players }
+        Self { tournament, game, games, unplayed, players, meetings }
+    }
+
+    /// For each row and each column, both by rank, the meetings of the two.
+    pub(crate) fn cross_table(&self) -> Vec<Vec<Option<[u32; 3]>>> {
+        let row = |row: &Row| {
+            self.players
+                .iter()
+                .map(|column| self.meetings.get(&[row.entrant, column.entrant]).copied())
+                .collect()
+        };
+        self.players.iter().map(row).collect()
     }
 
     /// The table for a spreadsheet. A name that would be taken for a formula gets an apostrophe.

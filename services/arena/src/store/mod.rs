@@ -1,3 +1,5 @@
+mod listing;
+
 use std::collections::HashMap;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -8,10 +10,11 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 
+pub use self::listing::Selection;
 use crate::{ArenaError, Exchange, Forfeit, GameRecord, Score, SeatRecord};
 
 /// Step n takes a store from version n to the next.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("version_1.sql"), include_str!("version_2.sql")];
 /// "TWir", which tells our files from other SQLite files.
 const APPLICATION_ID: i32 = 0x5457_6972;
 /// How long we wait for another process that is writing.
@@ -111,16 +114,12 @@ impl Store {
         })
     }
 
-    /// The newest games, of anyone or of one `player`, without their messages.
-    pub fn newest(
-        &mut self,
-        player: Option<&str>,
-        most: u32,
-    ) -> Result<Vec<StoredGame>, ArenaError> {
+    /// Every tournament's number, name and settings, the newest first.
+    pub(crate) fn tournaments(&mut self) -> Result<Vec<(i64, String, String)>, ArenaError> {
         self.with(|connection| {
-            let query = "SELECT DISTINCT game_id FROM seats WHERE ?1 IS NULL OR player = ?1 ORDER BY game_id DESC LIMIT ?2";
-            let ids: Vec<i64> = connection.prepare(query)?.query_map(params![player, most], |row| row.get(0))?.collect::<Result<_, _>>()?;
-            Ok(ids.into_iter().filter_map(|id| heading(connection, id).transpose()).collect::<Result<_, _>>()?)
+            let mut query = connection
+                .prepare("SELECT id, name, settings FROM tournaments ORDER BY id DESC")?;
+            Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
         })
     }
 
@@ -254,7 +253,7 @@ fn compress(exchanges: &[Exchange]) -> io::Result<Vec<u8>> {
 mod tests {
     use super::*;
 
-    fn record(text: &str) -> GameRecord {
+    pub(super) fn record(text: &str) -> GameRecord {
         let text = || text.to_owned();
         let forfeit = Some(Forfeit { kind: "late".to_owned(), reason: text() });
         let seats = vec![SeatRecord {
@@ -296,6 +295,20 @@ mod tests {
     }
 
     #[test]
+    fn a_store_of_version_1_opens_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, record) = (folder.path().join("store"), record("ada"));
+        let connection = Connection::open(&path).unwrap();
+        connection.execute_batch(MIGRATIONS[0]).unwrap();
+        connection.pragma_update(None, "application_id", APPLICATION_ID).unwrap();
+        connection.pragma_update(None, "user_version", 1).unwrap();
+        let id = Store { path: path.clone(), connection }.add(&record).unwrap();
+        let mut store = Store::open(&path).unwrap();
+        assert_eq!(version(&store.connection).unwrap(), MIGRATIONS.len());
+        assert_eq!(store.game(id).unwrap().unwrap().record, record);
+    }
+
+    #[test]
     fn a_newer_or_foreign_file_is_refused_and_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let [newer, foreign, text] =
@@ -328,6 +341,6 @@ mod tests {
                 .to_string()
                 .contains("disk is full")
         );
-        assert_eq!(store.newest(None, 9).unwrap().len(), 1);
+        assert_eq!(store.newest(&Selection::default(), 9).unwrap().len(), 1);
     }
 }

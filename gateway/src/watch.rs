@@ -1,0 +1,143 @@
+//! `turnwire.watch.v1`: the gateway's games, for whoever listens, at no cost to the games.
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::{self, BoxStream};
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, broadcast};
+use tonic::service::Routes;
+use tonic::{Request, Response, Status};
+use turnwire_core::{GameId, Wire, as_kept, unframed};
+use turnwire_proto::watch::v1::gateway_server::{Gateway, GatewayServer};
+use turnwire_proto::watch::v1::watch_response::Event;
+use turnwire_proto::watch::v1::{Began, Ended, Exchange, WatchRequest, WatchResponse};
+
+const MOST_GAMES: usize = 64;
+const MOST_WATCHERS: usize = 16;
+/// How far a watcher may fall behind before it misses events.
+const BACKLOG: usize = 1024;
+
+/// Where a process's conversations report, while somebody watches.
+#[derive(Clone)]
+pub struct Watch {
+    events: broadcast::Sender<WatchResponse>,
+    games: Arc<Semaphore>,
+    watchers: Arc<Semaphore>,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        let [games, watchers] =
+            [MOST_GAMES, MOST_WATCHERS].map(|room| Arc::new(Semaphore::new(room)));
+        Self { events: broadcast::Sender::new(BACKLOG), games, watchers }
+    }
+}
+
+impl Watch {
+    /// The gRPC service.
+    pub fn routes(&self) -> Routes {
+        Routes::new(GatewayServer::new(self.clone()))
+    }
+
+    pub(crate) fn has_room(&self) -> bool {
+        self.events.receiver_count() > 0 && self.games.available_permits() > 0
+    }
+
+    /// Reports a new game, unless nobody watches or too many games are watched.
+    pub(crate) fn follow<G: Wire>(
+        &self,
+        id: GameId,
+        peer: &dyn Display,
+        seat: usize,
+    ) -> Option<Box<Followed>> {
+        let place = self.has_room().then(|| Arc::clone(&self.games).try_acquire_owned().ok())??;
+        let followed = Followed {
+            events: self.events.clone(),
+            game: G::NAME,
+            id,
+            cause: String::new(),
+            _place: place,
+        };
+        let seat = if G::TELLS_SEAT { "" } else { G::SEATS[seat] }.to_owned();
+        followed.send(Event::Began(Began { peer: peer.to_string(), seat }));
+        Some(Box::new(followed))
+    }
+}
+
+/// A game that is watched. Dropping it reports its end.
+pub(crate) struct Followed {
+    /// Why the gateway hung up, if it did.
+    pub cause: String,
+    events: broadcast::Sender<WatchResponse>,
+    game: &'static str,
+    id: GameId,
+    _place: OwnedSemaphorePermit,
+}
+
+impl Followed {
+    pub fn exchange<G: Wire>(&self, sent: &str, reply: &[u8], took: Duration) {
+        let (received, micros) = (as_kept(unframed::<G>(reply)), took.as_micros() as u64);
+        self.send(Event::Exchange(Exchange { sent: sent.to_owned(), received, micros }));
+    }
+
+    fn send(&self, event: Event) {
+        let (game, game_id) = (self.game.to_owned(), self.id.to_string());
+        _ = self.events.send(WatchResponse { game, game_id, event: Some(event) });
+    }
+}
+
+impl Drop for Followed {
+    fn drop(&mut self) {
+        let cause = std::mem::take(&mut self.cause);
+        self.send(Event::Ended(Ended { cause }));
+    }
+}
+
+#[tonic::async_trait]
+impl Gateway for Watch {
+    type WatchStream = BoxStream<'static, Result<WatchResponse, Status>>;
+
+    async fn watch(&self, _: Request<WatchRequest>) -> Result<Response<Self::WatchStream>, Status> {
+        let place = Arc::clone(&self.watchers).try_acquire_owned().map_err(|_| {
+            Status::resource_exhausted(format!("the gateway already has {MOST_WATCHERS} watchers"))
+        })?;
+        let events =
+            stream::unfold((self.events.subscribe(), place), |(mut events, place)| async {
+                loop {
+                    match events.recv().await {
+                        Ok(event) => return Some((Ok(event), (events, place))),
+                        Err(RecvError::Lagged(_)) => {}
+                        Err(RecvError::Closed) => return None,
+                    }
+                }
+            });
+        Ok(Response::new(events.boxed()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use turnwire_parcheesi::Parcheesi;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_watcher_that_does_not_read_misses_events_and_holds_nothing_up() {
+        let watch = Watch::default();
+        let follow = || watch.follow::<Parcheesi>(GameId(1), &"peer", 0);
+        assert!(follow().is_none());
+        let events = watch.watch(Request::new(WatchRequest {})).await.unwrap().into_inner();
+        let games: Vec<_> = std::iter::from_fn(follow).collect();
+        assert_eq!(games.len(), MOST_GAMES);
+        for number in 0..5 * BACKLOG {
+            games[0].exchange::<Parcheesi>(&number.to_string(), b"", Duration::ZERO);
+        }
+        let first = events.into_future().await.0.unwrap().unwrap().event;
+        assert!(
+            matches!(first, Some(Event::Exchange(Exchange { sent, .. })) if sent == (4 * BACKLOG).to_string())
+        );
+    }
+}

@@ -1,0 +1,72 @@
+//! A game's questions, read back from its messages as each seat heard them.
+
+use turnwire_core::{
+    Answer, Dialler, Opening, ProtocolError, Question, Session, Table, Wire, as_kept, unframed,
+};
+
+use crate::Exchange;
+
+/// No protocol needs more messages than this before any other may come.
+const LONGEST_PREAMBLE: usize = 3;
+
+pub(crate) struct Reel<G: Wire>(Vec<G::Session>);
+
+impl<G: Wire> Reel<G> {
+    pub fn new() -> Self {
+        Self((0..G::SEATS.len()).map(|seat| G::Session::new(Dialler::Player, seat)).collect())
+    }
+
+    /// The question of the game's next exchange, if it can be read.
+    pub fn question(&mut self, exchange: &Exchange) -> Option<Question<G>> {
+        let seat = G::SEATS.iter().position(|seat| *seat == exchange.seat).unwrap_or(0);
+        match exchange.sent.as_str() {
+            "" => self.0[seat].unasked(),
+            sent => self.hear(seat, sent.as_bytes()).ok(),
+        }
+    }
+
+    /// Reads a message. If it is out of order, the messages that should have come first are
+    /// assumed, since a watcher may have missed them and a student may not paste them.
+    pub fn hear(&mut self, seat: usize, message: &[u8]) -> Result<Question<G>, ProtocolError> {
+        let mut heard = self.0[seat].hear(message);
+        for count in 0..=LONGEST_PREAMBLE {
+            if heard.is_ok() {
+                break;
+            }
+            let mut session = G::Session::new(Dialler::Player, seat);
+            opening_questions::<G>(seat).take(count).for_each(|question| {
+                _ = session.hear(written::<G>(&question).as_bytes());
+            });
+            heard = session.hear(message);
+            if heard.is_ok() {
+                self.0[seat] = session;
+            }
+        }
+        heard
+    }
+}
+
+/// What `seat` is asked in a game of players who take no thought.
+pub(crate) fn opening_questions<G: Wire>(seat: usize) -> impl Iterator<Item = Question<G>> {
+    let mut table = G::Table::new(0, Opening::Standard);
+    let questions = std::iter::from_fn(move || {
+        let (asked, question) = table.pending()?;
+        table.accept(&question.fallback()).ok()?;
+        Some((asked, question))
+    });
+    questions.filter(move |&(asked, _)| asked == seat).map(|(_, question)| question)
+}
+
+/// A question as the wire has it, without its frame.
+pub(crate) fn written<G: Wire>(question: &Question<G>) -> String {
+    let mut bytes = Vec::new();
+    G::write_question(question, &mut bytes);
+    as_kept(unframed::<G>(&bytes))
+}
+
+/// The same for an answer.
+pub(crate) fn written_answer<G: Wire>(question: &Question<G>, answer: &Answer<G>) -> String {
+    let mut bytes = Vec::new();
+    G::write_answer(question, answer, &mut bytes);
+    as_kept(unframed::<G>(&bytes))
+}

@@ -1,0 +1,234 @@
+import re
+import socket
+from pathlib import Path
+
+import pytest
+from conftest import GAMES
+from playwright.sync_api import expect
+
+REQUESTS = Path(__file__).parents[2] / "examples" / "requests"
+MARKUP = "<img src=x onerror=alert(1)></script>"
+SEATS = {"parcheesi": 4, "santorini": 2, "tablut": 2}
+MOVE = {"parcheesi": r"enters|moves", "santorini": r"workers on", "tablut": r"\w\d-\w\d"}
+GREETING = {
+    "parcheesi": b"<start-game> green </start-game>\n",
+    "santorini": f'["Register"] ["Place", "blue", {[[0] * 5] * 5}]'.encode(),
+    "tablut": b"",
+}
+
+
+def dial(address):
+    host, port = address.split(":")
+    return socket.create_connection((host, int(port)))
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def moves(page):
+    return page.locator(".moves li")
+
+
+def pieces(page):
+    return page.locator(".board [data-shape]").evaluate_all("all => all.map(use => use.outerHTML)")
+
+
+def store_games(arena, game, count=1, first="random"):
+    players = [first] + ["random"] * (SEATS[game] - 1)
+    arena.run("match", game, *players, f"--games={count}", "--seed=1", "--store=turnwire.db")
+
+
+def sit_down(page, game, opponent, seat=0):
+    page.goto("#/play")
+    page.get_by_label("Your name").fill("Ada")
+    form = page.get_by_role("form", name=game)
+    form.get_by_label("You play").select_option(index=seat)
+    form.get_by_label("Against").select_option(opponent)
+    form.get_by_role("button").press("Enter")
+
+
+def play_a_move(page, game, pick):
+    """Picks whatever is on offer until the move is whole, and waits for it in the list."""
+    made = moves(page).filter(has_text=re.compile(MOVE[game]))
+    expect(page.locator(".option").first).to_be_attached()
+    count = made.count()
+    while True:
+        with page.expect_response(re.compile("api/seats/")) as picked:
+            pick()
+        draft = picked.value.json()
+        if "options" not in draft:
+            break
+        expect(region(page, "Your move").get_by_role("status")).to_have_text(draft["prompt"])
+    expect(made.nth(count)).to_be_attached()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_at_a_table_is_seen_live_and_ends_in_the_store(page, arena, game):
+    page.goto("")
+    expect(page.get_by_text("No game is being played")).to_be_visible()
+    # It connects and says nothing, so the game cannot end before it is opened.
+    with dial(arena.table(game)):
+        page.get_by_role("link", name=game).click()
+        expect(page.locator(".title .live")).to_be_visible()
+        expect(region(page, "Players")).to_contain_text("guest")
+    expect(region(page, "Players")).to_contain_text("forfeits: disconnected")
+    expect(page.get_by_role("heading", name=f"{game} 1")).to_be_visible()
+    expect(page.locator(".title .live")).to_have_count(0)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_through_the_gateway_is_seen_live(page, arena, game):
+    room = next(room for room in page.request.get("api/rooms").json() if room["game"] == game)
+    board = room["example"]["message"].encode()
+    page.goto("")
+    with dial(arena.addresses["gateway", game]) as administrator:
+        administrator.sendall(GREETING[game])
+        page.get_by_role("link", name="the gateway").click()
+        expect(moves(page).first).to_contain_text("Turnwire")
+        before = pieces(page)
+        administrator.sendall(len(board).to_bytes(4) + board if game == "tablut" else board + b"\n")
+        expect(region(page, "This move")).to_contain_text(board.decode()[:30])
+        expect(page.locator(".trails path").first).to_be_attached()
+        assert pieces(page) != before
+    expect(page.get_by_text("The game has ended")).to_be_visible()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_replay_by_keys_slider_and_link(page, arena, game):
+    store_games(arena, game)
+    page.goto("#/games")
+    page.get_by_role("link", name=f"{game} 1").click()
+    expect(moves(page).first).to_be_attached()
+    count, opening = moves(page).count(), pieces(page)
+    page.keyboard.press("End")
+    expect(page.locator("output")).to_have_text(f"{count} / {count}")
+    assert pieces(page) != opening
+    page.get_by_role("slider").fill("9")
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("#/games/1/11$"))
+    board, said = pieces(page), region(page, "This move").inner_text()
+    assert re.search(r"\d (µs|ms)\s+Sent\s+[<\[{].*Reply", said, re.DOTALL), said
+    page.reload()
+    expect(page.locator("output")).to_have_text(f"11 / {count}")
+    assert (pieces(page), region(page, "This move").inner_text()) == (board, said)
+
+    page.get_by_role("button", name="Review with the engine").click()
+    review = region(page, "Review")
+    expect(review.get_by_role("progressbar")).to_have_count(0)
+    review.get_by_role("button").first.click()
+    expect(page.locator(".moves [aria-current] .mistake")).to_be_visible()
+    expect(region(page, "This move")).to_contain_text("The engine would have played")
+    played = pieces(page)
+    page.get_by_role("button", name="Show").click()
+    assert pieces(page) != played
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_person_plays_by_keyboard_by_mouse_and_by_hint(page, game):
+    sit_down(page, game, "random")
+    expect(page.locator(".option.lit")).to_be_attached()
+    play_a_move(page, game, lambda: page.keyboard.press("Enter"))
+    expect(page.locator(".option").first).to_be_attached()
+    with page.expect_response(re.compile("api/seats/")):
+        page.locator(".option").first.click()
+    expect(page.locator(".picked")).to_be_attached()
+    page.keyboard.press("Backspace")
+    expect(page.locator(".picked")).to_have_count(0)
+
+    count = moves(page).count()
+    page.keyboard.press("h")
+    hint = page.locator(".advised b").inner_text()
+    page.keyboard.press("Enter")
+    expect(moves(page).nth(count)).to_contain_text(hint)
+    expect(page.locator(".option").first).to_be_attached()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Resign").click()
+    expect(region(page, "Players")).to_contain_text("forfeits: resigned")
+
+
+def test_arrows_move_among_the_options_as_they_lie_on_the_board(page):
+    sit_down(page, "santorini", "easy")
+    expect(page.locator(":focus")).to_have_text("[0,0]")
+    for key in ["ArrowDown", "ArrowRight", "ArrowDown", "ArrowLeft", "ArrowLeft"]:
+        page.keyboard.press(key)
+    expect(page.locator(":focus")).to_have_text("[2,0]")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_person_plays_the_next_program_to_dial_in(page, arena, game):
+    sit_down(page, game, "the next program to dial in", seat=1)
+    expect(region(page, "Your move")).to_contain_text("Waiting for a program")
+    arena.start("play", game, f"--dial={arena.table(game)}", "--as=random", f"--name={MARKUP}")
+    expect(region(page, "Players")).to_contain_text(f"{MARKUP} (guest)")
+    expect(page.locator(".seats li").nth(1)).to_contain_text("Ada (person)")
+    play_a_move(page, game, lambda: page.locator(".option").last.click())
+
+
+def test_past_games_are_paged_and_filtered(page, arena):
+    store_games(arena, "santorini", 30, "easy")
+    store_games(arena, "tablut")
+    page.goto("#/games")
+    rows = page.locator("tbody tr")
+    expect(rows).to_have_count(25)
+    page.get_by_role("link", name="Older").click()
+    expect(rows).to_have_count(6)
+    page.get_by_label("Player").fill("easy")
+    page.keyboard.press("Enter")
+    expect(rows.first).to_contain_text("Santorini 30")
+    page.get_by_role("link", name="Older").click()
+    expect(rows).to_have_count(5)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_pasted_message_gets_a_board_and_an_answer_or_its_error(page, game):
+    page.goto("#/paste")
+    page.get_by_label("Game").select_option(game)
+    page.get_by_role("button", name="Try an example").click()
+    ours = region(page, "Our answer").locator("pre").inner_text()
+    assert pieces(page)
+    page.get_by_label("Reply, if").fill(ours)
+    page.get_by_role("button", name="Read it").click()
+    expect(region(page, "Your reply")).to_contain_text("The referee accepts it")
+    page.get_by_role("textbox", name="Message").fill(MARKUP)
+    page.get_by_role("button", name="Read it").click()
+    expect(page.get_by_role("alert")).to_be_visible()
+    assert not pieces(page)
+
+
+def test_a_pasted_conversation_finds_its_game_and_an_illegal_reply_its_rule(page):
+    page.goto("#/paste")
+    page.get_by_label("Game").select_option("tablut")
+    page.get_by_role("textbox", name="Message").fill((REQUESTS / "parcheesi.xml").read_text())
+    page.get_by_label("Reply, if").fill("<moves> </moves>")
+    page.get_by_role("button", name="Read it").click()
+    expect(region(page, "Your reply")).to_contain_text("green 0 can still enter")
+    expect(page.get_by_label("Game")).to_have_value("parcheesi")
+
+
+def test_standings_fill_in_and_are_exported_as_files(page, arena):
+    def run_with(entrants):
+        tables = (
+            f"[[entrant]]\nname = '{name}'\nplayer = '{engine}'\n" for name, engine in entrants
+        )
+        file = f"game = 'tablut'\nname = '{MARKUP}'\nmove-time = '5ms'\n{''.join(tables)}"
+        (arena.folder / "cup.toml").write_text(file)
+        arena.run("tournament", "cup.toml", "--html=site")
+
+    run_with([("ada", "best"), (MARKUP, "random")])
+    page.goto("#/tournaments")
+    page.get_by_role("link", name=MARKUP).click()
+    expect(region(page, "Cross-table").locator("tbody tr").first).to_contain_text("2–0–0")
+    run_with([("ada", "best"), (MARKUP, "random"), ("bob", "random")])
+    expect(page.get_by_text("6 games played")).to_be_visible()
+    standings = region(page, "Standings").inner_text()
+
+    page.goto((arena.folder / "site" / "index.html").as_uri())
+    assert region(page, "Standings").inner_text() == standings and MARKUP in standings
+    page.get_by_role("link", name="Tablut 6").click()
+    expect(moves(page).first).to_be_attached()
+    opening = pieces(page)
+    page.keyboard.press("End")
+    page.reload()
+    expect(moves(page).last.get_by_role("link")).to_have_attribute("aria-current", "step")
+    assert pieces(page) != opening

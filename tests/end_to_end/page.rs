@@ -1,0 +1,122 @@
+//! The web page's server. `tests/browser` drives the page itself.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// The whole response to a request with these extra header lines.
+fn ask(address: &str, start: &str, headers: &str, body: &str) -> String {
+    let length = body.len();
+    let head = format!("{start} HTTP/1.1\r\nConnection: close\r\nContent-Length: {length}\r\n");
+    Peer::dial(address).send(format!("{head}{headers}\r\n{body}")).rest()
+}
+
+fn post(address: &str, path: &str, body: &Value) -> String {
+    let headers = "Host: localhost\r\nContent-Type: application/json\r\n";
+    ask(address, &format!("POST {path}"), headers, &body.to_string())
+}
+
+fn body(response: &str) -> Value {
+    let text = response.split_once("\r\n\r\n").unwrap().1;
+    serde_json::from_str(text).unwrap_or_else(|_| panic!("{response}"))
+}
+
+fn live(address: &str) -> Value {
+    body(&ask(address, "GET /api/live", "Host: localhost\r\n", ""))
+}
+
+fn sit(address: &str, opponent: &str) -> String {
+    post(address, "/api/seats", &json!({"game": "tablut", "seat": "white", "opponent": opponent}))
+}
+
+#[test]
+fn other_hosts_and_origins_are_refused_and_every_response_has_the_policy() {
+    let mut up = Server::up("--web-hosts arena.test");
+    let address = up.address("web", "");
+    for (headers, status) in [
+        ("Host: localhost:1\r\n", "200"),
+        ("Host: arena.test\r\nOrigin: https://arena.test\r\n", "200"),
+        ("Host: other.test\r\n", "403"),
+        ("Host: localhost\r\nOrigin: http://other.test\r\n", "403"),
+    ] {
+        let response = ask(&address, "GET /", headers, "");
+        assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{response}");
+        assert!(response.contains("content-security-policy: default-src 'none'"), "{response}");
+    }
+}
+
+#[test]
+fn an_opponent_is_only_ever_an_engine_and_input_has_limits() {
+    let mut up = Server::up("");
+    let address = up.address("web", "");
+    for opponent in ["exec:touch started", "tcp://127.0.0.1:1", "grpc://127.0.0.1:1"] {
+        assert!(sit(&address, opponent).contains("tablut has no engine"));
+    }
+    assert_eq!(live(&address), json!([]));
+    let paste = |message: String| {
+        post(&address, "/api/paste", &json!({"game": "santorini", "message": message}))
+    };
+    assert!(paste("[".repeat(66_000)).starts_with("HTTP/1.1 413"));
+    assert!(body(&paste("[".repeat(60_000)))["problem"].is_string());
+    let seats: Vec<String> = (0..33).map(|_| sit(&address, "random")).collect();
+    assert!(seats[31].starts_with("HTTP/1.1 200") && seats[32].contains("every table is taken"));
+}
+
+#[test]
+fn a_move_needs_the_key_the_turn_and_the_rules() {
+    let mut up = Server::up("");
+    let address = up.address("web", "");
+    let seat = format!("/api/seats/{}", body(&sit(&address, "random"))["key"].as_str().unwrap());
+    eventually(|| live(&address)[0]["turn"].is_u64());
+    let turn = live(&address)[0]["turn"].as_u64().unwrap();
+    let pick = |seat: &str, turn: u64, picks: [u8; 2]| {
+        post(&address, seat, &json!({"action": "pick", "turn": turn, "picks": picks}))[9..12]
+            .to_owned()
+    };
+    let (e3_to_h3, e3_to_e2) = ([22, 25], [22, 13]);
+    assert_eq!(pick("/api/seats/guess", turn, e3_to_h3), "404");
+    assert_eq!(pick(&seat, turn + 1, e3_to_h3), "409");
+    assert_eq!(pick(&seat, turn, e3_to_e2), "400");
+    assert_eq!([(); 2].map(|()| pick(&seat, turn, e3_to_h3)), ["200", "409"]);
+}
+
+#[test]
+fn viewers_that_never_read_are_limited_and_the_game_ends_all_the_same() {
+    let mut up = Server::up("--move-time 1ms");
+    let address = up.address("web", "");
+    let guest = Peer::dial(&up.address("table", "parcheesi"));
+    eventually(|| live(&address)[0]["id"].is_string());
+    let request = format!(
+        "GET /api/games/{} HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        live(&address)[0]["id"].as_str().unwrap()
+    );
+    let open = |_| {
+        let mut viewer = Peer::dial(&address);
+        (viewer.send(&request).line(), viewer)
+    };
+    let viewers: Vec<_> = (0..49).map(open).collect();
+    assert!(viewers[47].0.contains("200") && viewers[48].0.contains("429"));
+    std::thread::spawn(|| {
+        play_by_habit::<turnwire_parcheesi::Parcheesi>(guest, 0, |_, reply| Some(reply))
+    });
+    assert!(up.logged(&["game is over", "guest"])["forfeit"].is_null());
+}
+
+#[test]
+fn an_arena_finds_a_gateway_that_starts_later() {
+    let port = free_port();
+    let tables = "--parcheesi-table off --santorini-table off --tablut-table off";
+    let mut arena = Server::start(&format!("arena {tables} --web-listen 0 --watch {port}"));
+    let address = arena.address("web", "");
+    let mut strategy = Server::start("strategy parcheesi --listen 0");
+    let mut gateway = Server::gateway(
+        &strategy.address("strategy", ""),
+        &format!("--no-fallback --watch-listen {port}"),
+    );
+    arena.logged(&["watching a gateway"]);
+    let mut administrator = Peer::dial(&gateway.address("gateway", ""));
+    administrator.send(PARCHEESI_GAME);
+    eventually(|| live(&address)[0]["is_over"] == false);
+    administrator.send("<nonsense/>\n");
+    eventually(|| live(&address)[0]["note"].as_str().is_some_and(|note| note.contains("nonsense")));
+}

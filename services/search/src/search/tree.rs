@@ -1,7 +1,7 @@
 //! The search below the root: principal-variation search, made selective.
 //!
 //! No move is pruned until one is known not to lose, and no guess returns a proved score. So a
-//! proved win or loss is always true.
+//! proved win or loss is true, but for repetitions, which the table does not record.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;

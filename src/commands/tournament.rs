@@ -96,7 +96,7 @@ impl Run {
             std::fs::write(path, standings.to_csv()).with_context(|| path.display().to_string())?;
         }
         if let Some(folder) = &self.html {
-            export::<G>(&mut tournament, folder)?;
+            export::<G>(&mut tournament, &standings, folder)?;
         }
         if self.json { print(serde_json::to_string(&standings)?) } else { print(standings) }
     }

@@ -99,6 +99,7 @@ pub fn beside(bits: u128) -> u128 {
 /// The squares to which any of `pieces` can move.
 #[inline(always)]
 pub fn reach(pieces: u128, occupied: u128) -> u128 {
+    // Written out, since a closure this long is not inlined into `each_way`.
     Direction::Up.slide(pieces, occupied)
         | Direction::Down.slide(pieces, occupied)
         | Direction::Left.slide(pieces, occupied)

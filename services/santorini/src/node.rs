@@ -25,6 +25,13 @@ fn indices(step: Step) -> [usize; 3] {
 }
 
 impl Position {
+    /// The board once blue's workers and then white's are on `squares`.
+    pub(crate) fn placed(squares: impl IntoIterator<Item = Square>) -> Self {
+        let placed = Worker::ALL.into_iter().zip(squares);
+        let board = placed.fold(Board::CORNERS, |board, (worker, to)| board.stepped(worker, to));
+        Self { board, color: Color::Blue }
+    }
+
     /// The worker that a code moves, where to, and where it builds.
     #[inline(always)]
     fn decode(&self, step: Step) -> Option<(Worker, Square, Square)> {
@@ -78,14 +85,8 @@ impl Node for Position {
 
     const TUNING: Tuning = Tuning {
         surplus_per_ply: 150,
-        pruning: Some(Pruning {
-            moves: 10,
-            moves_per_depth: 5,
-            futility_per_ply: 400,
-            futile_moves: 4,
-        }),
-        reduction: Some(Reduction { percent: 45, bias: 25, history_per_ply: 4096 }),
-        extends_threats: true,
+        pruning: Pruning { moves: 10, moves_per_depth: 5, futility_per_ply: 400, futile_moves: 4 },
+        reduction: Reduction { percent: 45, bias: 25, history_per_ply: 4096 },
         noisy_plies: 3,
         contempt: 0,
     };
@@ -99,11 +100,7 @@ impl Node for Position {
         let squares: Vec<Square> = Squares::ALL.iter().collect();
         let room = |square: &Square| square.neighbours().len().pow(2);
         let placed = squares.sample_weighted(&mut seeded(seed), 4, room).expect("room is positive");
-        let board = Worker::ALL
-            .into_iter()
-            .zip(placed)
-            .fold(Board::CORNERS, |board, (worker, &square)| board.stepped(worker, square));
-        Self { board, color: Color::Blue }
+        Self::placed(placed.copied())
     }
 
     fn choices(&self) -> Vec<(Play, Option<Self>)> {

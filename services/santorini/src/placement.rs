@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use rand::RngExt;
 use turnwire_core::{Budget, Effort, seeded};
-use turnwire_santorini::{Board, Color, Square, Squares, Worker};
-use turnwire_search::{Level, Root};
+use turnwire_santorini::{Square, Squares};
+use turnwire_search::{Level, Node, Root, reflect};
 
 use crate::{Position, searcher};
 
@@ -55,14 +55,10 @@ fn best_first(effort: &Effort<'_>) -> Pair {
 /// Every second placement, and the position that it makes.
 fn replies(first: Pair) -> (Vec<Pair>, Vec<Position>) {
     let free = Squares::ALL - first[0].alone() - first[1].alone();
-    pairs(free).into_iter().map(|second| (second, position(first, second))).unzip()
-}
-
-/// The board once both sides have placed.
-pub(crate) fn position(blue: Pair, white: Pair) -> Position {
-    let placed = Worker::ALL.into_iter().zip([blue, white].concat());
-    let board = placed.fold(Board::CORNERS, |board, (worker, to)| board.stepped(worker, to));
-    Position { board, color: Color::Blue }
+    pairs(free)
+        .into_iter()
+        .map(|second| (second, Position::placed(first.into_iter().chain(second))))
+        .unzip()
 }
 
 /// Every two of `squares`, the most central first, in case the time runs out.
@@ -85,10 +81,9 @@ fn distinct_pairs() -> Vec<Pair> {
 
 fn reflected(pair: Pair, symmetry: u8) -> Pair {
     let [a, b] = pair.map(|square| {
-        let flip = |line: u8, bit: u8| if symmetry & bit == 0 { line } else { 4 - line };
-        let (row, column) = (flip(square.row(), 1), flip(square.column(), 2));
-        let (row, column) = if symmetry & 4 == 0 { (row, column) } else { (column, row) };
-        Square::new(row, column).unwrap_or(square)
+        let place = [square.row(), square.column()].map(usize::from);
+        let [row, column] = reflect(place, Position::WIDTH, symmetry.into());
+        Square::new(row as u8, column as u8).unwrap_or(square)
     });
     [a.min(b), a.max(b)]
 }
@@ -97,7 +92,7 @@ fn reflected(pair: Pair, symmetry: u8) -> Pair {
 mod tests {
     use std::time::Duration;
 
-    use turnwire_santorini::{Move, Situation};
+    use turnwire_santorini::{Color, Move, Situation};
 
     use super::*;
 

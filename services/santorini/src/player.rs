@@ -47,7 +47,7 @@ impl Engine<Santorini> for Player {
                 return Some(Color::ALL.map(|color| f32::from(color == winner)).into());
             }
             (Situation::Place { color: Color::White, taken: Some(blue) }, Move::Place(white)) => {
-                placement::position(blue, white)
+                Position::placed(blue.into_iter().chain(white))
             }
             (Situation::Place { .. }, _) => return None,
         };

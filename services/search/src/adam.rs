@@ -1,5 +1,7 @@
 //! The optimiser of both kinds of network.
 
+use std::f32::consts::PI;
+
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
 const EPSILON: f32 = 1e-5;
@@ -9,6 +11,11 @@ const TINY: f32 = 1e-15;
 /// The variance to begin with. Starting high makes the first steps small, in place of Adam's
 /// correction.
 pub(crate) const FIRST_VARIANCE: f32 = 1.0;
+
+/// A learning rate that falls from `first` to `last` along half a cosine, as `elapsed` goes to 1.
+pub fn falling_rate(first: f32, last: f32, elapsed: f32) -> f32 {
+    last + (first - last) * (1.0 + (PI * elapsed).cos()) / 2.0
+}
 
 /// Moves `weights` against `gradient`, and clears it.
 #[inline(always)]

@@ -9,18 +9,23 @@ mod instructions;
 mod level;
 mod measure;
 mod node;
+mod parallel;
 mod score;
 mod search;
+mod symmetry;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod training;
 
+pub use adam::falling_rate;
 pub use analysis::{Analysis, Variation};
 pub use evaluation::Weights;
 pub use instructions::Instructions;
 pub use level::Level;
 pub use measure::Speed;
 pub use node::{Kind, MOTIFS, Node, Step, fingerprint};
+pub use parallel::in_parallel;
 pub use score::Score;
 pub use search::{Found, Line, Pruning, Reduction, Root, Searcher, Tuning};
+pub use symmetry::reflect;
 pub use training::{Generation, Training};

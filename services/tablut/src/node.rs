@@ -72,14 +72,8 @@ impl Node for Searched {
 
     const TUNING: Tuning = Tuning {
         surplus_per_ply: 120,
-        pruning: Some(Pruning {
-            moves: 10,
-            moves_per_depth: 5,
-            futility_per_ply: 300,
-            futile_moves: 4,
-        }),
-        reduction: Some(Reduction { percent: 45, bias: 0, history_per_ply: 8192 }),
-        extends_threats: true,
+        pruning: Pruning { moves: 10, moves_per_depth: 5, futility_per_ply: 300, futile_moves: 4 },
+        reduction: Reduction { percent: 45, bias: 0, history_per_ply: 8192 },
         noisy_plies: 3,
         // About one chance in three: it plays on in any position that is nearly level.
         contempt: 180,

@@ -14,15 +14,16 @@ use super::assets;
 use super::frames::{Projector, stage};
 use super::games::stored_heading;
 use super::tournaments::with_cross_table;
-use crate::tournament::Tournament;
+use crate::tournament::{Standings, Tournament};
 use crate::{ArenaError, Selection};
 
 /// Browsers load no module from the disk, so these become one plain script.
 const MODULES: [&str; 5] = ["dom.js", "board.js", "tables.js", "viewer.js", "exported.js"];
 
-/// Writes `index.html`, with the standings so far, and a replay of each game that counts in them.
+/// Writes `index.html`, with `standings`, and a replay of each game that counts in them.
 pub fn export<G: Picture>(
     tournament: &mut Tournament<'_>,
+    standings: &Standings,
     folder: &Path,
 ) -> Result<(), ArenaError> {
     let write = |name: &str, text: &str| {
@@ -35,7 +36,7 @@ pub fn export<G: Picture>(
     }
     write("turnwire.js", &script())?;
 
-    let (standings, stage) = (with_cross_table(&tournament.standings::<G>()?), stage::<G>());
+    let (standings, stage) = (with_cross_table(standings), stage::<G>());
     let (name, (store, id)) =
         (standings["tournament"].as_str().unwrap_or_default(), tournament.stored());
     let listed = id.map(|id| {

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use turnwire_core::{Answer, DEFAULT_NAME, Framer, Picture, Question, Scan};
+use turnwire_core::{Answer, DEFAULT_NAME, Fault, Framer, Picture, Question, Scan};
 
 use super::frames::drawn;
 use super::room::Adviser;
@@ -37,7 +37,10 @@ pub(super) async fn read(
     let (named, rooms) = (page.room(&pasted.game)?, page.rooms.clone());
     let reading = move || {
         named.read(&pasted).unwrap_or_else(|problem| {
-            let other = rooms.iter().find_map(|room| room.read(&pasted).ok());
+            let other = rooms
+                .iter()
+                .filter(|room| room.game() != named.game())
+                .find_map(|room| room.read(&pasted).ok());
             other.unwrap_or_else(|| json!({ "game": named.game(), "problem": problem }))
         })
     };
@@ -54,9 +57,11 @@ pub(super) fn answer<G: Picture>(adviser: &Adviser<G>, pasted: &Pasted) -> Resul
         adviser.ask(SHARE, |engine, effort| engine.choose(situation, effort))
     });
     let verdict = |reply: &[u8]| match G::read_answer(&question, reply) {
-        Err(problem) => json!({ "fault": format!("unreadable reply: {problem}") }),
+        Err(problem) => json!({ "fault": Fault::Unreadable(problem.to_string()).to_string() }),
         Ok(answer) => {
-            let verdict = question.judge(&answer).map_err(|rule| format!("illegal move: {rule}"));
+            let verdict = question
+                .judge(&answer)
+                .map_err(|rule| Fault::Illegal(rule.to_string()).to_string());
             let (fault, warning) = (verdict.as_ref().err(), verdict.as_ref().ok());
             json!({ "text": answer.to_string(), "fault": fault, "warning": warning, "scene": shown(&answer) })
         }

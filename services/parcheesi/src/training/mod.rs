@@ -3,11 +3,10 @@
 
 mod self_play;
 
-use std::f32::consts::PI;
-
 use rand::seq::SliceRandom;
 use turnwire_core::{derive_seed, seeded};
 use turnwire_search::chances::{Learner, Network};
+use turnwire_search::{falling_rate, in_parallel};
 
 use crate::features::{Features, INPUTS, features};
 
@@ -64,19 +63,11 @@ impl Training {
             .map(|game| derive_seed(self.seed, game))
             .collect();
         let network = self.network();
-        let mut lessons: Vec<_> = std::thread::scope(|scope| {
-            let shares = seeds.chunks(seeds.len().div_ceil(threads.max(1)).max(1));
-            let workers: Vec<_> =
-                shares.map(|seeds| scope.spawn(|| self_play::lessons(network, seeds))).collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().expect("self-play does not panic"))
-                .collect()
-        });
+        let mut lessons = in_parallel(&seeds, threads, |seeds| self_play::lessons(network, seeds));
         lessons.shuffle(&mut seeded(derive_seed(!self.seed, self.played)));
 
         let elapsed = self.played as f32 / self.games as f32;
-        let rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1.0 + (PI * elapsed).cos()) / 2.0;
+        let rate = falling_rate(FIRST_RATE, LAST_RATE, elapsed);
         let (mut inputs, mut error) = (Features::new(), 0.0);
         for batch in lessons.chunks(BATCH) {
             for &(moment, mut target) in batch {

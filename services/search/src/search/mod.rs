@@ -79,7 +79,7 @@ pub struct Searcher<N> {
     /// The evaluation.
     pub weights: Weights<N>,
     /// How selective to be.
-    pub tuning: Tuning,
+    pub(crate) tuning: Tuning,
     /// What to run on.
     pub instructions: Instructions,
     /// One for each of the most timed searches that have run at once.

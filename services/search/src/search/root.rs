@@ -76,12 +76,7 @@ impl<N: Node, K: Kernel> Tree<'_, N, K> {
                 _ if last_score <= alpha.min(-PROVED) => last_score,
                 _ => {
                     let most = if alpha > -PROVED { (depth - 2).max(0) } else { 0 };
-                    let plies = |late| {
-                        self.shared
-                            .tuning
-                            .reduction
-                            .map_or(0, |by| by.plies(depth, late + 1, 0) - 1)
-                    };
+                    let plies = |late| self.shared.tuning.reduction.plies(depth, late + 1, 0) - 1;
                     let reduction = lateness.map(|late| plies(late).clamp(0, most));
                     self.child(node, (depth - 1, reduction), 0, (alpha, WIN))?
                 }

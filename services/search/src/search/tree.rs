@@ -222,7 +222,7 @@ impl<'a, N: Node, K: Kernel> Tree<'a, N, K> {
         let Open { depth, ply, mut alpha, beta, evaluation, remembered } = *open;
         let (threatened, standing) = (evaluation.is_none(), evaluation.filter(|_| depth <= 0));
         let (below, quota) = (self.depth_below(open), self.quota(open));
-        let reduction = self.shared.tuning.reduction.filter(|_| below > 1 && !self.is_exhaustive);
+        let reduction = (below > 1 && !self.is_exhaustive).then_some(self.shared.tuning.reduction);
         // The moves that are not generated lose at once.
         let mut best_score = standing.unwrap_or(ply as Score + 2 - WIN);
         alpha = alpha.max(standing.unwrap_or(alpha));
@@ -269,9 +269,10 @@ impl<'a, N: Node, K: Kernel> Tree<'a, N, K> {
     /// A forced defence is free, until a run of them has doubled the length of the line.
     #[inline(always)]
     fn depth_below(&self, &Open { depth, ply, evaluation, .. }: &Open) -> i32 {
-        let may_extend = self.shared.tuning.extends_threats && !self.is_exhaustive;
-        let is_free =
-            may_extend && evaluation.is_none() && depth > 0 && (ply as i32) < 2 * self.horizon;
+        let is_free = !self.is_exhaustive
+            && evaluation.is_none()
+            && depth > 0
+            && (ply as i32) < 2 * self.horizon;
         depth - i32::from(!is_free)
     }
 
@@ -280,7 +281,7 @@ impl<'a, N: Node, K: Kernel> Tree<'a, N, K> {
     fn quota(&self, open: &Open) -> i32 {
         let Open { depth, alpha, evaluation, .. } = *open;
         let is_selective = depth <= MARGIN_DEPTH && !open.is_principal() && !self.is_exhaustive;
-        match (evaluation, self.shared.tuning.pruning.filter(|_| is_selective)) {
+        match (evaluation, is_selective.then_some(self.shared.tuning.pruning)) {
             (Some(_), _) if depth <= 0 => 0,
             (Some(evaluation), Some(pruning))
                 if evaluation + pruning.futility_per_ply * depth <= alpha =>

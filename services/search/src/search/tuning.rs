@@ -5,12 +5,10 @@ use crate::Score;
 pub struct Tuning {
     /// A position that stands this far above beta for each ply left is taken to hold.
     pub surplus_per_ply: Score,
-    /// Which quiet moves are not tried near the horizon, if any.
-    pub pruning: Option<Pruning>,
-    /// Which are searched less deep, if any.
-    pub reduction: Option<Reduction>,
-    /// Whether a forced defence costs no depth. At the horizon one is always played out.
-    pub extends_threats: bool,
+    /// Which quiet moves are not tried near the horizon.
+    pub pruning: Pruning,
+    /// Which are searched less deep.
+    pub reduction: Reduction,
     /// How many plies past the horizon a noisy move may be made.
     pub noisy_plies: i32,
     /// How much worse than level a draw is, for the side that the search is for.

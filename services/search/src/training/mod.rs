@@ -6,7 +6,6 @@ mod checkpoint;
 mod self_play;
 mod student;
 
-use std::f32::consts::PI;
 use std::ops::Range;
 
 use rand::RngExt;
@@ -15,7 +14,7 @@ use turnwire_core::{derive_seed, seeded};
 use self::self_play::{Game, Lesson};
 use self::student::Student;
 use crate::score::chance;
-use crate::{Node, Searcher, Weights};
+use crate::{Node, Searcher, Weights, falling_rate, in_parallel};
 
 const BATCH: usize = 1024;
 /// In each generation the learning rate falls from the first to the last along half a cosine.
@@ -76,7 +75,7 @@ impl<N: Node> Training<N> {
         let (parent, seed) = (self.searcher(), self.seed);
         let count = most.min(MOST_GAMES).min(FIRST_GAMES + self.played / 2);
         let nodes = MOST_NODES.min(FIRST_NODES + self.played / GAMES_PER_NODE);
-        let new = in_parallel(self.played..self.played + count, threads, |game| {
+        let new = each_of(self.played..self.played + count, threads, |game| {
             Game::play([&parent; 2], derive_seed(seed, game), nodes).0
         });
         let fresh = lessons(&new);
@@ -90,7 +89,7 @@ impl<N: Node> Training<N> {
         let studied_error = self.study(&lessons, (STUDY * fresh.len()).div_ceil(BATCH));
 
         let child = self.searcher();
-        let pairs = in_parallel(0..count.div_ceil(GAMES_PER_TRIAL), threads, |pair| {
+        let pairs = each_of(0..count.div_ceil(GAMES_PER_TRIAL), threads, |pair| {
             let points = |players| Game::play(players, derive_seed(!seed, pair), nodes).1;
             (points([&child, &parent]) + 1.0 - points([&parent, &child])) / 2.0
         });
@@ -114,7 +113,7 @@ impl<N: Node> Training<N> {
             let batch: Vec<_> =
                 (0..BATCH).map(|_| lessons[random.random_range(0..lessons.len())]).collect();
             let elapsed = step as f32 / steps as f32;
-            let rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1.0 + (PI * elapsed).cos()) / 2.0;
+            let rate = falling_rate(FIRST_RATE, LAST_RATE, elapsed);
             let batch_error = self.student.learn(&batch, rate, &mut random);
             if step + last_steps >= steps {
                 error += batch_error / (last_steps * BATCH) as f32;
@@ -135,19 +134,7 @@ fn mean_error<N: Node>(searcher: &Searcher<N>, lessons: &[Lesson<N>]) -> f32 {
 }
 
 /// `job` of each of `numbers`, in their order.
-fn in_parallel<T: Send>(
-    numbers: Range<u64>,
-    threads: usize,
-    job: impl Fn(u64) -> T + Sync,
-) -> Vec<T> {
-    let (numbers, job): (Vec<u64>, _) = (numbers.collect(), &job);
-    let work = move |share: &[u64]| share.iter().copied().map(job).collect::<Vec<_>>();
-    std::thread::scope(|scope| {
-        let shares = numbers.chunks(numbers.len().div_ceil(threads.max(1)).max(1));
-        let workers: Vec<_> = shares.map(|share| scope.spawn(move || work(share))).collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().expect("self-play does not panic"))
-            .collect()
-    })
+fn each_of<T: Send>(numbers: Range<u64>, threads: usize, job: impl Fn(u64) -> T + Sync) -> Vec<T> {
+    let numbers: Vec<u64> = numbers.collect();
+    in_parallel(&numbers, threads, |share| share.iter().copied().map(&job).collect())
 }

@@ -11,7 +11,7 @@ use turnwire_core::{Random, seeded};
 use super::self_play::Lesson;
 use crate::adam::{self, add_scaled};
 use crate::evaluation::{Kernel, NARROW, NARROW_CEILING, Parts, WIDE, input_count, with_kernel};
-use crate::{Instructions, Node, Weights};
+use crate::{Instructions, Node, Weights, reflect};
 
 /// The share of each weight that is lost in a step, times the learning rate.
 const DECAY: f32 = 0.02;
@@ -146,13 +146,10 @@ fn dot(a: &[f32; WIDE], b: &[f32; WIDE]) -> f32 {
 
 /// Where one of the eight symmetries of the board takes an input.
 fn reflected<N: Node>(input: usize, symmetry: usize) -> u16 {
-    let (square, last) = (input % N::PLANE, N::WIDTH - 1);
-    let (mut row, mut column) = (square / N::WIDTH, square % N::WIDTH);
-    if row > last {
+    let square = input % N::PLANE;
+    if square >= N::WIDTH * N::WIDTH {
         return input as u16;
     }
-    row = if symmetry & 1 == 0 { row } else { last - row };
-    column = if symmetry & 2 == 0 { column } else { last - column };
-    let [row, column] = if symmetry & 4 == 0 { [row, column] } else { [column, row] };
+    let [row, column] = reflect([square / N::WIDTH, square % N::WIDTH], N::WIDTH, symmetry);
     (input - square + row * N::WIDTH + column) as u16
 }

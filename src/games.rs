@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tonic::service::Routes;
-use turnwire_core::{Exam, Picture, Question};
-use turnwire_host::{Catalog, Host};
+use turnwire_core::{Catalog, Exam, Picture, Question};
+use turnwire_host::Host;
 use turnwire_parcheesi::Parcheesi;
 use turnwire_proto::Rpc;
 use turnwire_santorini::Santorini;

@@ -11,11 +11,11 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, broadcast};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 use turnwire_core::{GameId, Wire, as_kept, unframed};
+use turnwire_proto::watch::MOST_GAMES;
 use turnwire_proto::watch::v1::gateway_server::{Gateway, GatewayServer};
 use turnwire_proto::watch::v1::watch_response::Event;
 use turnwire_proto::watch::v1::{Began, Ended, Exchange, WatchRequest, WatchResponse};
 
-const MOST_GAMES: usize = 64;
 const MOST_WATCHERS: usize = 16;
 /// How far a watcher may fall behind before it misses events.
 const BACKLOG: usize = 1024;

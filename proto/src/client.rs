@@ -10,51 +10,13 @@ use tonic::{Code, Status};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
-use turnwire_core::{Answer, Call, Fault, Game, Player, Question, excerpt, printable};
+use turnwire_core::{Answer, Call, Fault, Player, Question, excerpt, printable};
 
-use crate::BadField;
+use crate::{Rpc, RpcError};
 
 const LONGEST_NAME: usize = 1024;
 const LONGEST_ERROR: usize = 2000;
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
-
-/// A game that has a gRPC `Strategy` service.
-pub trait Rpc: Game {
-    /// The proto's package.
-    const PACKAGE: &'static str;
-    /// The proto's encoded descriptors, for reflection.
-    const DESCRIPTORS: &'static [u8];
-
-    /// Makes the call that stands for `question`. Also returns whether the strategy said that it
-    /// needs no choices.
-    fn call(
-        channel: Channel,
-        question: &Question<Self>,
-        terms: Terms,
-        with_choices: bool,
-    ) -> impl Future<Output = Result<(Answer<Self>, bool), RpcError>> + Send;
-}
-
-/// The fields that every request for a move has.
-#[derive(Clone, Debug, Default)]
-#[allow(missing_docs, reason = "the protos describe them")]
-pub struct Terms {
-    pub game_id: String,
-    pub think_ms: Option<u32>,
-    pub nodes: Option<u64>,
-    pub seed: Option<u64>,
-}
-
-/// Why a call gave no answer.
-#[derive(Debug, thiserror::Error)]
-pub enum RpcError {
-    /// The call failed.
-    #[error(transparent)]
-    Status(#[from] Status),
-    /// The response makes no sense.
-    #[error(transparent)]
-    Response(#[from] BadField),
-}
 
 /// A strategy service as a player. Clones share one connection.
 #[derive(Clone)]
@@ -86,13 +48,7 @@ impl<G: Rpc> GrpcPlayer<G> {
     }
 
     async fn call(&self, call: &Call<G>, with_choices: bool) -> Result<(Answer<G>, bool), Fault> {
-        let terms = Terms {
-            game_id: call.game_id.to_string(),
-            think_ms: Some(call.budget.time.as_millis().try_into().unwrap_or(u32::MAX)),
-            nodes: call.budget.nodes,
-            seed: Some(call.budget.seed),
-        };
-        match G::call(self.channel.clone(), &call.question, terms, with_choices).await {
+        match G::call(self.channel.clone(), call, with_choices).await {
             Ok((Answer::Name(name), _)) if name.len() > LONGEST_NAME => {
                 Err(Fault::Flood(LONGEST_NAME))
             }
@@ -100,8 +56,17 @@ impl<G: Rpc> GrpcPlayer<G> {
                 Ok((call.question.fallback(), false))
             }
             Ok(reply) => Ok(reply),
-            Err(RpcError::Status(status)) if is_optional(&call.question, &status) => {
-                Ok((call.question.fallback(), false))
+            Err(RpcError::Status(status)) if status.code() == Code::Unimplemented => {
+                match &call.question {
+                    Question::Choose(situation) if G::is_required(situation) => {
+                        Err(Fault::Failed(format!(
+                            "it does not implement the call for a move in {}.Strategy ({})",
+                            G::CONTRACT.package,
+                            own_word(&status)
+                        )))
+                    }
+                    optional => Ok((optional.fallback(), false)),
+                }
             }
             Err(RpcError::Status(status)) => Err(fault(&status)),
             Err(RpcError::Response(bad)) => Err(Fault::Unreadable(bad.to_string())),
@@ -128,22 +93,19 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
     }
 }
 
-/// A strategy need implement only its moves.
-fn is_optional<G: Game>(question: &Question<G>, status: &Status) -> bool {
-    status.code() == Code::Unimplemented && !matches!(question, Question::Choose(_))
-}
-
 fn fault(status: &Status) -> Fault {
     // Only a failure of the transport has a source. Any other status is the strategy's own word.
     let transport = std::iter::successors(status.source(), |&error| error.source()).last();
-    let own_word =
-        || printable(&format!("{:?}: {:.LONGEST_ERROR$}", status.code(), status.message()));
     match (transport, status.code()) {
         (Some(cause), Code::Unavailable) => Fault::Unreachable(printable(&cause.to_string())),
         (Some(cause), _) => Fault::Disconnected(printable(&cause.to_string())),
         (None, Code::Unavailable | Code::ResourceExhausted | Code::Cancelled) => {
-            Fault::Unreachable(own_word())
+            Fault::Unreachable(own_word(status))
         }
-        (None, _) => Fault::Failed(own_word()),
+        (None, _) => Fault::Failed(own_word(status)),
     }
+}
+
+fn own_word(status: &Status) -> String {
+    printable(&format!("{:?}: {:.LONGEST_ERROR$}", status.code(), status.message()))
 }

@@ -2,11 +2,15 @@
 //! and each game's client as a [`Player`](turnwire_core::Player).
 
 mod client;
+mod contract;
 mod field;
 pub mod parcheesi;
+mod rpc;
 pub mod santorini;
 pub mod tablut;
 pub mod watch;
 
-pub use client::{GrpcPlayer, Rpc, RpcError, Terms};
+pub use client::GrpcPlayer;
+pub use contract::Contract;
 pub use field::{BadField, read_turns};
+pub use rpc::{Answered, Rpc, RpcError, Terms};

@@ -1,31 +1,21 @@
 //! `turnwire.parcheesi.v1`.
 
 use tonic::transport::Channel;
-use turnwire_core::{Answer, Question};
+use turnwire_core::{Answer, Call, Question};
 use turnwire_parcheesi::{Board, Color, Dice, Move, Parcheesi, Pawn, Place, Situation, Turn};
 
 use crate::field::{Result, each, number, required, variant};
-use crate::{BadField, Rpc, RpcError, Terms};
+use crate::{Answered, BadField, Contract, Rpc, Terms};
 
-/// The generated messages, clients and servers.
-#[allow(missing_docs, clippy::all)]
-pub mod v1 {
-    tonic::include_proto!("turnwire.parcheesi.v1");
-}
+crate::contract!("parcheesi");
 
 impl Rpc for Parcheesi {
-    const PACKAGE: &'static str = "turnwire.parcheesi.v1";
-    const DESCRIPTORS: &'static [u8] =
-        include_bytes!(concat!(env!("OUT_DIR"), "/parcheesi.descriptors"));
+    const CONTRACT: Contract = CONTRACT;
 
-    async fn call(
-        channel: Channel,
-        question: &Question<Self>,
-        Terms { game_id, think_ms, nodes, seed }: Terms,
-        with_choices: bool,
-    ) -> std::result::Result<(Answer<Self>, bool), RpcError> {
+    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> Answered<Self> {
+        let Terms { game_id, think_ms, nodes, seed } = Terms::of(call);
         let mut client = v1::strategy_client::StrategyClient::new(channel);
-        match question {
+        match &call.question {
             Question::Greet(color) => {
                 let response = client
                     .start_game(v1::StartGameRequest { game_id, color: write_color(*color) })

@@ -1,34 +1,27 @@
 //! `turnwire.santorini.v1`.
 
-use tonic::Code;
 use tonic::transport::Channel;
-use turnwire_core::{Answer, Question};
+use turnwire_core::{Answer, Call, Question};
 use turnwire_santorini::{
     Board, Color, Direction, Move, Play, Santorini, Situation, Square, Squares,
 };
 
 use crate::field::{Result, exactly, number, required, variant};
-use crate::{BadField, Rpc, RpcError, Terms};
+use crate::{Answered, BadField, Contract, Rpc, Terms};
 
-/// The generated messages, clients and servers.
-#[allow(missing_docs, clippy::all)]
-pub mod v1 {
-    tonic::include_proto!("turnwire.santorini.v1");
-}
+crate::contract!("santorini");
 
 impl Rpc for Santorini {
-    const PACKAGE: &'static str = "turnwire.santorini.v1";
-    const DESCRIPTORS: &'static [u8] =
-        include_bytes!(concat!(env!("OUT_DIR"), "/santorini.descriptors"));
+    const CONTRACT: Contract = CONTRACT;
 
-    async fn call(
-        channel: Channel,
-        question: &Question<Self>,
-        Terms { game_id, think_ms, nodes, seed }: Terms,
-        with_choices: bool,
-    ) -> std::result::Result<(Answer<Self>, bool), RpcError> {
+    fn is_required(situation: &Situation) -> bool {
+        matches!(situation, Situation::Play { .. })
+    }
+
+    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> Answered<Self> {
+        let Terms { game_id, think_ms, nodes, seed } = Terms::of(call);
         let mut client = v1::strategy_client::StrategyClient::new(channel);
-        match *question {
+        match call.question {
             Question::Greet(()) => {
                 let response = client.register(v1::RegisterRequest { game_id }).await?;
                 Ok((Answer::Name(response.into_inner().name), false))
@@ -47,12 +40,7 @@ impl Rpc for Santorini {
                     nodes,
                     seed,
                 };
-                let response = match client.place(request).await {
-                    Err(status) if status.code() == Code::Unimplemented => {
-                        return Ok((question.fallback(), false));
-                    }
-                    response => response?.into_inner(),
-                };
+                let response = client.place(request).await?.into_inner();
                 let workers = exactly("workers", &response.workers, read_square)?;
                 Ok((Answer::Move(Move::Place(workers)), response.needs_no_choices))
             }

@@ -1,33 +1,23 @@
 //! `turnwire.tablut.v1`.
 
 use tonic::transport::Channel;
-use turnwire_core::{Answer, Question};
+use turnwire_core::{Answer, Call, Question};
 use turnwire_tablut::{
     Board, IllegalMove, Move, Pawn, Position, Side, Situation, Square, Tablut, Turn, bits,
 };
 
 use crate::field::{Result, each, required, variant};
-use crate::{BadField, Rpc, RpcError, Terms};
+use crate::{Answered, BadField, Contract, Rpc, Terms};
 
-/// The generated messages, clients and servers.
-#[allow(missing_docs, clippy::all)]
-pub mod v1 {
-    tonic::include_proto!("turnwire.tablut.v1");
-}
+crate::contract!("tablut");
 
 impl Rpc for Tablut {
-    const PACKAGE: &'static str = "turnwire.tablut.v1";
-    const DESCRIPTORS: &'static [u8] =
-        include_bytes!(concat!(env!("OUT_DIR"), "/tablut.descriptors"));
+    const CONTRACT: Contract = CONTRACT;
 
-    async fn call(
-        channel: Channel,
-        question: &Question<Self>,
-        Terms { game_id, think_ms, nodes, seed }: Terms,
-        with_choices: bool,
-    ) -> std::result::Result<(Answer<Self>, bool), RpcError> {
+    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> Answered<Self> {
+        let Terms { game_id, think_ms, nodes, seed } = Terms::of(call);
         let mut client = v1::strategy_client::StrategyClient::new(channel);
-        match question {
+        match &call.question {
             Question::Greet(side) => {
                 let response =
                     client.name(v1::NameRequest { game_id, side: *side as i32 + 1 }).await?;

@@ -6,15 +6,10 @@ use std::time::Duration;
 use tonic::Streaming;
 use tonic::transport::Endpoint;
 
-/// The generated messages, client and server.
-#[allow(missing_docs, clippy::all)]
-pub mod v1 {
-    tonic::include_proto!("turnwire.watch.v1");
-}
+crate::contract!("watch");
 
-/// The proto's encoded descriptors, for reflection.
-pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/watch.descriptors"));
-
+/// How many games a gateway reports at a time.
+pub const MOST_GAMES: usize = 64;
 /// How often a quiet gateway is pinged, and how long it has to answer that or a dial.
 const PATIENCE: Duration = Duration::from_secs(5);
 

@@ -46,7 +46,7 @@ impl Check {
         let (catalog, stop) = (G::catalog(config)?, stop_on_signal()?);
         let (venue, opponent) = (
             Venue::new(self.refereeing.terms::<G>(), stop.clone()),
-            catalog.engine(Some("random")).map_err(Usage)?,
+            catalog.engine("random").map_err(Usage)?,
         );
         let checking = async {
             if self.administrator {
@@ -54,8 +54,7 @@ impl Check {
                     check::administrator::<G>(&self.player, &*opponent, self.seed, &venue).await?,
                 );
             }
-            let mut entrant =
-                Entrant::<G>::new(&self.player, &|name| catalog.engine(Some(name)), &venue).await?;
+            let mut entrant = Entrant::<G>::new(&self.player, &catalog, &venue).await?;
             entrant.move_time = self.move_time;
             let seat = self.role.as_deref().map(|role| flags::seat::<G>(Some(role))).transpose()?;
             Ok(check::player(entrant, seat, opponent, self.games, self.seed, &venue).await?)

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 use tracing::warn;
 use turnwire_arena::statistics::Sprt;
 use turnwire_arena::{Entrant, GameRecord, Match, PlayerSpec, Store, Terms, Venue, parse_duration};
@@ -49,8 +49,8 @@ pub struct Contest {
     #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, default_missing_value = "0,10", allow_negative_numbers = true)]
     sprt: Option<Sprt>,
     /// Where games with no dice start [default: varied, unless a legacy program plays]
-    #[arg(long)]
-    openings: Option<Openings>,
+    #[arg(long, value_parser = flags::opening())]
+    openings: Option<Opening>,
     #[command(flatten)]
     refereeing: Refereeing,
     /// Keep every game in this file, for `replay`
@@ -64,12 +64,6 @@ pub struct Contest {
     json: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Openings {
-    Standard,
-    Varied,
-}
-
 impl Contest {
     pub async fn run<G: Playable>(&self, config: &Path) -> Result<()> {
         if self.move_time.len() > 1 && self.move_time.len() != self.players.len() {
@@ -81,9 +75,7 @@ impl Contest {
         let terms = Terms {
             nodes: self.nodes,
             threads: self.threads,
-            opening: self
-                .openings
-                .map(|openings| [Opening::Standard, Opening::Varied][openings as usize]),
+            opening: self.openings,
             logs: self.logs.clone(),
             keeps_messages: self.store.is_some(),
             ..self.refereeing.terms::<G>()
@@ -91,8 +83,7 @@ impl Contest {
         let (catalog, venue, mut entrants) =
             (G::catalog(config)?, Venue::new(terms, stop_on_signal()?), Vec::new());
         for (index, spec) in self.players.iter().enumerate() {
-            let mut entrant =
-                Entrant::<G>::new(spec, &|name| catalog.engine(Some(name)), &venue).await?;
+            let mut entrant = Entrant::<G>::new(spec, &catalog, &venue).await?;
             entrant.move_time = self.move_time.get(index).or(self.move_time.first()).copied();
             entrants.push(entrant);
         }

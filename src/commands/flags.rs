@@ -2,9 +2,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use turnwire_arena::{DEFAULT_STARTUP, Terms, parse_duration, parse_limit};
-use turnwire_core::{Game, excerpt};
+use turnwire_core::{Game, Opening, excerpt};
 use turnwire_gateway::Address;
 
 use crate::process::Usage;
@@ -13,6 +13,11 @@ pub(super) const STORE: &str = "turnwire.db";
 
 pub(super) fn game() -> PossibleValuesParser {
     PossibleValuesParser::new(crate::games::names())
+}
+
+pub(super) fn opening() -> impl TypedValueParser<Value = Opening> {
+    PossibleValuesParser::new(["standard", "varied"])
+        .try_map(|name| serde_json::from_value(name.into()))
 }
 
 /// A number of threads or of games at once.
@@ -35,8 +40,7 @@ impl FromStr for Limit {
 /// The seat called `role`, in any letter case, or the first.
 pub(super) fn seat<G: Game>(role: Option<&str>) -> Result<usize, Usage> {
     let Some(role) = role else { return Ok(0) };
-    let seat = G::SEATS.iter().position(|seat| seat.eq_ignore_ascii_case(role.trim()));
-    seat.ok_or_else(|| {
+    G::seat(role).ok_or_else(|| {
         Usage(format!("a role in {} is {}, not {}", G::NAME, G::SEATS.join(" or "), excerpt(role)))
     })
 }

@@ -94,7 +94,7 @@ impl Play {
         match &spec {
             PlayerSpec::Engine(name) => {
                 let threads = self.threads.unwrap_or(if is_contest { cores() } else { 1 });
-                let thinker = Thinker::new(catalog.engine(Some(name)).map_err(Usage)?, threads);
+                let thinker = Thinker::new(catalog.engine(name).map_err(Usage)?, threads);
                 self.join(
                     guarded(service_fn(move |call| thinker.clone().answer(call)), policy, &metrics),
                     &manner,
@@ -114,8 +114,7 @@ impl Play {
             }
             _ => {
                 let venue = Venue::new(Refereeing::default().terms::<G>(), stop.clone());
-                let entrant =
-                    Entrant::<G>::new(&spec, &|name| catalog.engine(Some(name)), &venue).await?;
+                let entrant = Entrant::<G>::new(&spec, &catalog, &venue).await?;
                 self.join(entrant.sit(manner.seat, &venue).await?, &manner).await
             }
         }

@@ -81,12 +81,7 @@ impl Run {
                 ),
             };
             let result = tournament
-                .run::<G>(
-                    &|name| catalog.engine(Some(name)),
-                    self.jobs,
-                    (stop_on_signal()?, live.as_ref()),
-                    report,
-                )
+                .run::<G>(&catalog, self.jobs, (stop_on_signal()?, live.as_ref()), report)
                 .await;
             bar.finish_and_clear();
             result?;

@@ -14,7 +14,9 @@ pub trait Exam: Wire {
     fn scripts() -> Vec<Script<Self>>;
 
     /// How an accepted `reply`, and the bytes that came `after` it, depart from the spec's form.
-    fn remark(question: &Question<Self>, reply: &[u8], after: &[u8]) -> Option<String>;
+    fn remark(_question: &Question<Self>, _reply: &[u8], _after: &[u8]) -> Option<String> {
+        None
+    }
 
     /// Illegal moves in `situation`, each with its name in [`Self::MISTAKES`].
     fn mistakes(situation: &Self::Situation) -> Vec<(&'static str, Self::Move)>;

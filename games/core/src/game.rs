@@ -10,9 +10,9 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// The seats' names, in the order of play.
     const SEATS: &'static [&'static str];
     /// How long an engine thinks by default.
-    const MOVE_TIME: Duration;
+    const MOVE_TIME: Duration = Duration::from_secs(1);
     /// How long a referee waits for a reply by default.
-    const REPLY_LIMIT: Duration;
+    const REPLY_LIMIT: Duration = Duration::from_secs(10);
 
     /// What a player learns when it is asked its name.
     type Greeting: Clone + Debug + PartialEq + Send + Sync;
@@ -30,6 +30,11 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
 
     /// A legal move, found at once.
     fn fallback(situation: &Self::Situation) -> Self::Move;
+
+    /// The seat called `name`, in any letter case.
+    fn seat(name: &str) -> Option<usize> {
+        Self::SEATS.iter().position(|seat| seat.eq_ignore_ascii_case(name.trim()))
+    }
 }
 
 /// A move is accepted, perhaps with a warning, or it is illegal.

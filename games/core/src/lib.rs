@@ -3,6 +3,7 @@
 //! A protocol is a list of [`Question`]s and [`Answer`]s, and a [`Player`] is anything that
 //! answers them. A [`Game`] gives their rules and their form on the wire. Nothing here does I/O.
 
+mod catalog;
 mod engine;
 mod exam;
 mod exchange;
@@ -16,6 +17,7 @@ pub mod testing;
 mod text;
 mod wire;
 
+pub use catalog::{Catalog, Entry};
 pub use engine::{Budget, Effort, Engine, Interrupt};
 pub use exam::{Audit, Exam, Script};
 pub use exchange::{Answer, Call, DEFAULT_NAME, GameId, Question};

@@ -1,5 +1,7 @@
 use std::fmt::Display;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Answer, Game, Question, Verdict};
 
 /// One game as its referee sees it: whom to ask what, and who has won. It displays as a board.
@@ -23,7 +25,8 @@ pub trait Table<G: Game>: Display + Send {
 }
 
 /// Where a game with no dice starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Opening {
     /// As the rules have it.
     Standard,

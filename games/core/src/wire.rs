@@ -18,7 +18,9 @@ pub trait Wire: Game {
     type Session: Session<Self>;
 
     /// Whether one connection carries game after game.
-    fn keeps_connection(dialler: Dialler) -> bool;
+    fn keeps_connection(_dialler: Dialler) -> bool {
+        false
+    }
 
     /// Appends `question` as the administrator sends it, which for some is not at all.
     fn write_question(question: &Question<Self>, out: &mut Vec<u8>);
@@ -33,7 +35,7 @@ pub trait Wire: Game {
     ) -> Result<Answer<Self>, ProtocolError>;
 
     /// Appends what a player says before it hangs up on bad input, if the protocol has a form.
-    fn write_refusal(cause: &str, out: &mut Vec<u8>);
+    fn write_refusal(_cause: &str, _out: &mut Vec<u8>) {}
 }
 
 /// Which end opened a connection.

@@ -24,7 +24,6 @@ impl Game for Parcheesi {
     const NAME: &'static str = "parcheesi";
     const SEATS: &'static [&'static str] = &COLOR_NAMES;
     const MOVE_TIME: Duration = Duration::from_millis(50);
-    const REPLY_LIMIT: Duration = Duration::from_secs(10);
 
     type Greeting = Color;
     type Situation = Situation;

@@ -80,11 +80,6 @@ impl Exam for Santorini {
         messages.into_iter().chain(POSITIONS.map(position)).collect()
     }
 
-    /// The spec asks only for JSON, which an accepted reply is.
-    fn remark(_: &Question<Self>, _: &[u8], _: &[u8]) -> Option<String> {
-        None
-    }
-
     fn mistakes(situation: &Situation) -> Vec<(&'static str, Move)> {
         let builds = || Direction::ALL.map(Some).into_iter().chain([None]);
         let steps =

@@ -1,5 +1,4 @@
 use std::fmt;
-use std::time::Duration;
 
 use turnwire_core::{
     Answer, Dialler, Game, Illegal, ProtocolError, Question, Verdict, Wire, excerpt,
@@ -28,8 +27,6 @@ impl fmt::Display for GameOver {
 impl Game for Santorini {
     const NAME: &'static str = "santorini";
     const SEATS: &'static [&'static str] = &COLOR_NAMES;
-    const MOVE_TIME: Duration = Duration::from_secs(1);
-    const REPLY_LIMIT: Duration = Duration::from_secs(10);
 
     type Greeting = ();
     type Situation = Situation;

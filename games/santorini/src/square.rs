@@ -43,11 +43,6 @@ impl Square {
         Self::new(self.row().checked_add_signed(down)?, self.column().checked_add_signed(right)?)
     }
 
-    /// The way to `other`, if it is a neighbour.
-    pub fn direction_to(self, other: Self) -> Option<Direction> {
-        Direction::ALL.into_iter().find(|&direction| self.toward(direction) == Some(other))
-    }
-
     /// The up to eight squares around this one.
     #[inline]
     pub fn neighbours(self) -> Squares {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use turnwire_core::{Answer, Dialler, Game, Illegal, ProtocolError, Question, Verdict, Wire};
+use turnwire_core::{Answer, Game, Illegal, ProtocolError, Question, Verdict, Wire};
 
 use crate::state::SIDE_NAMES;
 use crate::{Move, Side, Situation, State, json, session, table};
@@ -12,7 +12,6 @@ pub struct Tablut;
 impl Game for Tablut {
     const NAME: &'static str = "tablut";
     const SEATS: &'static [&'static str] = &SIDE_NAMES;
-    const MOVE_TIME: Duration = Duration::from_secs(1);
     const REPLY_LIMIT: Duration = Duration::from_secs(60);
 
     type Greeting = Side;
@@ -42,10 +41,6 @@ impl Wire for Tablut {
     type Framer = json::Framer;
     type Session = session::Session;
 
-    fn keeps_connection(_: Dialler) -> bool {
-        false
-    }
-
     fn write_question(question: &Question<Self>, out: &mut Vec<u8>) {
         State::asking(question).into_iter().for_each(|state| json::write_state(&state, out));
     }
@@ -72,6 +67,4 @@ impl Wire for Tablut {
             }
         }
     }
-
-    fn write_refusal(_: &str, _: &mut Vec<u8>) {}
 }

@@ -9,6 +9,7 @@ mod contest;
 mod entrant;
 mod error;
 mod live;
+mod naming;
 mod record;
 mod reel;
 mod referee;
@@ -23,7 +24,7 @@ mod venue;
 pub mod web;
 
 pub use contest::{Match, MatchReport};
-pub use entrant::{Engines, Entrant, PlayerSpec, Seated};
+pub use entrant::{Entrant, PlayerSpec, Seated};
 pub use error::ArenaError;
 pub use live::Live;
 pub use record::{Exchange, Forfeit, GameRecord, Score, SeatRecord};

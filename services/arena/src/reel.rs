@@ -18,7 +18,7 @@ impl<G: Wire> Reel<G> {
 
     /// The question of the game's next exchange, if it can be read.
     pub fn question(&mut self, exchange: &Exchange) -> Option<Question<G>> {
-        let seat = G::SEATS.iter().position(|seat| *seat == exchange.seat).unwrap_or(0);
+        let seat = G::seat(&exchange.seat).unwrap_or(0);
         match exchange.sent.as_str() {
             "" => self.0[seat].unasked(),
             sent => self.hear(seat, sent.as_bytes()).ok(),

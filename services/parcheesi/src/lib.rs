@@ -13,7 +13,7 @@ mod training;
 
 pub use service::routes;
 pub use training::Training;
-use turnwire_host::{Catalog, Entry};
+use turnwire_core::{Catalog, Entry};
 use turnwire_parcheesi::Parcheesi;
 
 /// Every engine, by name.

@@ -15,8 +15,7 @@ pub use look_ahead::{LookAhead, Reading};
 pub use node::Position;
 use rand::seq::IndexedRandom;
 pub use service::routes;
-use turnwire_core::{Effort, seeded};
-use turnwire_host::{Catalog, Entry};
+use turnwire_core::{Catalog, Effort, Entry, seeded};
 use turnwire_santorini::{Move, Santorini, Situation};
 use turnwire_search::{Level, Searcher, Weights};
 

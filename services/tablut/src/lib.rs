@@ -8,8 +8,7 @@ use std::sync::LazyLock;
 pub use node::Searched;
 use rand::seq::IteratorRandom;
 pub use service::routes;
-use turnwire_core::{Effort, Engine, Game, seeded};
-use turnwire_host::{Catalog, Entry};
+use turnwire_core::{Catalog, Effort, Engine, Entry, Game, seeded};
 use turnwire_search::{Level, Searcher, Weights};
 use turnwire_tablut::{Move, Side, Situation, Tablut, Turn};
 

@@ -10,8 +10,8 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use turnwire_arena::web::{Page, Room};
 use turnwire_arena::{House, Store, Tables, Venue, parse_duration};
+use turnwire_core::Catalog;
 use turnwire_gateway::Address;
-use turnwire_host::Catalog;
 
 use super::page::PageFlags;
 use super::per_game::{Flag, Flags, PerGame};

@@ -8,7 +8,6 @@ use tracing::info;
 use turnwire_arena::parse_duration;
 use turnwire_gateway::layers::{Policy, never_forfeit};
 use turnwire_gateway::{Address, Gateway, Lifecycle, Limits, Manner, Metrics, Pool, Watch};
-use turnwire_proto::watch::v1::gateway_server::SERVICE_NAME;
 
 use super::per_game::{Flag, Flags, PerGame};
 use super::ports::{Listen, Ports};
@@ -158,11 +157,10 @@ impl<'a> Gateways<'a> {
             return Ok(None);
         };
         let address = Address::reaching(listener.local_addr()?);
-        let described = (turnwire_proto::watch::DESCRIPTORS, vec![SERVICE_NAME.to_owned()]);
         tokio::spawn(turnwire_host::serve(
             listener,
             self.watch.routes(),
-            described,
+            turnwire_proto::watch::CONTRACT,
             std::future::pending(),
         ));
         Ok(Some(address))

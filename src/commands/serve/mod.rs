@@ -17,9 +17,9 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 use turnwire_arena::parse_duration;
+use turnwire_core::Catalog;
 use turnwire_core::{Game, excerpt};
 use turnwire_gateway::{Address, Metrics, serve_monitor};
-use turnwire_host::Catalog;
 
 use self::arena::ArenaFlags;
 use self::gateway::{GatewayFlags, Gateways};
@@ -148,7 +148,9 @@ pub struct Strategy {
 impl Strategy {
     pub async fn run<G: Playable>(&self, config: &Path) -> Result<()> {
         let (stop, metrics, mut serving) = (stop_on_signal()?, Metrics::default(), JoinSet::new());
-        let engine = G::catalog(config)?.engine(self.engine.engine.as_deref()).map_err(Usage)?;
+        let catalog = G::catalog(config)?;
+        let name = self.engine.engine.as_deref().unwrap_or(catalog.default);
+        let engine = catalog.engine(name).map_err(Usage)?;
         let listen = self.listen.clone().map(|address| Listen(Some(address)));
         if let Some(listener) = self
             .serving
@@ -269,7 +271,7 @@ fn house<G: Playable, F>(
 ) -> Result<turnwire_arena::House<G>> {
     let shared = shared.filter(|name| catalog.has(name)).unwrap_or(catalog.default);
     let name = games.get::<G, _>(&ENGINE).unwrap_or_else(|| shared.to_owned());
-    let engine = catalog.engine(Some(&name)).map_err(Usage)?;
+    let engine = catalog.engine(&name).map_err(Usage)?;
     Ok((name, engine))
 }
 

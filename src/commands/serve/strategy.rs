@@ -42,15 +42,9 @@ impl EngineFlags {
             default_time: move_time.unwrap_or(G::MOVE_TIME),
             longest_time: move_time.unwrap_or(LONGEST_THINK),
         };
-        let services = ["Strategy", "Rules"].map(|service| format!("{}.{service}", G::PACKAGE));
         async move {
-            if let Err(error) = turnwire_host::serve(
-                listener,
-                G::routes(host),
-                (G::DESCRIPTORS, services.into()),
-                stop.cancelled(),
-            )
-            .await
+            if let Err(error) =
+                turnwire_host::serve(listener, G::routes(host), G::CONTRACT, stop.cancelled()).await
             {
                 error!(game = G::NAME, %error, "the strategy has stopped");
             }

@@ -13,20 +13,17 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 use tokio::sync::Mutex;
-use turnwire_core::{Dialler, Engine, Wire};
+use turnwire_core::{Catalog, Dialler, Engine, Wire};
 use turnwire_gateway::{Address, Proxy};
 use turnwire_proto::{GrpcPlayer, Rpc};
 
 pub(crate) use self::desk::{Desk, PERSON_PATIENCE};
-pub(crate) use self::process::{Process, file_name};
+pub(crate) use self::process::Process;
 pub(crate) use self::program::{Program, bind_when_free};
 pub use self::seated::Seated;
 pub use self::spec::PlayerSpec;
 pub(crate) use self::tree::end_strays;
 use crate::{ArenaError, Venue};
-
-/// Finds an engine by its name.
-pub type Engines<'a, G> = &'a (dyn Fn(&str) -> Result<Arc<dyn Engine<G>>, String> + Sync);
 
 /// A player that takes part in games, one after another or side by side.
 pub struct Entrant<G: Wire> {
@@ -65,11 +62,13 @@ impl<G: Wire + Rpc> Entrant<G> {
     /// The player that `spec` names. A port that it will dial is opened now.
     pub async fn new(
         spec: &PlayerSpec,
-        engines: Engines<'_, G>,
+        catalog: &Catalog<G>,
         venue: &Venue,
     ) -> Result<Self, ArenaError> {
         let source = match spec {
-            PlayerSpec::Engine(name) => Source::Engine(engines(name).map_err(ArenaError::Usage)?),
+            PlayerSpec::Engine(name) => {
+                Source::Engine(catalog.engine(name).map_err(ArenaError::Usage)?)
+            }
             PlayerSpec::Grpc(address) => Source::Grpc(
                 GrpcPlayer::new(&address.to_string())
                     .map_err(|fault| ArenaError::Usage(fault.to_string()))?,

@@ -14,6 +14,7 @@ use tokio_util::task::TaskTracker;
 use turnwire_core::printable;
 
 use super::tree::Tree;
+use crate::naming::file_name;
 use crate::{ArenaError, Venue};
 
 /// How much of its output one run of a program may add to its log.
@@ -116,15 +117,4 @@ fn open_log(folder: &Path, name: &str) -> Result<File, ArenaError> {
     fs::create_dir_all(folder)
         .and_then(|()| File::options().create(true).append(true).open(&path))
         .map_err(ArenaError::file(&path))
-}
-
-/// `name` as part of a file's name: it cannot leave its folder, and two names never give one file.
-pub(crate) fn file_name(name: &str) -> String {
-    let plain: String = name
-        .chars()
-        .take(48)
-        .map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' })
-        .collect();
-    let checksum = name.bytes().fold(0, |sum, byte| turnwire_core::derive_seed(sum, byte.into()));
-    if plain == name { plain } else { format!("{plain}-{:08x}", checksum as u32) }
 }

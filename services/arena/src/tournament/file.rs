@@ -40,7 +40,7 @@ pub(super) struct Keys {
     #[serde(default, deserialize_with = "duration", serialize_with = "show_duration")]
     pub startup: Option<Duration>,
     pub nodes: Option<u64>,
-    pub openings: Option<Openings>,
+    pub openings: Option<Opening>,
     #[serde(default, rename = "entrant", skip_serializing)]
     pub entrants: Vec<EntrantKeys>,
 }
@@ -66,25 +66,12 @@ pub(super) enum Format {
     SingleElimination,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Openings {
-    Standard,
-    Varied,
-}
-
 fn duration<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D::Error> {
     crate::parse_duration(&String::deserialize(value)?).map(Some).map_err(D::Error::custom)
 }
 
 fn show_duration<S: Serializer>(time: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {
     time.map(|time| humantime::format_duration(time).to_string()).serialize(out)
-}
-
-impl From<Openings> for Opening {
-    fn from(openings: Openings) -> Self {
-        [Self::Standard, Self::Varied][openings as usize]
-    }
 }
 
 impl TournamentFile {

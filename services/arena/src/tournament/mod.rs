@@ -14,17 +14,18 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio_util::sync::CancellationToken;
-use turnwire_core::{Budget, Call, Fault, GameId, Opening, Table, Wire, derive_seed, excerpt};
+use turnwire_core::{Budget, Call, Catalog, Fault, GameId, Opening, Table, Wire, excerpt};
 use turnwire_proto::Rpc;
 
 pub use self::file::TournamentFile;
 use self::settings::Settings;
 pub use self::standings::Standings;
 pub(crate) use self::summary::Summary;
-use crate::entrant::{end_strays, file_name, port_clash};
+use crate::entrant::{end_strays, port_clash};
+use crate::naming::file_name;
 use crate::referee::Fixture;
 use crate::runner::play_all;
-use crate::{ArenaError, DEFAULT_STARTUP, Engines, Entrant, GameRecord, Live, Store, Terms, Venue};
+use crate::{ArenaError, DEFAULT_STARTUP, Entrant, GameRecord, Live, Store, Terms, Venue};
 
 /// A tournament, and the store that holds its games so far.
 pub struct Tournament<'a> {
@@ -89,7 +90,7 @@ impl<'a> Tournament<'a> {
     /// Plays the games that are not yet stored, `jobs` at a time, and shows them on `live`.
     pub async fn run<G: Wire + Rpc>(
         &mut self,
-        engines: Engines<'_, G>,
+        catalog: &Catalog<G>,
         jobs: usize,
         (stop, live): (CancellationToken, Option<&Arc<Live>>),
         mut report: impl FnMut(Progress<'_>),
@@ -98,7 +99,7 @@ impl<'a> Tournament<'a> {
         let mut venue = Venue::new(self.terms::<G>()?, stop).shown(live, &self.file.name());
         end_strays(&marker);
         venue.marker = marker;
-        let entrants = self.entrants(engines, &venue).await?;
+        let entrants = self.entrants(catalog, &venue).await?;
         let settings =
             serde_json::to_string(&self.settings).map_err(ArenaError::file(self.store.path()))?;
         let id = *self.id.insert(self.store.begin_tournament(
@@ -161,10 +162,7 @@ impl<'a> Tournament<'a> {
             .map_err(ArenaError::file(self.store.path()))?
             .into_os_string();
         path.push(format!("-{}.lock", file_name(&self.file.name())));
-        let marker = format!(
-            "{:016x}",
-            path.as_encoded_bytes().iter().fold(0, |sum, &byte| derive_seed(sum, byte.into()))
-        );
+        let marker = format!("{:016x}", crc32fast::hash(path.as_encoded_bytes()));
         let failure = ArenaError::file::<String>(path.as_ref());
         let lock = File::create(&path).map_err(|error| failure(error.to_string()))?;
         match lock.try_lock() {
@@ -183,7 +181,7 @@ impl<'a> Tournament<'a> {
             startup: keys.startup.unwrap_or(DEFAULT_STARTUP),
             nodes: keys.nodes,
             threads: 1,
-            opening: keys.openings.map(Into::into),
+            opening: keys.openings,
             logs: Some(self.file.folder().join(format!("{}-logs", file_name(&self.file.name())))),
             keeps_messages: true,
         })
@@ -192,12 +190,12 @@ impl<'a> Tournament<'a> {
     /// The entrants, in the order in which they came.
     async fn entrants<G: Wire + Rpc>(
         &self,
-        engines: Engines<'_, G>,
+        catalog: &Catalog<G>,
         venue: &Venue,
     ) -> Result<Vec<Entrant<G>>, ArenaError> {
         let (file, mut entrants) = (self.file, Vec::new());
         for (keys, spec) in file.keys.entrants.iter().zip(&file.specs) {
-            let mut entrant = Entrant::new(spec, engines, venue)
+            let mut entrant = Entrant::new(spec, catalog, venue)
                 .await
                 .map_err(|error| file.error(&keys.player, &error.to_string()))?;
             (entrant.name, entrant.move_time) =

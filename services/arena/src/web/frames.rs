@@ -86,6 +86,11 @@ pub(super) fn drawn(Scene { pieces, props, trails, .. }: &Scene) -> Value {
     json!({ "pieces": pieces, "props": props, "trails": trails })
 }
 
+/// A move that an engine suggests, and the board after it.
+pub(super) fn suggestion(chosen: impl ToString, scene: Option<&Scene>) -> Value {
+    json!({ "text": chosen.to_string(), "scene": scene.map(drawn) })
+}
+
 /// All that the page needs to draw any board of a game.
 pub(super) fn stage<G: Picture>() -> Value {
     let spots = G::spots()

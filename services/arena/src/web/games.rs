@@ -49,7 +49,7 @@ fn live_heading(
 /// The running games, and the latest of those that no store keeps. The newest come first.
 pub(super) async fn live(State(page): State<Arc<Page>>) -> Json<Value> {
     let heading = |showing: &Arc<Showing>| {
-        let progress = showing.progress.borrow().clone();
+        let progress = showing.progress.borrow();
         let is_listed = !progress.is_over || !progress.is_scored && !progress.exchanges.is_empty();
         is_listed.then(|| live_heading(showing, &progress))
     };

@@ -9,6 +9,7 @@ use tokio::time::sleep;
 use tracing::{debug, info};
 use turnwire_core::{DEFAULT_NAME, printable};
 use turnwire_gateway::Address;
+use turnwire_proto::watch::MOST_GAMES;
 use turnwire_proto::watch::v1::watch_response::Event;
 use turnwire_proto::watch::v1::{self, Began, WatchResponse};
 
@@ -17,8 +18,6 @@ use crate::live::Broadcast;
 use crate::{Exchange, Score, SeatRecord};
 
 const REDIAL: Duration = Duration::from_secs(1);
-/// As many as a gateway reports. Any more are games whose end was missed.
-const MOST_GAMES: usize = 64;
 
 pub(super) async fn watch(page: Arc<Page>, address: Address) {
     loop {
@@ -38,6 +37,7 @@ async fn follow(page: &Page, address: &Address) -> Result<(), Box<dyn Error + Se
         clock += 1;
         match (event, games.get_mut(&game_id)) {
             (Some(Event::Began(Began { peer, seat })), _) => {
+                // Any more than a gateway reports are games whose end was missed.
                 let stalest =
                     games.values().map(|game| game.2).min().filter(|_| games.len() >= MOST_GAMES);
                 games.retain(|_, game| Some(game.2) != stalest);

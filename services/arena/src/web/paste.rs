@@ -89,7 +89,7 @@ fn question<G: Picture>(pasted: &Pasted) -> Result<Question<G>, String> {
         }
         last
     };
-    let named = hear(G::SEATS.iter().position(|seat| *seat == pasted.seat).unwrap_or(0))?;
+    let named = hear(G::seat(&pasted.seat).unwrap_or(0))?;
     let is_move = |question: &Question<G>| matches!(question, Question::Choose(_));
     Ok(if is_move(&named) {
         named

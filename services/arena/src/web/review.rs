@@ -8,7 +8,7 @@ use futures_util::stream;
 use serde_json::{Value, json};
 use turnwire_core::{Picture, Question};
 
-use super::frames::{Projector, drawn};
+use super::frames::{Projector, suggestion};
 use super::games::{find, lines, stream_place};
 use super::room::Adviser;
 use super::{Page, Refusal};
@@ -57,7 +57,7 @@ pub(super) fn reviews<G: Picture>(
         };
         json!({
             "frame": frame, "chances": if_played, "loss": loss(), "is_best": is_best,
-            "best": { "text": best.to_string(), "scene": scene.as_ref().map(drawn) },
+            "best": suggestion(&best, scene.as_ref()),
         })
     })
 }

@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use turnwire_core::{Draft, Picture, Question, excerpt, printable};
 use turnwire_proto::Rpc;
 
-use super::frames::drawn;
+use super::frames::{drawn, suggestion};
 use super::room::{Adviser, Room};
 use super::{Page, Refusal, busy, missing, wrong};
 use crate::entrant::Desk;
@@ -82,9 +82,8 @@ pub(super) fn seat<G: Picture + Rpc>(
     broadcast: Broadcast,
 ) -> Result<Arc<dyn AnySeat>, Refusal> {
     let tables = room.tables.clone().ok_or_else(|| wrong("this page has no tables"))?;
-    let seat = G::SEATS.iter().position(|seat| *seat == wish.seat);
-    let seat =
-        seat.ok_or_else(|| wrong(format_args!("{} has no seat {}", G::NAME, excerpt(&wish.seat))))?;
+    let seat = G::seat(&wish.seat)
+        .ok_or_else(|| wrong(format_args!("{} has no seat {}", G::NAME, excerpt(&wish.seat))))?;
     let name = match wish.name.trim() {
         name if name.chars().count() > LONGEST_NAME => {
             return Err(wrong(format_args!("a name has at most {LONGEST_NAME} characters")));
@@ -148,7 +147,7 @@ impl<G: Picture> AnySeat for Seat<G> {
                 let situation = situation(turn)?;
                 let best = self.adviser.ask(1, |engine, effort| engine.choose(&situation, effort));
                 let scene = G::scene(&Question::Choose(situation), Some(&best));
-                let hint = json!({ "text": best.to_string(), "scene": scene.as_ref().map(drawn) });
+                let hint = suggestion(&best, scene.as_ref());
                 *self.hint.lock() = Some((turn, best));
                 return Ok(hint);
             }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use turnwire_core::{Engine, Game, excerpt};
+use crate::{Engine, Game, excerpt};
 
 /// A game's engines, by name.
 pub struct Catalog<G: Game> {
@@ -40,9 +40,8 @@ impl<G: Game> Catalog<G> {
         self.entries.iter().filter_map(ready).collect()
     }
 
-    /// The engine called `name`, or the default one.
-    pub fn engine(&self, name: Option<&str>) -> Result<Arc<dyn Engine<G>>, String> {
-        let name = name.unwrap_or(self.default);
+    /// The engine called `name`, or why it cannot play.
+    pub fn engine(&self, name: &str) -> Result<Arc<dyn Engine<G>>, String> {
         let Some(entry) = self.entries.iter().find(|entry| entry.name == name) else {
             let names: Vec<_> = self.entries.iter().map(|entry| entry.name).collect();
             return Err(format!(

@@ -1,0 +1,35 @@
+/// One `.proto` file, built in.
+#[derive(Clone, Copy, Debug)]
+pub struct Contract {
+    /// Its package, such as `turnwire.tablut.v1`.
+    pub package: &'static str,
+    /// Where it lies below the folder that protoc is pointed at.
+    pub path: &'static str,
+    /// Its text.
+    pub source: &'static str,
+    /// Its encoded descriptors, for reflection.
+    pub descriptors: &'static [u8],
+}
+
+/// Declares `v1` and `CONTRACT` for the crate's `turnwire/NAME/v1/NAME.proto`.
+#[macro_export]
+macro_rules! contract {
+    ($name:literal) => {
+        /// The generated messages, clients and servers.
+        #[allow(missing_docs, clippy::all)]
+        pub mod v1 {
+            include!(concat!(env!("OUT_DIR"), "/turnwire.", $name, ".v1.rs"));
+        }
+
+        /// The proto that [`v1`] comes from.
+        pub const CONTRACT: $crate::Contract = $crate::Contract {
+            package: concat!("turnwire.", $name, ".v1"),
+            path: concat!("turnwire/", $name, "/v1/", $name, ".proto"),
+            source: include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                concat!("/turnwire/", $name, "/v1/", $name, ".proto")
+            )),
+            descriptors: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".descriptors")),
+        };
+    };
+}

@@ -75,7 +75,7 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
     }
 
     /// The id of the latest game.
-    pub fn game_id(&self) -> GameId {
+    pub(crate) fn game_id(&self) -> GameId {
         self.game_id
     }
 

@@ -1,6 +1,7 @@
 //! Sockets, for any game: the player's end of a legacy wire ([`Gateway`]), the administrator's end
 //! ([`Proxy`]), and the [`layers`] around a [`Pool`] of replicas that keep a turn from being lost.
 
+mod address;
 mod connection;
 mod conversation;
 mod gateway;
@@ -13,6 +14,7 @@ mod proxy;
 mod socket;
 mod watch;
 
+pub use address::Address;
 pub use connection::{Connection, WireError};
 pub use conversation::{Conversation, Ending, Manner};
 pub use gateway::{Gateway, Lifecycle, REJOIN_PAUSE};
@@ -21,5 +23,5 @@ pub use metrics::{GameMetrics, Metrics};
 pub use monitor::serve_monitor;
 pub use pool::Pool;
 pub use proxy::Proxy;
-pub use socket::{Address, SocketError, accept, bind, dial};
+pub use socket::{SocketError, accept, bind, dial};
 pub use watch::Watch;

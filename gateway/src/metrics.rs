@@ -69,7 +69,7 @@ impl Metrics {
     }
 
     /// The present values, in the OpenMetrics text format.
-    pub fn render(&self) -> String {
+    pub(crate) fn render(&self) -> String {
         let Self { turns, latency, retries, fallbacks, refusals, open_games, live_replicas } =
             self.clone();
         let mut registry = Registry::with_prefix("turnwire");

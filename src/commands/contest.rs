@@ -4,8 +4,9 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 use tracing::warn;
-use turnwire_arena::statistics::Sprt;
-use turnwire_arena::{Entrant, GameRecord, Match, PlayerSpec, Store, Terms, Venue, parse_duration};
+use turnwire_arena::{
+    Entrant, GameRecord, Match, PlayerSpec, Sprt, Store, Terms, Venue, parse_duration,
+};
 use turnwire_core::{Opening, printable};
 
 use super::flags::{self, Refereeing};

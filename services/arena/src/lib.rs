@@ -5,6 +5,7 @@
 //! costs a player a game.
 
 pub mod check;
+mod columns;
 mod contest;
 mod entrant;
 mod error;
@@ -15,20 +16,24 @@ mod reel;
 mod referee;
 pub mod replay;
 mod runner;
-pub mod statistics;
+mod statistics;
 mod store;
 mod tables;
 mod tally;
+mod times;
 pub mod tournament;
 mod venue;
 pub mod web;
 
+pub use columns::columns;
 pub use contest::{Match, MatchReport};
 pub use entrant::{Entrant, PlayerSpec, Seated};
 pub use error::ArenaError;
 pub use live::Live;
 pub use record::{Exchange, Forfeit, GameRecord, Score, SeatRecord};
+pub use statistics::Sprt;
 pub use store::{Selection, Store, StoredGame};
 pub use tables::{House, Tables};
-pub use tally::{Tally, columns};
-pub use venue::{DEFAULT_STARTUP, Terms, Venue, parse_duration, parse_limit};
+use tally::Tally;
+pub use times::{parse_duration, parse_limit};
+pub use venue::{DEFAULT_STARTUP, Terms, Venue};

@@ -1,16 +1,12 @@
 use std::collections::BTreeMap;
-use std::io::Write;
 
 use serde::Serialize;
-use tabwriter::TabWriter;
-use turnwire_core::printable;
 
 use crate::Score;
 
 /// One player's results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub struct Tally {
+pub(crate) struct Tally {
     pub name: String,
     pub wins: u64,
     pub draws: u64,
@@ -47,17 +43,4 @@ impl Tally {
             format!("{} ({})", self.forfeits, kinds.join(", "))
         }
     }
-}
-
-/// Rows of cells as aligned text. Whatever a cell holds stays text.
-pub fn columns<const N: usize>(
-    header: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
-) -> String {
-    let mut table = TabWriter::new(Vec::new());
-    for row in std::iter::once(header.map(str::to_owned)).chain(rows) {
-        writeln!(table, "{}", row.map(|cell| printable(&cell)).join("\t"))
-            .expect("text can be written to memory");
-    }
-    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).trim_end().to_owned()
 }

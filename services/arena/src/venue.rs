@@ -8,7 +8,7 @@ use tokio::net::TcpListener;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_util::sync::CancellationToken;
 use tracing::info;
-use turnwire_core::{Budget, Game, Opening, excerpt};
+use turnwire_core::{Budget, Game, Opening};
 use turnwire_gateway::{Address, SocketError, bind};
 
 use crate::live::{Broadcast, Live};
@@ -17,26 +17,6 @@ use crate::live::{Broadcast, Live};
 pub const DEFAULT_STARTUP: Duration = Duration::from_secs(10);
 /// How long a search by nodes may take when there is no limit on replies.
 const UNHURRIED: Duration = Duration::from_secs(24 * 3600);
-
-/// Reads a time such as `100ms` or `1m 30s`. A bare number is seconds.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    let seconds =
-        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = seconds
-        .or_else(|| humantime::parse_duration(text).ok())
-        .filter(|time| *time <= 365 * UNHURRIED);
-    time.ok_or_else(|| {
-        format!(
-            "expected a time such as 100ms, 10s or 5m, of at most a year, found {}",
-            excerpt(text)
-        )
-    })
-}
-
-/// Reads a time, or `none`.
-pub fn parse_limit(text: &str) -> Result<Option<Duration>, String> {
-    (text.trim() != "none").then(|| parse_duration(text)).transpose()
-}
 
 /// The terms on which games are played.
 #[derive(Clone, Debug)]

@@ -38,7 +38,8 @@ impl Train {
                 generations::train::<turnwire_santorini_strategy::Position>(self, 150_000)
             }
             "tablut" => generations::train::<turnwire_tablut_strategy::Searched>(self, 105_000),
-            _ => parcheesi::train(self),
+            "parcheesi" => parcheesi::train(self),
+            _ => Err(Usage::new("it has no network").into()),
         }
         .with_context(|| format!("cannot train {} in {}", self.game, self.out.display()))
     }

@@ -1,6 +1,7 @@
 //! Examines someone's player or administrator, and explains each failure.
 
 mod administrator;
+mod junit;
 mod player;
 mod report;
 mod site;

@@ -1,6 +1,5 @@
 use std::fmt;
 
-use quick_xml::escape::escape;
 use serde::Serialize;
 use turnwire_core::{Question, Wire, printable};
 
@@ -9,10 +8,10 @@ use crate::reel::written_answer;
 /// What a check found.
 #[derive(Debug, Serialize)]
 pub struct Report {
-    game: &'static str,
-    subject: String,
+    pub(super) game: &'static str,
+    pub(super) subject: String,
     passed: bool,
-    checks: Vec<Finding>,
+    pub(super) checks: Vec<Finding>,
 }
 
 /// What one step of a check found.
@@ -56,7 +55,7 @@ impl Finding {
         Self { board, legal_answer: Some(legal_answer), ..self }
     }
 
-    fn details(&self) -> String {
+    pub fn details(&self) -> String {
         let messages = [
             ("sent", &self.sent),
             ("received", &self.received),
@@ -88,44 +87,8 @@ impl Report {
         self.passed
     }
 
-    fn count(&self, status: Status) -> usize {
+    pub(super) fn count(&self, status: Status) -> usize {
         self.checks.iter().filter(|check| check.status == status).count()
-    }
-
-    /// The report as JUnit XML, with a test case for each step.
-    pub fn to_junit(&self) -> String {
-        let text =
-            |text: &str| escape(text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned();
-        let case = |check: &Finding| {
-            let summary = text(&printable(
-                check
-                    .problem
-                    .as_deref()
-                    .and_then(|problem| problem.lines().next())
-                    .unwrap_or_default(),
-            ));
-            let body = match check.status {
-                Status::Passed => String::new(),
-                Status::Warned => format!("<system-out>{}</system-out>", text(&check.details())),
-                Status::Failed => {
-                    format!("<failure message=\"{summary}\">{}</failure>", text(&check.details()))
-                }
-                Status::Skipped => format!("<skipped message=\"{summary}\"/>"),
-            };
-            format!(
-                "  <testcase classname=\"{}\" name=\"{}\">{body}</testcase>\n",
-                self.game,
-                text(&check.name)
-            )
-        };
-        format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" skipped=\"{}\">\n{}</testsuite>",
-            text(&printable(&self.subject)),
-            self.checks.len(),
-            self.count(Status::Failed),
-            self.count(Status::Skipped),
-            self.checks.iter().map(case).collect::<String>(),
-        )
     }
 }
 

@@ -136,7 +136,7 @@ impl<G: Wire + Rpc> Seated<'_, G> {
     }
 
     /// Why it never came, if it did not.
-    pub fn absence(&self) -> Option<&Fault> {
+    pub(crate) fn absence(&self) -> Option<&Fault> {
         if let Who::Absent(fault) = &self.who { Some(fault) } else { None }
     }
 
@@ -157,7 +157,7 @@ impl<G: Wire + Rpc> Seated<'_, G> {
     }
 
     /// Ends its game. A program that we started is ended too, with all that it started.
-    pub async fn leave(self) {
+    pub(crate) async fn leave(self) {
         match self.who {
             Who::Remote { remote, mut line, is_broken, .. } => {
                 let dialler = if matches!(remote, Remote::Listens(_)) {

@@ -4,8 +4,8 @@ mod ratings;
 mod samples;
 
 pub(crate) use ratings::Ratings;
-pub(crate) use samples::Samples;
-pub use samples::{Sprt, SprtState};
+pub use samples::Sprt;
+pub(crate) use samples::{Samples, SprtState};
 use serde::Serialize;
 
 /// 95% of a normal distribution lies within this many standard deviations.
@@ -13,8 +13,7 @@ const Z: f64 = 1.959_963_984_540_054;
 
 /// A measured value, and its interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub struct Estimate {
+pub(crate) struct Estimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
@@ -29,7 +28,7 @@ impl Estimate {
 }
 
 /// A rate, with Wilson's score interval.
-pub fn wilson(successes: u64, trials: u64) -> Estimate {
+pub(crate) fn wilson(successes: u64, trials: u64) -> Estimate {
     let (successes, trials) = (successes as f64, trials as f64);
     let value = successes / trials.max(1.0);
     let [low, high] = [-Z, Z].map(|z| {

@@ -71,7 +71,7 @@ pub struct Sprt {
 
 /// How far an [`Sprt`] has come.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct SprtState {
+pub(crate) struct SprtState {
     #[serde(flatten)]
     test: Sprt,
     llr: f64,

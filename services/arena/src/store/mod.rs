@@ -1,6 +1,7 @@
 mod listing;
+mod schema;
+mod tournaments;
 
-use std::collections::HashMap;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,12 +12,9 @@ use flate2::write::GzEncoder;
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 
 pub use self::listing::Selection;
+pub(crate) use self::tournaments::SeatResult;
 use crate::{ArenaError, Exchange, Forfeit, GameRecord, Score, SeatRecord};
 
-/// Step n takes a store from version n to the next.
-const MIGRATIONS: [&str; 2] = [include_str!("version_1.sql"), include_str!("version_2.sql")];
-/// "TWir", which tells our files from other SQLite files.
-const APPLICATION_ID: i32 = 0x5457_6972;
 /// How long we wait for another process that is writing.
 const BUSY_LIMIT: Duration = Duration::from_secs(30);
 
@@ -38,9 +36,6 @@ pub struct StoredGame {
     pub record: GameRecord,
 }
 
-/// A player's name, its score, and the kind of its forfeit.
-pub(crate) type SeatResult = (String, Score, Option<String>);
-
 type Failure = Box<dyn std::error::Error>;
 
 impl Store {
@@ -49,16 +44,14 @@ impl Store {
         let open = || -> Result<Connection, Failure> {
             let mut connection = Connection::open(path)?;
             connection.busy_timeout(BUSY_LIMIT)?;
-            if version(&connection)? < MIGRATIONS.len() {
-                migrate(&mut connection)?;
-            }
+            schema::migrate(&mut connection)?;
             Ok(connection)
         };
         Ok(Self { connection: open().map_err(ArenaError::file(path))?, path: path.to_owned() })
     }
 
     /// Where it is.
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
@@ -113,93 +106,6 @@ impl Store {
             Ok(Some(game))
         })
     }
-
-    /// Every tournament's number, name and settings, the newest first.
-    pub(crate) fn tournaments(&mut self) -> Result<Vec<(i64, String, String)>, ArenaError> {
-        self.with(|connection| {
-            let mut query = connection
-                .prepare("SELECT id, name, settings FROM tournaments ORDER BY id DESC")?;
-            Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
-        })
-    }
-
-    /// A tournament's number and settings, if it has run.
-    pub(crate) fn tournament(&mut self, name: &str) -> Result<Option<(i64, String)>, ArenaError> {
-        let query = "SELECT id, settings FROM tournaments WHERE name = ?";
-        self.with(|connection| {
-            Ok(connection
-                .query_row(query, [name], |row| Ok((row.get(0)?, row.get(1)?)))
-                .optional()?)
-        })
-    }
-
-    /// Records a tournament's settings, and sets aside the games of the players to `redo`.
-    pub(crate) fn begin_tournament(
-        &mut self,
-        name: &str,
-        settings: &str,
-        redo: &[String],
-    ) -> Result<i64, ArenaError> {
-        self.with(|connection| {
-            let writing = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let upsert = "INSERT INTO tournaments (name, settings) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET settings = ?2 RETURNING id";
-            let id = writing.query_row(upsert, [name, settings], |row| row.get(0))?;
-            for player in redo {
-                let set_aside = "UPDATE games SET fixture = NULL WHERE tournament = ? AND id IN (SELECT game_id FROM seats WHERE player = ?)";
-                writing.execute(set_aside, params![id, player])?;
-            }
-            writing.commit()?;
-            Ok(id)
-        })
-    }
-
-    /// A tournament's results, by fixture.
-    pub(crate) fn results(
-        &mut self,
-        tournament: i64,
-    ) -> Result<HashMap<String, Vec<SeatResult>>, ArenaError> {
-        self.with(|connection| {
-            // The plus keeps SQLite to one pass in the order of the rows, in place of a seek for each game.
-            let mut query = connection.prepare(
-                "SELECT fixture, player, score, forfeit_kind FROM games CROSS JOIN seats ON game_id = id \
-                 WHERE +tournament = ? AND fixture IS NOT NULL",
-            )?;
-            let (mut rows, mut results) = (query.query([tournament])?, HashMap::<_, Vec<_>>::new());
-            while let Some(row) = rows.next()? {
-                results.entry(row.get(0)?).or_default().push((row.get(1)?, score(row, 2)?, row.get(3)?));
-            }
-            Ok(results)
-        })
-    }
-}
-
-/// The schema's version, if the file is one that we may write to.
-fn version(connection: &Connection) -> Result<usize, Failure> {
-    let query = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id";
-    match connection.query_row(query, [], |row| {
-        Ok((row.get::<_, u32>(0)? as usize, row.get(1)?, row.get::<_, u32>(2)?))
-    })? {
-        (0, 0, 0) => Ok(0),
-        (version, APPLICATION_ID, _) if version <= MIGRATIONS.len() => Ok(version),
-        (version, APPLICATION_ID, _) => Err(format!(
-            "its schema is version {version}, newer than this Turnwire's {}; upgrade Turnwire",
-            MIGRATIONS.len()
-        )
-        .into()),
-        _ => Err("it is another program's database; choose another file with --store".into()),
-    }
-}
-
-fn migrate(connection: &mut Connection) -> Result<(), Failure> {
-    // With a write-ahead log, readers never wait for a writer.
-    connection.pragma_update(None, "journal_mode", "WAL")?;
-    let writing = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    MIGRATIONS[version(&writing)?..]
-        .iter()
-        .try_for_each(|migration| writing.execute_batch(migration))?;
-    writing.pragma_update(None, "application_id", APPLICATION_ID)?;
-    writing.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-    Ok(writing.commit()?)
 }
 
 fn score(row: &Row<'_>, column: usize) -> rusqlite::Result<Score> {
@@ -292,40 +198,6 @@ mod tests {
             Store::open(&path).unwrap().game(id).unwrap(),
             Some(StoredGame { id, tournament: None, record })
         );
-    }
-
-    #[test]
-    fn a_store_of_version_1_opens_whole() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, record) = (folder.path().join("store"), record("ada"));
-        let connection = Connection::open(&path).unwrap();
-        connection.execute_batch(MIGRATIONS[0]).unwrap();
-        connection.pragma_update(None, "application_id", APPLICATION_ID).unwrap();
-        connection.pragma_update(None, "user_version", 1).unwrap();
-        let id = Store { path: path.clone(), connection }.add(&record).unwrap();
-        let mut store = Store::open(&path).unwrap();
-        assert_eq!(version(&store.connection).unwrap(), MIGRATIONS.len());
-        assert_eq!(store.game(id).unwrap().unwrap().record, record);
-    }
-
-    #[test]
-    fn a_newer_or_foreign_file_is_refused_and_left_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let [newer, foreign, text] =
-            ["newer", "foreign", "text"].map(|name| folder.path().join(name));
-        Store::open(&newer).unwrap().connection.pragma_update(None, "user_version", 99).unwrap();
-        Connection::open(&foreign).unwrap().execute_batch("CREATE TABLE grades (mark)").unwrap();
-        std::fs::write(&text, "a shopping list").unwrap();
-        for (path, cause) in [
-            (newer, "version 99, newer than"),
-            (foreign, "another program's database"),
-            (text, "not a database"),
-        ] {
-            let before = std::fs::read(&path).unwrap();
-            let error = Store::open(&path).err().unwrap().to_string();
-            assert!(error.contains(cause), "{error}");
-            assert_eq!(std::fs::read(&path).unwrap(), before);
-        }
     }
 
     #[test]

@@ -33,11 +33,11 @@ enum Command {
     /// Run the gateway, the strategies and the arena in one process
     Up(Box<serve::Up>),
     /// Put strategy services on the legacy wires
-    Gateway(serve::Gateway),
+    Gateway(serve::GatewayCommand),
     /// Serve one game's engine by gRPC
-    Strategy(serve::Strategy),
+    Strategy(serve::StrategyCommand),
     /// Run standing tables, where a legacy player that dials in gets a game
-    Arena(serve::Arena),
+    Arena(serve::ArenaCommand),
     /// Join someone's administrator as a player
     #[command(
         after_help = "Examples:\n  turnwire play parcheesi --dial localhost:8000\n  turnwire play tablut WHITE 60 localhost"

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,14 +11,15 @@ use tokio_util::sync::CancellationToken;
 use turnwire_arena::web::{Page, Room};
 use turnwire_arena::{House, Store, Tables, Venue, parse_duration};
 use turnwire_core::Catalog;
-use turnwire_gateway::Address;
+use turnwire_gateway::{Address, Metrics};
 
 use super::page::PageFlags;
 use super::per_game::{Flag, Flags, PerGame};
 use super::ports::Listen;
-use super::{ENGINE, MOVE_TIME, PLAYERS_PORT, Serving};
+use super::{ENGINE, MOVE_TIME, PLAYERS_PORT, Serving, WATCH_PORT, house, require_engine};
 use crate::commands::flags::{self, Limit, Refereeing};
-use crate::games::Playable;
+use crate::games::{Playable, each_game};
+use crate::process::stop_on_signal;
 
 const TABLE: Flag<Listen> = Flag {
     name: "table",
@@ -26,6 +27,35 @@ const TABLE: Flag<Listen> = Flag {
     help: "Where players dial its table, or `off`",
     parse: str::parse,
 };
+
+#[derive(Args)]
+pub struct ArenaCommand {
+    /// Who plays against the guests [default: best]
+    #[arg(long, value_name = "NAME")]
+    engine: Option<String>,
+    /// The gateways whose games the page shows: their --watch-listen addresses
+    #[arg(long, value_name = "HOST:PORT,...", value_delimiter = ',', default_values_t = [Address::port(WATCH_PORT)])]
+    watch: Vec<Address>,
+    #[command(flatten)]
+    flags: ArenaFlags,
+    #[command(flatten)]
+    serving: Serving,
+}
+
+impl ArenaCommand {
+    pub async fn run(&self, config: &Path) -> Result<()> {
+        require_engine(self.engine.as_deref(), config)?;
+        let (stop, mut arena) = (stop_on_signal()?, Arena::new(&self.flags, &self.serving, false)?);
+        each_game!(G => {
+            let catalog = G::catalog(config)?;
+            arena.start(house(&self.flags.games, self.engine.as_deref(), &catalog)?, &catalog, &stop).await?;
+        });
+        let tables = arena.show(self.watch.clone()).await?;
+        self.serving.monitor(&Metrics::default(), None, &stop).await?;
+        self.serving.drain(&stop, async { _ = tables.join_all().await }).await;
+        Ok(())
+    }
+}
 
 #[derive(Args)]
 pub(super) struct ArenaFlags {

@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,9 +12,10 @@ use turnwire_gateway::{Address, Gateway, Lifecycle, Limits, Manner, Metrics, Poo
 
 use super::per_game::{Flag, Flags, PerGame};
 use super::ports::{Listen, Ports};
-use super::{MOVE_TIME, PLAYERS_PORT, Serving, WATCH_PORT};
+use super::{METRICS_PORT, MOVE_TIME, PLAYERS_PORT, Serving, WATCH_PORT};
 use crate::commands::flags::{self, Limit};
 use crate::games::{Playable, each_game};
+use crate::process::stop_on_signal;
 
 /// File descriptors that are kept for replicas, lookups, refusals, metrics and the web page.
 const SPARE_FILES: u64 = 256;
@@ -60,6 +62,29 @@ const DEADLINE: Flag<Limit> = Flag {
     help: "Its deadline, in place of --deadline",
     parse: str::parse,
 };
+
+#[derive(Args)]
+pub struct GatewayCommand {
+    #[command(flatten)]
+    serving: Serving,
+    #[command(flatten)]
+    flags: GatewayFlags,
+}
+
+impl GatewayCommand {
+    pub fn workers(&self) -> usize {
+        self.flags.workers
+    }
+
+    pub async fn run(&self, config: &Path) -> Result<()> {
+        let (stop, gateways) = (stop_on_signal()?, Gateways::new(&self.flags, &self.serving));
+        each_game!(G => gateways.start::<G>(Address::port(G::GRPC_PORT), G::catalog(config)?.default).await?);
+        gateways.let_watch().await?;
+        self.serving.monitor(&gateways.metrics, Some(METRICS_PORT), &stop).await?;
+        self.serving.drain(&stop, gateways.lifecycle.drained()).await;
+        Ok(())
+    }
+}
 
 #[derive(Args)]
 pub(super) struct GatewayFlags {

@@ -1,16 +1,18 @@
 //! `turnwire.watch.v1`: the gateway's games, for whoever listens, at no cost to the games.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
-use futures_util::stream::{self, BoxStream};
-use tokio::sync::broadcast::error::RecvError;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, broadcast};
+use futures_util::stream::BoxStream;
+use parking_lot::Mutex;
+use tokio::sync::{Semaphore, broadcast};
+use tokio_stream::wrappers::BroadcastStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
-use turnwire_core::{GameId, Wire, as_kept, unframed};
+use turnwire_core::{Fault, GameId, Wire, as_kept, unframed};
 use turnwire_proto::watch::MOST_GAMES;
 use turnwire_proto::watch::v1::gateway_server::{Gateway, GatewayServer};
 use turnwire_proto::watch::v1::watch_response::Event;
@@ -24,15 +26,18 @@ const BACKLOG: usize = 1024;
 #[derive(Clone)]
 pub struct Watch {
     events: broadcast::Sender<WatchResponse>,
-    games: Arc<Semaphore>,
+    /// The games that are followed. Each has the cause of a fallback that is not yet reported.
+    games: Arc<Mutex<HashMap<GameId, String>>>,
     watchers: Arc<Semaphore>,
 }
 
 impl Default for Watch {
     fn default() -> Self {
-        let [games, watchers] =
-            [MOST_GAMES, MOST_WATCHERS].map(|room| Arc::new(Semaphore::new(room)));
-        Self { events: broadcast::Sender::new(BACKLOG), games, watchers }
+        Self {
+            events: broadcast::Sender::new(BACKLOG),
+            games: Arc::default(),
+            watchers: Arc::new(Semaphore::new(MOST_WATCHERS)),
+        }
     }
 }
 
@@ -43,7 +48,7 @@ impl Watch {
     }
 
     pub(crate) fn has_room(&self) -> bool {
-        self.events.receiver_count() > 0 && self.games.available_permits() > 0
+        self.events.receiver_count() > 0 && self.games.lock().len() < MOST_GAMES
     }
 
     /// Reports a new game, unless nobody watches or too many games are watched.
@@ -53,17 +58,21 @@ impl Watch {
         peer: &dyn Display,
         seat: usize,
     ) -> Option<Box<Followed>> {
-        let place = self.has_room().then(|| Arc::clone(&self.games).try_acquire_owned().ok())??;
-        let followed = Followed {
-            events: self.events.clone(),
-            game: G::NAME,
-            id,
-            cause: String::new(),
-            _place: place,
-        };
+        let mut games = self.games.lock();
+        if self.events.receiver_count() == 0 || games.len() >= MOST_GAMES {
+            return None;
+        }
+        games.insert(id, String::new());
+        drop(games);
+        let followed = Followed { watch: self.clone(), game: G::NAME, id, cause: String::new() };
         let seat = if G::TELLS_SEAT { "" } else { G::SEATS[seat] }.to_owned();
         followed.send(Event::Began(Began { peer: peer.to_string(), seat }));
         Some(Box::new(followed))
+    }
+
+    /// Marks a game's next reply as the gateway's own.
+    pub(crate) fn note_fallback(&self, id: GameId, cause: &Fault) {
+        self.games.lock().entry(id).and_modify(|noted| *noted = cause.to_string());
     }
 }
 
@@ -71,21 +80,25 @@ impl Watch {
 pub(crate) struct Followed {
     /// Why the gateway hung up, if it did.
     pub cause: String,
-    events: broadcast::Sender<WatchResponse>,
+    watch: Watch,
     game: &'static str,
     id: GameId,
-    _place: OwnedSemaphorePermit,
 }
 
 impl Followed {
     pub fn exchange<G: Wire>(&self, sent: &str, reply: &[u8], took: Duration) {
-        let (received, micros) = (as_kept(unframed::<G>(reply)), took.as_micros() as u64);
-        self.send(Event::Exchange(Exchange { sent: sent.to_owned(), received, micros }));
+        let fallback = self.watch.games.lock().get_mut(&self.id).map(std::mem::take);
+        self.send(Event::Exchange(Exchange {
+            sent: sent.to_owned(),
+            received: as_kept(unframed::<G>(reply)),
+            micros: took.as_micros() as u64,
+            fallback: fallback.unwrap_or_default(),
+        }));
     }
 
     fn send(&self, event: Event) {
         let (game, game_id) = (self.game.to_owned(), self.id.to_string());
-        _ = self.events.send(WatchResponse { game, game_id, event: Some(event) });
+        _ = self.watch.events.send(WatchResponse { game, game_id, event: Some(event) });
     }
 }
 
@@ -93,6 +106,7 @@ impl Drop for Followed {
     fn drop(&mut self) {
         let cause = std::mem::take(&mut self.cause);
         self.send(Event::Ended(Ended { cause }));
+        self.watch.games.lock().remove(&self.id);
     }
 }
 
@@ -104,16 +118,11 @@ impl Gateway for Watch {
         let place = Arc::clone(&self.watchers).try_acquire_owned().map_err(|_| {
             Status::resource_exhausted(format!("the gateway already has {MOST_WATCHERS} watchers"))
         })?;
-        let events =
-            stream::unfold((self.events.subscribe(), place), |(mut events, place)| async {
-                loop {
-                    match events.recv().await {
-                        Ok(event) => return Some((Ok(event), (events, place))),
-                        Err(RecvError::Lagged(_)) => {}
-                        Err(RecvError::Closed) => return None,
-                    }
-                }
-            });
+        // The only error is that of a watcher that has fallen behind, and it reads on.
+        let events = BroadcastStream::new(self.events.subscribe()).filter_map(move |event| {
+            let _held = &place;
+            std::future::ready(event.ok().map(Ok))
+        });
         Ok(Response::new(events.boxed()))
     }
 }
@@ -127,7 +136,7 @@ mod tests {
     #[tokio::test]
     async fn a_watcher_that_does_not_read_misses_events_and_holds_nothing_up() {
         let watch = Watch::default();
-        let follow = || watch.follow::<Parcheesi>(GameId(1), &"peer", 0);
+        let follow = || watch.follow::<Parcheesi>(GameId(rand::random()), &"peer", 0);
         assert!(follow().is_none());
         let events = watch.watch(Request::new(WatchRequest {})).await.unwrap().into_inner();
         let games: Vec<_> = std::iter::from_fn(follow).collect();

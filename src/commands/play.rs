@@ -12,7 +12,7 @@ use turnwire_arena::{ArenaError, Entrant, PlayerSpec, Venue, parse_duration};
 use turnwire_core::{Answer, Call, Dialler, Fault, Player, read_text};
 use turnwire_gateway::layers::{Policy, guarded, never_forfeit};
 use turnwire_gateway::{
-    Address, Connection, Conversation, Limits, Manner, Metrics, Pool, REJOIN_PAUSE, dial,
+    Address, Connection, Conversation, Limits, Manner, Metrics, Pool, REJOIN_PAUSE, Watch, dial,
 };
 use turnwire_host::Thinker;
 
@@ -95,22 +95,12 @@ impl Play {
             PlayerSpec::Engine(name) => {
                 let threads = self.threads.unwrap_or(if is_contest { cores() } else { 1 });
                 let thinker = Thinker::new(catalog.engine(name).map_err(Usage)?, threads);
-                self.join(
-                    guarded(service_fn(move |call| thinker.clone().answer(call)), policy, &metrics),
-                    &manner,
-                )
-                .await
+                let player = service_fn(move |call| thinker.clone().answer(call));
+                self.join(guarded(player, policy, &metrics, &Watch::default()), &manner).await
             }
             PlayerSpec::Grpc(address) => {
-                self.join(
-                    never_forfeit::<G>(
-                        Pool::new(vec![address.clone()], &metrics),
-                        policy,
-                        &metrics,
-                    ),
-                    &manner,
-                )
-                .await
+                let pool = Pool::<G>::new(vec![address.clone()], &metrics);
+                self.join(never_forfeit(pool, policy, &metrics, &Watch::default()), &manner).await
             }
             _ => {
                 let venue = Venue::new(Refereeing::default().terms::<G>(), stop.clone());

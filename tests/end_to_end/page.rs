@@ -120,3 +120,19 @@ fn an_arena_finds_a_gateway_that_starts_later() {
     administrator.send("<nonsense/>\n");
     eventually(|| live(&address)[0]["note"].as_str().is_some_and(|note| note.contains("nonsense")));
 }
+
+#[test]
+fn a_fallback_shows_on_the_page_with_its_cause() {
+    let mut strategy = Server::start("strategy tablut --listen 0");
+    let wrong_game = strategy.address("strategy", "");
+    let mut up = Server::up_with_fallback(&format!("--parcheesi-strategy {wrong_game}"));
+    let address = up.address("web", "");
+    up.logged(&["watching a gateway"]);
+    Peer::dial(&up.address("gateway", "parcheesi")).say_all(PARCHEESI_GAME);
+    let cause = "does not implement the call for a move in turnwire.parcheesi.v1.Strategy";
+    up.logged(&["ERROR", "playing the fallback move", cause]);
+    eventually(|| live(&address)[0]["is_over"] == true);
+    let start = format!("GET /api/games/{}", live(&address)[0]["id"].as_str().unwrap());
+    let game = ask(&address, &start, "Host: localhost\r\n", "");
+    assert_eq!(game.matches(cause).count(), 1, "{game}");
+}

@@ -149,9 +149,13 @@ impl Server {
 
     /// `up` on free ports, with no fallback to hide a failure.
     pub fn up(flags: &str) -> Self {
+        Self::up_with_fallback(&format!("--no-fallback {flags}"))
+    }
+
+    pub fn up_with_fallback(flags: &str) -> Self {
         let each = |game| format!("--{game}-listen 0 --{game}-grpc 0 --{game}-table 0");
         Self::start(&format!(
-            "up --no-fallback --metrics-listen 0 --watch-listen 0 --web-listen 0 {} {flags}",
+            "up --metrics-listen 0 --watch-listen 0 --web-listen 0 {} {flags}",
             ["parcheesi", "santorini", "tablut"].map(each).join(" ")
         ))
     }

@@ -78,7 +78,7 @@ impl<G: Game> fmt::Display for Answer<G> {
 }
 
 /// Names one game in every log, from the socket to the strategy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GameId(pub u64);
 
 impl fmt::Display for GameId {

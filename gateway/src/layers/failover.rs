@@ -1,10 +1,11 @@
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio::time::Instant;
-use tracing::warn;
+use tracing::{error, warn};
 use turnwire_core::{Answer, Call, Fault, Question, Wire};
 
 use super::Policy;
@@ -55,13 +56,23 @@ pub(super) async fn ask<G: Wire>(
             biased;
             Some((replica, result)) = attempts.next() => {
                 let Err(fault) = result else { return result };
-                warn!(game = G::NAME, game_id = %call.game_id, replica = %replica.address, %fault, "a replica failed");
+                report(&call, replica.address, &fault);
                 // One that was only absent may be asked again, once a ping finds it back.
                 asked.retain(|other| !(fault.is_absence() && Arc::ptr_eq(other, &replica)));
                 last_fault = Some(fault);
             }
             () = time_for_another => {}
         }
+    }
+}
+
+/// A replica that is absent may only be restarting. Any other fault is a bug in the strategy.
+fn report<G: Wire>(call: &Call<G>, replica: SocketAddr, fault: &Fault) {
+    let (game, game_id) = (G::NAME, call.game_id);
+    if fault.is_absence() {
+        warn!(game, %game_id, %replica, %fault, "a replica failed");
+    } else {
+        error!(game, %game_id, %replica, %fault, "the strategy failed");
     }
 }
 

@@ -20,7 +20,7 @@ use tower::util::BoxCloneSyncService;
 use tower::{Layer, Service, ServiceBuilder, service_fn};
 use turnwire_core::{Answer, Call, Fault, Game, Wire};
 
-use crate::{GameMetrics, Pool};
+use crate::{GameMetrics, Pool, Watch};
 
 /// A player that any number of games can ask at once, each through a clone.
 pub type SharedPlayer<G> = BoxCloneSyncService<Call<G>, Answer<G>, Fault>;
@@ -39,13 +39,19 @@ pub fn never_forfeit<G: Wire>(
     pool: Pool<G>,
     policy: Policy,
     metrics: &GameMetrics,
+    watch: &Watch,
 ) -> SharedPlayer<G> {
     let failover = around(Arc::new((policy, metrics.clone())), failover::ask);
-    guarded(failover.layer(Arc::new(pool)), policy, metrics)
+    guarded(failover.layer(Arc::new(pool)), policy, metrics, watch)
 }
 
 /// A player that has no replicas, with the layers that still apply.
-pub fn guarded<G: Game, S>(player: S, policy: Policy, metrics: &GameMetrics) -> SharedPlayer<G>
+pub fn guarded<G: Game, S>(
+    player: S,
+    policy: Policy,
+    metrics: &GameMetrics,
+    watch: &Watch,
+) -> SharedPlayer<G>
 where
     S: Service<Call<G>, Response = Answer<G>, Error = Fault, Future: Send>
         + Clone
@@ -53,10 +59,9 @@ where
         + Sync
         + 'static,
 {
-    let metrics = Arc::new(metrics.clone());
     let player = ServiceBuilder::new()
-        .layer(around(Arc::clone(&metrics), measure::ask))
-        .layer(around((policy.fallback, metrics), fallback::ask))
+        .layer(around(Arc::new(metrics.clone()), measure::ask))
+        .layer(around(Arc::new((policy.fallback, metrics.clone(), watch.clone())), fallback::ask))
         .layer(around(policy.deadline, deadline::ask))
         .service(player);
     BoxCloneSyncService::new(player)

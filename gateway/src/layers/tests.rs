@@ -96,7 +96,12 @@ impl Rig {
             Arc::new(connect),
             &metrics,
         );
-        let player = never_forfeit(pool, Policy { deadline: Some(DEADLINE), fallback }, &metrics);
+        let player = never_forfeit(
+            pool,
+            Policy { deadline: Some(DEADLINE), fallback },
+            &metrics,
+            &Watch::default(),
+        );
         sleep(SECOND / 10).await;
         fakes.iter().zip(moods).for_each(|(fake, &mood)| *fake.mood.lock() = mood);
         Self { fakes, player, metrics }

@@ -225,6 +225,7 @@ impl<'a> Gateways<'a> {
                 pool,
                 Policy { deadline, fallback: !flags.no_fallback },
                 &metrics,
+                &self.watch,
             ),
             manner: Manner {
                 move_time: games.get::<G, _>(&MOVE_TIME).or(self.move_time).unwrap_or(G::MOVE_TIME),

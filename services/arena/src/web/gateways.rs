@@ -57,18 +57,21 @@ async fn follow(page: &Page, address: &Address) -> Result<(), Box<dyn Error + Se
                 games.insert(game_id, (broadcast, seat, clock));
             }
             (
-                Some(Event::Exchange(v1::Exchange { sent, received, micros })),
+                Some(Event::Exchange(v1::Exchange { sent, received, micros, fallback })),
                 Some((broadcast, seat, latest)),
             ) => {
                 *latest = clock;
                 let seat = seat.clone();
+                let warning = (!fallback.is_empty()).then(|| {
+                    format!("The gateway answered in place of the strategy: {fallback:.2000}")
+                });
                 broadcast.0.add(Exchange {
                     seat,
                     sent,
                     received,
                     micros,
                     answer: None,
-                    warning: None,
+                    warning,
                     fault: None,
                 });
             }

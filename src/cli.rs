@@ -1,23 +1,30 @@
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use turnwire_santorini_strategy::CONFIG_FILE;
 
 use crate::commands::{
-    bench, check, contest, health, perft, play, replay, serve, tournament, train,
+    bench, check, completions, contest, examples, health, perft, play, proto, replay, serve,
+    tournament, train,
 };
 use crate::games::with_game;
 use crate::logging::Logging;
 use crate::process::{self, Threads};
+use crate::variables::with_variables;
 
 /// Puts gRPC strategies on the legacy wires of Parcheesi, Santorini and Tablut.
 ///
 /// With no command, it runs `up`. Every flag can be set by a variable: --move-time by
 /// TURNWIRE_MOVE_TIME.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = examples(&[
+    "turnwire up",
+    "turnwire match tablut best easy --move-time 100ms",
+    "turnwire help check",
+]))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -31,47 +38,74 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the gateway, the strategies and the arena in one process
+    #[command(after_help = examples(&[
+        "turnwire up",
+        "turnwire up --engine easy --move-time 200ms",
+    ]))]
     Up(Box<serve::Up>),
     /// Put strategy services on the legacy wires
+    #[command(after_help = examples(&[
+        "turnwire gateway --parcheesi-strategy 127.0.0.1:6000,127.0.0.1:6001",
+    ]))]
     Gateway(serve::GatewayCommand),
     /// Serve one game's engine by gRPC
+    #[command(after_help = examples(&[
+        "turnwire strategy santorini --engine medium --listen 6000",
+    ]))]
     Strategy(serve::StrategyCommand),
     /// Run standing tables, where a legacy player that dials in gets a game
+    #[command(after_help = examples(&["turnwire arena --guests 2 --store class.db"]))]
     Arena(serve::ArenaCommand),
     /// Join someone's administrator as a player
-    #[command(
-        after_help = "Examples:\n  turnwire play parcheesi --dial localhost:8000\n  turnwire play tablut WHITE 60 localhost"
-    )]
+    #[command(after_help = examples(&[
+        "turnwire play parcheesi --dial localhost:8000",
+        "turnwire play tablut WHITE 60 localhost",
+    ]))]
     Play(play::Play),
     /// Referee games among some players
-    #[command(
-        after_help = "Example:\n  turnwire match parcheesi best easy easy listen://127.0.0.1:8000 --games 20"
-    )]
+    #[command(after_help = examples(&[
+        "turnwire match parcheesi best medium easy random --games 20",
+        "turnwire match santorini best grpc://localhost:6000 --json",
+    ]))]
     Match(contest::Contest),
     /// Test a player against the protocol and the rules, and explain each failure
-    #[command(after_help = "Example:\n  turnwire check parcheesi 'exec:python3 player.py {port}'")]
+    #[command(after_help = examples(&["turnwire check parcheesi 'exec:python3 player.py {port}'"]))]
     Check(check::Check),
     /// Run the tournament that a file describes, or go on with it
+    #[command(after_help = examples(&[
+        "turnwire tournament class.toml --jobs 2 --csv standings.csv",
+    ]))]
     Tournament(tournament::Run),
     /// List the stored games, or show one
+    #[command(after_help = examples(&["turnwire replay --player ada", "turnwire replay 7 --raw"]))]
     Replay(replay::Replay),
     /// Count the sequences of moves from the opening
+    #[command(after_help = examples(&["turnwire perft tablut 4"]))]
     Perft(perft::Perft),
     /// Measure the three engines, or one thing by name
+    #[command(after_help = examples(&["turnwire bench"]))]
     Bench(bench::Bench),
     /// Learn a network's weights from self-play
+    #[command(after_help = examples(&["turnwire train santorini --games 1000 --out training"]))]
     Train(train::Train),
     /// Exit with 0 if a strategy or a gateway serves at an address
+    #[command(after_help = examples(&["turnwire health localhost:9090"]))]
     Health(health::Health),
+    /// Write the .proto files, to build a strategy in any language
+    #[command(after_help = examples(&["turnwire proto --out ."]))]
+    Proto(proto::Proto),
+    /// Print the script that completes commands and flags in a shell
+    #[command(after_help = examples(&[
+        "turnwire completions bash > ~/.local/share/bash-completion/completions/turnwire",
+    ]))]
+    Completions(completions::Completions),
 }
 
 /// Runs the `turnwire` command.
 pub fn main() -> ExitCode {
     let mut arguments: Vec<_> = std::env::args_os().collect();
-    let command = Cli::command()
-        .mut_args(from_variable)
-        .mut_subcommands(|command| command.mut_args(from_variable));
-    let is_command = |word: &std::ffi::OsString| {
+    let command = with_variables(Cli::command());
+    let is_command = |word: &OsString| {
         command.find_subcommand(word).is_some()
             || ["help", "-h", "--help", "-V", "--version"].iter().any(|own| word == own)
     };
@@ -85,25 +119,6 @@ pub fn main() -> ExitCode {
     process::run(&cli.logging, cli.command.threads(), cli.command.run(&cli.config))
 }
 
-/// Lets a variable set a flag. An empty one counts as unset, which is how Compose passes those.
-fn from_variable(argument: Arg) -> Arg {
-    let variable = argument
-        .get_long()
-        .map(|long| format!("TURNWIRE_{}", long.replace('-', "_").to_uppercase()));
-    let is_switch = !argument.get_action().takes_values();
-    let argument = if is_switch {
-        argument.value_parser(clap::builder::BoolishValueParser::new())
-    } else {
-        argument
-    };
-    match variable
-        .filter(|variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty()))
-    {
-        Some(variable) => argument.env(variable),
-        None => argument,
-    }
-}
-
 impl Command {
     fn threads(&self) -> Threads {
         let relaying =
@@ -115,7 +130,7 @@ impl Command {
         }
     }
 
-    async fn run(&self, config: &std::path::Path) -> Result<()> {
+    async fn run(&self, config: &Path) -> Result<()> {
         match self {
             Self::Up(up) => up.run(config).await,
             Self::Gateway(gateway) => gateway.run(config).await,
@@ -132,6 +147,8 @@ impl Command {
             Self::Bench(bench) => bench.run().await,
             Self::Train(train) => train.run(),
             Self::Health(health) => health.run().await,
+            Self::Proto(proto) => proto.run(),
+            Self::Completions(completions) => completions.run(Cli::command()),
         }
     }
 }
@@ -143,5 +160,25 @@ mod tests {
     #[test]
     fn no_two_flags_clash() {
         Cli::command().debug_assert();
+    }
+
+    fn assert_examples(command: &clap::Command, path: &str) {
+        let help = command.get_after_help().unwrap_or_else(|| panic!("{path} has no example"));
+        let help = help.to_string();
+        for example in help.lines().skip(1) {
+            let words = shlex::split(example.split(" > ").next().unwrap()).unwrap();
+            assert!(words.join(" ").starts_with(path), "{example} is no example of {path}");
+            if let Err(error) = Cli::try_parse_from(words) {
+                assert_eq!(error.kind(), clap::error::ErrorKind::DisplayHelp, "{example}: {error}");
+            }
+        }
+        for below in command.get_subcommands() {
+            assert_examples(below, &format!("{path} {}", below.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        assert_examples(&Cli::command(), "turnwire");
     }
 }

@@ -22,6 +22,7 @@ use turnwire_host::Thinker;
 use turnwire_santorini::{BROKEN, Move, Play, Santorini, Situation};
 use turnwire_santorini_strategy::{CONFIG_FILE, LookAhead};
 
+use crate::commands::examples;
 use crate::logging::Logging;
 use crate::process::{self, Threads, Usage, print};
 
@@ -32,7 +33,9 @@ const PATIENCE: Duration = Duration::from_secs(90);
 /// Reads Santorini messages on stdin, sends each over TCP to a remote player, and prints its
 /// replies. For a Play it prints every safe play, and fails if the remote's is not among them.
 #[derive(Parser)]
-#[command(name = "remote-player-test-harness", version)]
+#[command(name = "remote-player-test-harness", version, after_help = examples(&[
+    "remote-player-test-harness < input1",
+]))]
 struct Harness {
     /// The remote player's address [default: one that the harness starts]
     #[arg(long, value_name = "HOST:PORT")]

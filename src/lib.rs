@@ -8,6 +8,7 @@ mod harness;
 mod logging;
 mod process;
 pub mod tablut;
+mod variables;
 
 #[doc(hidden)]
 pub use {cli::main, harness::main as harness_main};

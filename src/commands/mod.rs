@@ -2,17 +2,25 @@
 
 pub mod bench;
 pub mod check;
+pub mod completions;
 pub mod contest;
 mod flags;
 pub mod health;
 pub mod perft;
 pub mod play;
+pub mod proto;
 pub mod replay;
 pub mod serve;
 pub mod tournament;
 pub mod train;
 
 use indicatif::{ProgressBar, ProgressStyle};
+
+/// The end of a command's `--help`.
+pub fn examples(lines: &[&str]) -> String {
+    let heading = if lines.len() == 1 { "Example:" } else { "Examples:" };
+    format!("{heading}\n  {}", lines.join("\n  "))
+}
 
 /// A bar on stderr, drawn only if that is a terminal.
 fn progress_bar(length: u64) -> ProgressBar {

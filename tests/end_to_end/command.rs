@@ -111,3 +111,25 @@ fn the_gateway_bench_compares_both_ways() {
         ["direct", "gateway", "ratio"]
     );
 }
+
+#[test]
+fn the_protos_are_written_as_they_are_in_the_repository() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |line| Ran::from(command(folder.path(), line).output().unwrap());
+    let out = write("proto --out new/folder").expect(0).out;
+    assert_eq!(out.lines().count(), 4);
+    for path in out.lines() {
+        let original = std::fs::read(path.replacen("new/folder", "proto", 1)).unwrap();
+        assert_eq!(std::fs::read(folder.path().join(path)).unwrap(), original);
+    }
+    std::fs::write(folder.path().join("turnwire"), "a program").unwrap();
+    assert!(write("proto --out .").expect(1).log.contains("cannot write"));
+}
+
+#[test]
+fn completions_know_the_commands_and_each_games_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = run(&format!("completions {shell}")).expect(0).out;
+        assert!(script.contains("tournament") && script.contains("tablut-time-limit"), "{shell}");
+    }
+}

@@ -7,6 +7,7 @@ use turnwire_arena::columns;
 use turnwire_parcheesi_strategy::measure::{self, Calibration, Speed, Tenth};
 use turnwire_search::{Instructions, Node, Searcher};
 
+use super::examples;
 use crate::games::with_game;
 use crate::process::print;
 
@@ -19,12 +20,16 @@ pub struct Bench {
 #[derive(Subcommand)]
 enum What {
     /// Parcheesi's turn generator and network, on one thread
+    #[command(after_help = examples(&["turnwire bench parcheesi"]))]
     Parcheesi,
     /// Santorini's search. Its count of nodes changes only when the search or the weights do
+    #[command(after_help = examples(&["turnwire bench santorini"]))]
     Santorini,
     /// Tablut's search, in the same way
+    #[command(after_help = examples(&["turnwire bench tablut"]))]
     Tablut,
     /// Parcheesi's stated winning chances, beside what happens in fresh self-play
+    #[command(after_help = examples(&["turnwire bench calibration --games 200"]))]
     Calibration {
         /// How many games to play
         #[arg(long, value_name = "N", default_value = "3000", value_parser = clap::value_parser!(u64).range(1..))]
@@ -34,6 +39,7 @@ enum What {
         nodes: u64,
     },
     /// Real games through a gateway, beside the same calls made by direct gRPC
+    #[command(after_help = examples(&["turnwire bench gateway --turns 15000"]))]
     Gateway(gateway::Load),
 }
 

@@ -1,10 +1,10 @@
-use turnwire_core::{Answer, Game, Opening, Question, Table, excerpt};
+use turnwire_core::{Answer, Question, Shadow, Table, excerpt};
 
 use crate::{Color, Santorini, Situation};
 
 /// Follows an administrator with our own referee beside it.
 pub struct Audit {
-    table: <Santorini as Game>::Table,
+    shadow: Shadow<Santorini>,
     /// What each connection registered as, and the connection of each colour.
     names: Vec<(usize, String)>,
     connections: [Option<usize>; 2],
@@ -14,25 +14,27 @@ pub struct Audit {
 impl Default for Audit {
     fn default() -> Self {
         // An administrator may have its players register in any order.
-        let mut table: <Santorini as Game>::Table = Table::new(0, Opening::Standard);
-        Color::ALL.into_iter().for_each(|color| _ = table.accept(&Answer::Name(color.to_string())));
-        Self { table, names: Vec::new(), connections: [None; 2], told: 0 }
+        let mut shadow = Shadow::<Santorini>::default();
+        Color::ALL
+            .into_iter()
+            .for_each(|color| _ = shadow.0.accept(&Answer::Name(color.to_string())));
+        Self { shadow, names: Vec::new(), connections: [None; 2], told: 0 }
     }
 }
 
 impl turnwire_core::Audit<Santorini> for Audit {
-    fn asked(&mut self, _: usize, question: &Question<Santorini>) -> Result<(), String> {
-        match (question, self.table.pending()) {
+    fn asked(&mut self, connection: usize, question: &Question<Santorini>) -> Result<(), String> {
+        match (question, self.shadow.0.pending()) {
             (Question::Greet(()), _) => Ok(()),
             // It may ask a player that has no play, in place of seeing that by itself.
             (Question::Choose(Situation::Play { color, board }), _)
-                if self.table.outcome().is_some() && !board.can_play(*color) =>
+                if self.shadow.0.outcome().is_some() && !board.can_play(*color) =>
             {
                 Ok(())
             }
             (Question::Tell(over), Some((_, Question::Tell(ours)))) => {
-                let connection = self.connections[usize::from(ours.winner == Color::White.name())];
-                match self.names.iter().find(|&&(registered, _)| Some(registered) == connection) {
+                let winner = self.connections[usize::from(ours.winner == Color::White.name())];
+                match self.names.iter().find(|&&(registered, _)| Some(registered) == winner) {
                     Some((_, name)) if *name != over.winner => Err(format!(
                         "Game Over names {}, but {} has won, as {}",
                         excerpt(&over.winner),
@@ -42,11 +44,7 @@ impl turnwire_core::Audit<Santorini> for Audit {
                     _ => Ok(()),
                 }
             }
-            (_, Some((_, ours))) if ours == *question => Ok(()),
-            (_, Some((_, Question::Choose(ours)))) => {
-                Err(format!("this does not follow from the last move. Next should be\n{ours}"))
-            }
-            _ => Err("the game goes on, but it should be over".to_owned()),
+            _ => self.shadow.asked(connection, question),
         }
     }
 
@@ -61,11 +59,9 @@ impl turnwire_core::Audit<Santorini> for Audit {
             (
                 Question::Choose(Situation::Place { color, .. } | Situation::Play { color, .. }),
                 _,
-            ) if self.table.outcome().is_none() => {
+            ) if self.shadow.0.outcome().is_none() => {
                 self.connections[*color as usize] = Some(connection);
-                if self.table.accept(answer).is_err() {
-                    self.table.eject();
-                }
+                self.shadow.answered(connection, question, answer);
             }
             (Question::Tell(_), _) => self.told += 1,
             _ => {}

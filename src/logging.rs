@@ -55,7 +55,8 @@ impl Logging {
         };
         let ours =
             Targets::new().with_target("turnwire", self.log_level.unwrap_or(LevelFilter::INFO));
-        tracing_subscriber::registry().with(lines).with(ours).init();
+        // A program that serves its own strategy may have set up a log already, and then keeps it.
+        _ = tracing_subscriber::registry().with(lines).with(ours).try_init();
         // The default hook writes to stderr itself, and could block an engine's thread.
         std::panic::set_hook(Box::new(|panic| error!("{}", printable(&panic.to_string()))));
         Log { writer, format: self.log_format, _flush: flush }

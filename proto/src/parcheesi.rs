@@ -72,17 +72,18 @@ pub fn read_roll(color: i32, board: Option<&v1::Board>, dice: &[u32]) -> Result<
 }
 
 /// Adds to a roll the fields that say what the board does not show.
-pub fn read_situation(roll: Situation, earlier_doubles: u32, absent: &[i32]) -> Result<Situation> {
+pub fn read_situation(
+    mut roll: Situation,
+    earlier_doubles: u32,
+    absent: &[i32],
+) -> Result<Situation> {
     let absent = each("absent", absent, |&color| variant("", color, &Color::ALL))?;
     if absent.contains(&roll.color) {
         return Err(BadField::new("absent", "holds the color that moves"));
     }
-    let earlier_doubles = number("earlier_doubles", Some(earlier_doubles), 0..=2)?;
-    Ok(Situation {
-        earlier_doubles,
-        absent: Color::ALL.map(|color| absent.contains(&color)),
-        ..roll
-    })
+    roll.earlier_doubles = number("earlier_doubles", Some(earlier_doubles), 0..=2)?;
+    roll.absent = Color::ALL.map(|color| absent.contains(&color));
+    Ok(roll)
 }
 
 /// Reads a `moves` field.

@@ -1,33 +1,30 @@
-//! The Tablut spec's `Network` and `Converter`, for a client of your own.
-//!
-//! ```no_run
-//! use turnwire::tablut::{Board, Network, Position, Side, Status};
-//!
-//! let mut network = Network::connect(("localhost", 5800), Side::White, "Ada")?;
-//! loop {
-//!     match network.get_state()? {
-//!         Status::Playing(matrix, Side::White) => {
-//!             let position = Position { board: Board::from_matrix(&matrix)?, side: Side::White };
-//!             network.send_move(position.moves().next().ok_or("no move")?)?;
-//!         }
-//!         Status::Playing(..) => {}
-//!         Status::Over(code, text) => break println!("{text} ({code})"),
-//!     }
-//! }
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! The Tablut spec's `Network`, for a client of your own.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 
 use turnwire_core::{Answer, Dialler, Framer, Question, Scan, Session, Wire};
 use turnwire_gateway::{Limits, WireError};
-pub use turnwire_tablut::{
-    Board, Matrix, Move, Pawn, Position, Side, Square, Turn, json_to_matrix, matrix_to_json,
-};
-use turnwire_tablut::{State, Tablut};
+use turnwire_tablut::{Matrix, Move, Side, State, Tablut, Turn};
 
 /// A blocking connection to a Tablut server.
+///
+/// ```no_run
+/// use turnwire::tablut::{Board, Network, Position, Side, Status};
+///
+/// let mut network = Network::connect(("localhost", 5800), Side::White, "Ada")?;
+/// loop {
+///     match network.get_state()? {
+///         Status::Playing(matrix, Side::White) => {
+///             let position = Position { board: Board::from_matrix(&matrix)?, side: Side::White };
+///             network.send_move(position.moves().next().ok_or("no move")?)?;
+///         }
+///         Status::Playing(..) => {}
+///         Status::Over(code, text) => break println!("{text} ({code})"),
+///     }
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Network {
     stream: TcpStream,
     session: <Tablut as Wire>::Session,

@@ -12,6 +12,7 @@ pub struct Dice {
 
 /// Why some numbers are no dice.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum BadDice {
     #[error("a turn has one to four dice, not {0}")]

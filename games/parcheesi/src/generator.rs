@@ -21,7 +21,7 @@ pub struct Generator {
 
 impl Generator {
     /// Tells apart the boards that differ only in which pawn is which.
-    pub fn by_id() -> Self {
+    pub(crate) fn by_id() -> Self {
         Self { tells_pawns_apart: true, ..Self::merging() }
     }
 

@@ -52,6 +52,7 @@ pub enum Leniency {
 
 /// An accepted turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Played {
     /// The board after it.
     pub board: Board,

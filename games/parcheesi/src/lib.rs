@@ -31,6 +31,7 @@ mod xml;
 
 pub use board::{Board, ImpossibleBoard};
 pub use dice::{BadDice, Dice};
+#[doc(hidden)]
 pub use game::{DoublesPenalty, Parcheesi};
 pub use generator::Generator;
 pub use judge::{IllegalTurn, Leniency, Played};

@@ -5,6 +5,7 @@ use crate::{Board, Color, Dice, Generator, Move, Turn};
 
 /// A player's turn to move: the board, and the dice that it rolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Situation {
     /// The board before the turn.
     pub board: Board,
@@ -20,6 +21,7 @@ pub struct Situation {
 
 /// A complete legal turn, and where it leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Choice {
     /// The moves.
     pub turn: Turn,

@@ -26,10 +26,13 @@ mod table;
 mod worker;
 
 pub use board::{Board, ImpossibleBoard};
+#[doc(hidden)]
 pub use game::{GameOver, Santorini};
+#[doc(hidden)]
 pub use json::BROKEN;
 pub use judge::IllegalMove;
 pub use play::{Move, Play};
 pub use situation::Situation;
 pub use square::{Direction, Square, Squares};
+pub use turnwire_core::ProtocolError;
 pub use worker::{Color, Worker};

@@ -14,7 +14,8 @@ pub struct Play {
 }
 
 impl Play {
-    /// A short form: the worker's number, the step and the build, as in `1:N:SE`.
+    /// The corpora's form: the worker's number, the step and the build, as in `1:N:SE`.
+    #[doc(hidden)]
     pub fn notation(&self) -> String {
         let build = self.build.map(|build| format!(":{build}")).unwrap_or_default();
         format!("{}:{}{build}", self.worker as u8 % 2 + 1, self.step)

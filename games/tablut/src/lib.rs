@@ -27,6 +27,7 @@ mod state;
 mod table;
 
 pub use board::{Board, ImpossibleBoard};
+#[doc(hidden)]
 pub use game::Tablut;
 pub use judge::IllegalMove;
 pub use matrix::{Matrix, Pawn, json_to_matrix, matrix_to_json};
@@ -34,3 +35,4 @@ pub use position::Position;
 pub use situation::{History, Situation};
 pub use square::{BadSquare, Move, Square};
 pub use state::{Side, State, Turn};
+pub use turnwire_core::ProtocolError;

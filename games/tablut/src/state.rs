@@ -82,6 +82,7 @@ pub struct State {
 
 impl State {
     /// The state that the server sends to ask `question`.
+    #[doc(hidden)]
     pub fn asking(question: &Question<Tablut>) -> Option<Self> {
         match question {
             Question::Greet(_) => None,

@@ -187,8 +187,10 @@ mod tests {
     #[test]
     fn a_second_double_puts_the_leading_pawn_at_risk() {
         let first = situation("r1,10,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[1, 1]);
-        let [first, second] = [first, Situation { earlier_doubles: 1, ..first }]
-            .map(|roll| rank(&roll, &by_nodes(20_000), 2)[0].chances[0]);
+        let mut second = first;
+        second.earlier_doubles = 1;
+        let [first, second] =
+            [first, second].map(|roll| rank(&roll, &by_nodes(20_000), 2)[0].chances[0]);
         assert!(second < first, "{first} and {second}");
     }
 

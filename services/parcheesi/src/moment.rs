@@ -52,7 +52,9 @@ impl Moment {
         if dice.is_double() && earlier_doubles == 2 {
             Rolled::Punished(Self::next_player(board.after_penalty(color), color, absent))
         } else {
-            Rolled::Moves(Situation { board, color, dice, earlier_doubles, absent })
+            let mut situation = Situation::new(board, color, dice);
+            (situation.earlier_doubles, situation.absent) = (earlier_doubles, absent);
+            Rolled::Moves(situation)
         }
     }
 }

@@ -25,7 +25,7 @@ pub use self::gateway::GatewayCommand;
 pub(super) use self::page::PageFlags;
 use self::per_game::{Flag, PerGame};
 use self::ports::{Listen, Ports};
-pub use self::strategy::StrategyCommand;
+pub use self::strategy::{StrategyCommand, StrategyFlags};
 pub use self::up::Up;
 use crate::games::{Playable, each_game};
 use crate::process::Usage;

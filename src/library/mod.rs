@@ -1,0 +1,49 @@
+//! What a program can build on. All that is public here is stable.
+
+mod clock;
+mod network;
+mod strategy;
+
+pub use clock::Clock;
+
+/// Declares a game's `serve`.
+macro_rules! serve {
+    ($game:ty, $move:ty) => {
+        /// Runs the process as a strategy service whose moves come from `choose`, until a signal.
+        ///
+        /// It takes the flags of `turnwire strategy`, such as `--listen` and `--name`, and has its
+        /// health, reflection and logs. Calls may come on several threads at once. A panic fails
+        /// that call alone, and its text reaches the gateway's log.
+        pub fn serve(
+            choose: impl Fn(&Situation, &crate::Clock) -> $move + Send + Sync + 'static,
+        ) -> std::process::ExitCode {
+            super::strategy::main::<$game>(choose)
+        }
+    };
+}
+
+pub mod parcheesi {
+    //! Parcheesi's rules, and a service around your strategy.
+
+    pub use turnwire_parcheesi::*;
+
+    serve!(Parcheesi, Turn);
+}
+
+pub mod santorini {
+    //! Santorini's rules, and a service around your strategy.
+
+    pub use turnwire_santorini::*;
+
+    serve!(Santorini, Move);
+}
+
+pub mod tablut {
+    //! Tablut's rules, a service around your strategy, and the spec's client and converter.
+
+    pub use turnwire_tablut::*;
+
+    pub use super::network::{Network, Status};
+
+    serve!(Tablut, Move);
+}

@@ -1,0 +1,31 @@
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+use turnwire_core::Effort;
+
+use super::clock::Clock;
+use crate::commands::serve::StrategyFlags;
+use crate::games::Playable;
+use crate::logging::Logging;
+use crate::process::{self, Threads};
+use crate::variables::with_variables;
+
+/// Serves a strategy to Turnwire, by gRPC.
+#[derive(Parser)]
+struct Cli {
+    #[command(flatten)]
+    flags: StrategyFlags,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+pub(super) fn main<G: Playable>(
+    choose: impl Fn(&G::Situation, &Clock) -> G::Move + Send + Sync + 'static,
+) -> ExitCode {
+    let matches = with_variables(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let engine =
+        move |situation: &G::Situation, effort: &Effort<'_>| choose(situation, &Clock(effort));
+    process::run(&cli.logging, Threads::Workers(1), cli.flags.serve::<G>(Arc::new(engine)))
+}

@@ -1,0 +1,36 @@
+use tonic::{Request, Response, service::Routes, transport::Channel};
+use turnwire_core::{Answer, Call, Question};
+use turnwire_host::{Host, Reply};
+use turnwire_proto::{Answered, BadField, Contract, Rpc, Terms};
+
+use crate::{Board, TicTacToe};
+
+turnwire_proto::contract!("tictactoe");
+
+impl Rpc for TicTacToe {
+    const CONTRACT: Contract = CONTRACT;
+
+    async fn call(channel: Channel, call: &Call<Self>, _: bool) -> Answered<Self> {
+        let Question::Choose(board) = &call.question else {
+            return Ok((call.question.fallback(), true));
+        };
+        let mut client = v1::strategy_client::StrategyClient::new(channel);
+        let reply = client.mark(v1::MarkRequest { marked: board.0.clone() }).await?.into_inner();
+        Ok((Answer::Move(reply.square.ok_or_else(|| BadField::new("square", "is missing"))?), true))
+    }
+}
+
+/// The `Strategy` service.
+pub fn routes(host: Host<TicTacToe>) -> Routes {
+    Routes::new(v1::strategy_server::StrategyServer::new(host))
+}
+
+#[tonic::async_trait]
+impl v1::strategy_server::Strategy for Host<TicTacToe> {
+    async fn mark(&self, request: Request<v1::MarkRequest>) -> Reply<v1::MarkResponse> {
+        let board = Board::new(&request.get_ref().marked);
+        let board = board.ok_or_else(|| BadField::new("marked", "no game goes on from there"))?;
+        let square = Some(self.choose(board, Terms::default()).await?);
+        Ok(Response::new(v1::MarkResponse { square }))
+    }
+}

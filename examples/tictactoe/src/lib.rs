@@ -1,0 +1,8 @@
+//! Tic-tac-toe as a fourth game. `tests/` takes it through the gateway and the arena.
+
+mod grpc;
+mod picture;
+mod rules;
+mod wire;
+
+pub use {grpc::routes, rules::Board, rules::TicTacToe};

@@ -1,0 +1,155 @@
+//! The gateway and the arena were written for three other games, and take this one unchanged.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rand::seq::IteratorRandom;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio_util::sync::CancellationToken;
+use turnwire_arena::web::{Page, Room};
+use turnwire_arena::{Entrant, Match, Store, Terms, Venue, check};
+use turnwire_core::testing::messages;
+use turnwire_core::{
+    Answer, Audit, Catalog, Effort, Entry, Game, Outcome, Position, Question, Random, Shadow,
+    seeded,
+};
+use turnwire_gateway::layers::{Policy, never_forfeit};
+use turnwire_gateway::{
+    Address, Gateway, Lifecycle, Limits, Manner, Metrics, Pool, Watch, bind, dial,
+};
+use turnwire_host::{Host, Thinker};
+use turnwire_proto::Rpc;
+use turnwire_tictactoe::{Board, TicTacToe, routes};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn any_square(board: &Board, random: &mut Random) -> u32 {
+    board.free().choose(random).unwrap()
+}
+
+// The suite less its test of varied openings, which so small a game has no use for.
+turnwire_core::game_suite!(TicTacToe, any_square, games_survive_the_wire damaged_messages_never_panic
+    games_end_despite_ejections scripts_are_fair our_referee_passes_the_audit games_can_be_played_by_pointing);
+
+fn catalog() -> Catalog<TicTacToe> {
+    let last = |board: &Board, _: &Effort<'_>| board.free().last().unwrap();
+    let random =
+        |board: &Board, effort: &Effort<'_>| any_square(board, &mut seeded(effort.budget.seed));
+    Catalog {
+        default: "last",
+        entries: vec![Entry::new("last", last), Entry::new("random", random)],
+    }
+}
+
+/// The engine `last` as a gRPC strategy, behind a gateway with no fallback, as a legacy player.
+async fn behind_a_gateway(venue: &Venue) -> Entrant<TicTacToe> {
+    let strategy = bind(&Address::port(0)).await.unwrap();
+    let metrics = Metrics::default().of(TicTacToe::NAME);
+    let pool = Pool::new(vec![strategy.local_addr().unwrap().into()], &metrics);
+    let host = Host {
+        thinker: Thinker::new(catalog().engine("last").unwrap(), 1),
+        name: "Last".to_owned(),
+        default_time: TicTacToe::MOVE_TIME,
+        longest_time: TicTacToe::MOVE_TIME,
+    };
+    tokio::spawn(turnwire_host::serve(
+        strategy,
+        routes(host),
+        TicTacToe::CONTRACT,
+        std::future::pending(),
+    ));
+
+    let (policy, watch) = (Policy { deadline: Some(PATIENCE), fallback: false }, Watch::default());
+    let gateway = Gateway::<TicTacToe> {
+        player: never_forfeit(pool, policy, &metrics, &watch),
+        manner: Manner { move_time: TicTacToe::MOVE_TIME, name: None, seat: 0 },
+        limits: Limits::default(),
+        metrics,
+        watch,
+        lifecycle: Lifecycle::new(16),
+        silence_advice: String::new(),
+    };
+    let wire = bind(&Address::port(0)).await.unwrap();
+    let spec = format!("tcp://{}", wire.local_addr().unwrap()).parse().unwrap();
+    Arc::new(gateway).listen(wire);
+    Entrant::new(&spec, &catalog(), venue).await.unwrap()
+}
+
+fn venue() -> Venue {
+    let terms = Terms {
+        reply_limit: Some(PATIENCE),
+        startup: PATIENCE,
+        nodes: None,
+        threads: 1,
+        opening: None,
+        logs: None,
+        keeps_messages: true,
+    };
+    Venue::new(terms, CancellationToken::new())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
+    let (venue, folder) = (venue(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("store");
+    let mut store = Store::open(&path).unwrap();
+    let twin = Entrant::new(&"last".parse().unwrap(), &catalog(), &venue).await.unwrap();
+    let entrants = [behind_a_gateway(&venue).await, twin];
+    Match { games: 2, seed: 1, jobs: 1, sprt: None }
+        .play(&entrants, &venue, |_, record| store.add(record).map(drop))
+        .unwrap();
+    for number in [1, 2] {
+        let record = store.game(number).unwrap().unwrap().record;
+        assert_eq!(record.final_board, ". . x\no x o\nx o x");
+        assert!(record.seats.iter().all(|seat| seat.forfeit.is_none()), "{record:?}");
+    }
+
+    let mut page = Page::new(&path).unwrap();
+    Room::new(catalog().ready()).add_to(&mut page);
+    let listener = bind(&Address::port(0)).await.unwrap();
+    let address = listener.local_addr().unwrap().into();
+    page.serve(listener).unwrap();
+    let (mut browser, mut shown) = (dial(&address, None).await.unwrap(), String::new());
+    browser.write_all(b"GET /api/games/1 HTTP/1.0\r\nHost: localhost\r\n\r\n").await.unwrap();
+    browser.read_to_string(&mut shown).await.unwrap();
+    assert!(shown.contains(r#"["seat-x",[80,0]]"#), "{shown}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_gateway_passes_the_check() {
+    let venue = venue();
+    let (player, opponent) = (behind_a_gateway(&venue).await, catalog().engine("random").unwrap());
+    let report = check::player(player, None, opponent, 4, 1, &venue).await.unwrap().to_string();
+    assert!(report.ends_with("5 ok, 0 with a warning, 0 wrong, 0 skipped"), "{report}");
+}
+
+#[test]
+fn the_audit_finds_a_board_that_does_not_follow() {
+    let (mut audit, greeting) = (Shadow::<TicTacToe>::default(), Question::Greet(()));
+    (0..2).for_each(|seat| audit.answered(seat, &greeting, &Answer::Name("x".to_owned())));
+    let problem = audit.asked(0, &Question::Choose(Board::new(&[4]).unwrap())).unwrap_err();
+    assert!(problem.ends_with("Next should be\n. . .\n. . .\n. . ."), "{problem}");
+}
+
+#[test]
+fn lines_may_be_split_anywhere_and_end_in_any_way() {
+    for piece in 1..20 {
+        let found = messages::<TicTacToe>(b"\n \"name\" \r\n\r\n[4, 0]\n[", piece).unwrap();
+        assert_eq!(found, [&b"\"name\""[..], b"[4, 0]"]);
+    }
+}
+
+/// The game is known to have 5,478 positions, of which x has won 626, o 316, and 16 are drawn.
+#[test]
+fn the_rules_give_the_known_counts() {
+    let (mut seen, mut open) = (HashMap::new(), vec![Board::default()]);
+    while let Some(board) = open.pop() {
+        if seen.insert(board.to_string(), board.outcome()).is_none() {
+            open.extend(board.free().map(|square| board.after(&square).unwrap()));
+        }
+    }
+    let count = |outcome| seen.values().filter(|&&found| found == Some(outcome)).count();
+    let ends = [Outcome::Won(0), Outcome::Won(1), Outcome::Drawn].map(count);
+    assert_eq!((seen.len(), ends), (5478, [626, 316, 16]));
+}

@@ -165,8 +165,8 @@ async fn start_player(look_ahead: LookAhead) -> Result<Address> {
     let (address, thinker) = (listener.local_addr()?.into(), Thinker::new(Arc::new(look_ahead), 1));
     tokio::spawn(async move {
         let connection = Connection::<Santorini>::new(accept(&listener).await.0, Limits::UNTIMED);
-        let (manner, metrics) =
-            (Manner { move_time: PATIENCE, name: None, seat: 0 }, Metrics::default().of("harness"));
+        let manner = Manner { move_time: PATIENCE, name: None, seat: 0 };
+        let metrics = Metrics::default().of("harness");
         let mut player = service_fn(move |call| thinker.clone().answer(call));
         // The harness finds and logs the cause of a refusal by itself.
         _ = Conversation::new(connection, Dialler::Administrator, &manner, &metrics)

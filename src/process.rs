@@ -80,8 +80,8 @@ pub(crate) fn stop_on_signal() -> Result<CancellationToken> {
     #[cfg(unix)]
     let mut next_signal = {
         use tokio::signal::unix::{SignalKind, signal};
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let mut interrupt = signal(SignalKind::interrupt())?;
+        let mut terminate = signal(SignalKind::terminate())?;
         async move || tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
     };
     #[cfg(not(unix))]

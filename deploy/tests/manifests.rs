@@ -44,8 +44,8 @@ fn the_gateway_names_each_headless_service() {
         all.iter().filter(|manifest| manifest["spec"]["clusterIP"] == "None").collect();
     assert_eq!(headless.len(), 3);
     for service in headless {
-        let (name, port) =
-            (service["metadata"]["name"].as_str().unwrap(), &service["spec"]["ports"][0]["port"]);
+        let name = service["metadata"]["name"].as_str().unwrap();
+        let port = &service["spec"]["ports"][0]["port"];
         let flag = format!("--{}-strategy={name}:{port}", name.trim_start_matches("turnwire-"));
         assert!(arguments.contains(&flag.into()), "{name}");
     }

@@ -136,8 +136,8 @@ impl<G: Wire> Gateway<G> {
         self.metrics.refused_full.inc();
         warn!(game = G::NAME, %peer, cause = CAUSE, "closed a connection");
         if let Ok(place) = Arc::clone(&self.lifecycle.refusals).try_acquire_owned() {
-            let (mut connection, mut refusal) =
-                (Connection::<G>::new(stream, self.limits), Vec::new());
+            let mut connection = Connection::<G>::new(stream, self.limits);
+            let mut refusal = Vec::new();
             G::write_refusal(CAUSE, &mut refusal);
             tokio::spawn(async move {
                 connection.close(&refusal).await;

@@ -79,10 +79,8 @@ pub fn read_board(board: Option<&v1::Board>) -> Result<Board> {
     required("board", board, |board| {
         let heights =
             exactly("heights", &board.heights, |&height| number("", Some(height), 0..=4))?;
-        let ([a, b], [c, d]) = (
-            exactly("blue", &board.blue, read_square)?,
-            exactly("white", &board.white, read_square)?,
-        );
+        let [a, b] = exactly("blue", &board.blue, read_square)?;
+        let [c, d] = exactly("white", &board.white, read_square)?;
         Board::new(heights, [a, b, c, d]).map_err(|impossible| BadField::new("", impossible))
     })
 }
@@ -111,8 +109,8 @@ pub fn read_play(play: Option<&v1::Play>, color: Color) -> Result<Play> {
 }
 
 fn read_square(square: &v1::Square) -> Result<Square> {
-    let (row, column) =
-        (number("row", square.row, 0..=4)?, number("column", square.column, 0..=4)?);
+    let row = number("row", square.row, 0..=4)?;
+    let column = number("column", square.column, 0..=4)?;
     Square::new(row, column).ok_or_else(|| BadField::new("", "is off the board"))
 }
 

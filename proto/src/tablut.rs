@@ -69,10 +69,8 @@ fn read_position(position: &v1::Position) -> Result<Position> {
     let soldiers = |name, squares: &[String], pawn| {
         each(name, squares, |square| Ok((read_square("", square)?, pawn)))
     };
-    let (white, black) = (
-        soldiers("white", &position.white, Pawn::White)?,
-        soldiers("black", &position.black, Pawn::Black)?,
-    );
+    let white = soldiers("white", &position.white, Pawn::White)?;
+    let black = soldiers("black", &position.black, Pawn::Black)?;
     let pieces =
         white.into_iter().chain(black).chain([(read_square("king", &position.king)?, Pawn::King)]);
     let board = Board::new(pieces).map_err(|impossible| BadField::new("", impossible))?;

@@ -44,10 +44,8 @@ pub struct Check {
 impl Check {
     pub async fn run<G: Playable>(&self, config: &Path) -> Result<()> {
         let (catalog, stop) = (G::catalog(config)?, stop_on_signal()?);
-        let (venue, opponent) = (
-            Venue::new(self.refereeing.terms::<G>(), stop.clone()),
-            catalog.engine("random").map_err(Usage)?,
-        );
+        let venue = Venue::new(self.refereeing.terms::<G>(), stop.clone());
+        let opponent = catalog.engine("random").map_err(Usage)?;
         let checking = async {
             if self.administrator {
                 return anyhow::Ok(

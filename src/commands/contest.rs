@@ -81,8 +81,9 @@ impl Contest {
             keeps_messages: self.store.is_some(),
             ..self.refereeing.terms::<G>()
         };
-        let (catalog, venue, mut entrants) =
-            (G::catalog(config)?, Venue::new(terms, stop_on_signal()?), Vec::new());
+        let catalog = G::catalog(config)?;
+        let venue = Venue::new(terms, stop_on_signal()?);
+        let mut entrants = Vec::new();
         for (index, spec) in self.players.iter().enumerate() {
             let mut entrant = Entrant::<G>::new(spec, &catalog, &venue).await?;
             entrant.move_time = self.move_time.get(index).or(self.move_time.first()).copied();
@@ -94,8 +95,8 @@ impl Contest {
             DEFAULT_GAMES
         });
         let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
-        let (mut store, bar) =
-            (self.store.as_deref().map(Store::open).transpose()?, progress_bar(games));
+        let mut store = self.store.as_deref().map(Store::open).transpose()?;
+        let bar = progress_bar(games);
         let report = Match { games, seed, jobs: self.jobs, sprt: self.sprt }.play(
             &entrants,
             &venue,

@@ -81,8 +81,8 @@ impl Play {
     async fn prepare<G: Playable>(&self, config: &Path, stop: &CancellationToken) -> Result<()> {
         let (catalog, metrics) = (G::catalog(config)?, Metrics::default().of(G::NAME));
         let spec = self.player.clone().unwrap_or(PlayerSpec::Engine(catalog.default.to_owned()));
-        let (is_contest, time_limit) =
-            (self.contest_role.is_some(), self.contest_limit.or(self.time_limit));
+        let is_contest = self.contest_role.is_some();
+        let time_limit = self.contest_limit.or(self.time_limit);
         let deadline =
             self.deadline.map_or(G::deadline(&spec.to_string(), time_limit), |limit| limit.0);
         let policy = Policy { deadline, fallback: !self.no_fallback };

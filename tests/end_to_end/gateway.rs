@@ -42,8 +42,8 @@ fn messages_may_be_split_joined_and_padded() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_specs_examples_are_answered_legally() {
-    let (mut up, spec) =
-        (Server::up(""), std::fs::read_to_string("../shared/parcheesi/spec.txt").unwrap());
+    let mut up = Server::up("");
+    let spec = std::fs::read_to_string("../shared/parcheesi/spec.txt").unwrap();
     let boards = spec.lines().filter(|line| line.starts_with("<board>"));
     let moves = boards.map(|board| {
         format!("<do-move> {board} <dice> <die> 5 </die> <die> 3 </die> </dice> </do-move>")

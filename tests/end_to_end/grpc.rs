@@ -55,8 +55,8 @@ async fn bad_input_names_its_field() {
 async fn rules_and_analysis_answer_on_demand() {
     let mut up = Server::up("");
     let mut url = |game| format!("http://{}", up.address("strategy", game));
-    let (mut rules, v1::DoMoveRequest { color, board, dice, .. }) =
-        (RulesClient::connect(url("parcheesi")).await.unwrap(), roll());
+    let mut rules = RulesClient::connect(url("parcheesi")).await.unwrap();
+    let v1::DoMoveRequest { color, board, dice, .. } = roll();
     let choices = rules
         .legal_turns(v1::LegalTurnsRequest { color, board: board.clone(), dice: dice.clone() })
         .await
@@ -192,8 +192,8 @@ impl Strategy for Naive {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_strategy_gets_its_choices_until_it_needs_none_and_again_when_it_does() {
-    let (naive, incoming) =
-        (Naive::default(), TcpIncoming::bind("127.0.0.1:0".parse().unwrap()).unwrap());
+    let naive = Naive::default();
+    let incoming = TcpIncoming::bind("127.0.0.1:0".parse().unwrap()).unwrap();
     let mut gateway = Server::gateway(&incoming.local_addr().unwrap().to_string(), "--no-fallback");
     tokio::spawn(
         tonic::transport::Server::builder()

@@ -26,10 +26,8 @@ fn the_gateway_stops_accepting_and_lets_a_running_game_end() {
 fn a_parcheesi_game_ends_at_the_next_start_game_or_with_the_drain_time() {
     for (drain_time, starts_again) in [("1h", true), ("200ms", false)] {
         let mut up = Server::up(&format!("--drain-time {drain_time}"));
-        let (mut peer, start) = (
-            Peer::dial(&up.address("gateway", "parcheesi")),
-            PARCHEESI_GAME.lines().next().unwrap(),
-        );
+        let mut peer = Peer::dial(&up.address("gateway", "parcheesi"));
+        let start = PARCHEESI_GAME.lines().next().unwrap();
         peer.send(start).line();
         up.process.signal(Signal::INT);
         up.logged(&["draining"]);

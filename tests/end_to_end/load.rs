@@ -77,15 +77,13 @@ async fn play(address: String, number: u64, counters: Arc<Counters>) {
             if counters.stop.load(Relaxed) {
                 return;
             }
-            let (call, asked) = (
-                Call {
-                    game_id: GameId(seed),
-                    question,
-                    budget: Budget::of(Duration::ZERO),
-                    deadline: None,
-                },
-                Instant::now(),
-            );
+            let call = Call {
+                game_id: GameId(seed),
+                question,
+                budget: Budget::of(Duration::ZERO),
+                deadline: None,
+            };
+            let asked = Instant::now();
             let answer =
                 tokio::time::timeout(PATIENCE, seats[seat].ask(call)).await.unwrap().unwrap();
             counters.slowest_micros.fetch_max(asked.elapsed().as_micros() as u64, Relaxed);

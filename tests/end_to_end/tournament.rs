@@ -97,8 +97,9 @@ fn row<'a>(standings: &'a Value, name: &str) -> &'a Value {
 }
 
 fn survives_being_killed(size: usize) {
-    let (unbroken, broken, games) =
-        (Course::new(class(size)), Course::new(class(size)), size * (size - 1) / 2);
+    let unbroken = Course::new(class(size));
+    let broken = Course::new(class(size));
+    let games = size * (size - 1) / 2;
     let ran = unbroken.run("--jobs 2").expect(0);
     for (name, kind) in ROGUES
         .map(|(name, kind, _)| (name, kind))

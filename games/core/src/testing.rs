@@ -205,8 +205,9 @@ pub fn scripts_are_fair<G: Exam>(_: Chooser<G>) {
 pub fn our_referee_passes_the_audit<G: Exam>(choose: Chooser<G>) {
     let mut unmade = G::MISTAKES.to_vec();
     for seed in 0..20 {
-        let (mut table, mut audit, mut random) =
-            (G::Table::new(seed, Opening::Standard), G::Audit::default(), seeded(seed));
+        let mut table = G::Table::new(seed, Opening::Standard);
+        let mut audit = G::Audit::default();
+        let mut random = seeded(seed);
         while let Some((seat, question)) = table.pending() {
             assert_eq!(audit.asked(seat, &question), Ok(()));
             let answer = question.answer_with(G::SEATS[seat], |situation| {

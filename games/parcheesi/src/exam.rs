@@ -55,8 +55,8 @@ const POSITIONS: [(&str, &str, Color, &[u8]); 20] = [
 ];
 
 fn roll(board: &str, color: Color, faces: &[u8]) -> Question<Parcheesi> {
-    let (board, dice) =
-        (board.parse().expect("a possible board"), Dice::new(faces).expect("real dice"));
+    let board = board.parse().expect("a possible board");
+    let dice = Dice::new(faces).expect("real dice");
     Question::Choose(Situation::new(board, color, dice))
 }
 

@@ -15,8 +15,8 @@ fn any_turn(situation: &Situation, random: &mut Random) -> Turn {
 game_suite!(Parcheesi, any_turn);
 
 fn random_game(seed: u64) -> Vec<(usize, Question<Parcheesi>)> {
-    let (mut table, mut random) =
-        (<Parcheesi as Game>::Table::new(seed, Opening::Standard), seeded(seed));
+    let mut table = <Parcheesi as Game>::Table::new(seed, Opening::Standard);
+    let mut random = seeded(seed);
     let next = || {
         let (seat, question) = table.pending()?;
         table

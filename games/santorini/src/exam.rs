@@ -45,8 +45,8 @@ impl Exam for Santorini {
 
     fn scripts() -> Vec<Script<Self>> {
         let script = |name, color: Color, taken, play: Option<Situation>| {
-            let (place, over) =
-                (Situation::Place { color, taken }, GameOver { winner: "nobody".to_owned() });
+            let place = Situation::Place { color, taken };
+            let over = GameOver { winner: "nobody".to_owned() };
             let middle = [place].into_iter().chain(play).map(Question::Choose);
             Script {
                 name,
@@ -63,10 +63,8 @@ impl Exam for Santorini {
             let board = Board::new(heights, workers.map(square)).expect("a possible board");
             script(name, Color::Blue, None, Some(Situation::Play { color: Color::Blue, board }))
         };
-        let (corners, white) = (
-            Some([0, 4].map(square)),
-            Situation::Play { color: Color::White, board: Board::CORNERS },
-        );
+        let corners = Some([0, 4].map(square));
+        let white = Situation::Play { color: Color::White, board: Board::CORNERS };
         let messages = [
             script("Register, Place and Game Over", Color::Blue, None, None),
             script(

@@ -62,8 +62,8 @@ fn check_game(record: &Value) {
     assert_eq!(record["final_turn"], json!(state.turn));
 
     if cache.is_none() {
-        let (mut table, mut moves) =
-            (<Tablut as Game>::Table::new(0, Opening::Standard), moves.iter());
+        let mut table = <Tablut as Game>::Table::new(0, Opening::Standard);
+        let mut moves = moves.iter();
         while let Some((_, question)) = table.pending() {
             table.accept(&question.answer_with("x", |_| step(moves.next().unwrap()))).unwrap();
         }

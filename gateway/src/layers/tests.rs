@@ -177,8 +177,8 @@ async fn a_restart_of_the_only_replica_is_waited_out() {
 #[tokio::test(start_paused = true)]
 async fn a_long_outage_is_played_by_fallback_without_delay() {
     for mood in [Dead, Frozen] {
-        let (rig, fallback) =
-            (Rig::new(&[mood, mood], true).await, Question::Choose(situation()).fallback());
+        let rig = Rig::new(&[mood, mood], true).await;
+        let fallback = Question::Choose(situation()).fallback();
         let (answer, took) = rig.turn(SECOND).await;
         assert!(answer == Ok(fallback.clone()) && took < DEADLINE);
         sleep(2 * SECOND).await;

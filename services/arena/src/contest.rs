@@ -68,8 +68,10 @@ impl Match {
         }
         let mut tallies: Vec<Tally> =
             entrants.iter().map(|entrant| Tally::of(&entrant.name)).collect();
-        let (mut games, mut set_points, mut sets, mut early) =
-            (0, 0.0, Samples::default(), BTreeMap::new());
+        let mut games = 0;
+        let mut set_points = 0.0;
+        let mut sets = Samples::default();
+        let mut early = BTreeMap::new();
         let fixtures = (0..self.games).map(|number| self.fixture(entrants, number));
         play_all(entrants, fixtures, self.jobs, venue, |number, fixture, record| {
             early.insert(number as u64, (fixture, record));
@@ -96,8 +98,8 @@ impl Match {
             .into_iter()
             .map(|tally| Standing { win_rate: wilson(tally.wins, tally.games()), tally })
             .collect();
-        let (elo, sprt) =
-            (sets.elo().filter(|_| seats == 2), self.sprt.map(|sprt| sprt.state(&sets, seats)));
+        let elo = sets.elo().filter(|_| seats == 2);
+        let sprt = self.sprt.map(|sprt| sprt.state(&sets, seats));
         Ok(MatchReport { games, players, seed: self.seed, elo, sprt })
     }
 

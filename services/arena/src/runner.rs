@@ -19,8 +19,9 @@ pub(crate) fn play_all<G: Wire + Rpc>(
     venue: &Venue,
     mut finished: impl FnMut(usize, Fixture, GameRecord) -> Result<ControlFlow<()>, ArenaError>,
 ) -> Result<(), ArenaError> {
-    let (runtime, queue, halt) =
-        (Handle::current(), Mutex::new(fixtures.enumerate()), venue.stop.child_token());
+    let runtime = Handle::current();
+    let queue = Mutex::new(fixtures.enumerate());
+    let halt = venue.stop.child_token();
     let (report, results) = mpsc::sync_channel(64);
     let work = |report: mpsc::SyncSender<_>| {
         let next = || queue.lock().next();

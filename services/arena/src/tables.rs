@@ -105,8 +105,9 @@ impl<G: Wire + Rpc> Tables<G> {
         listeners: &[TcpListener],
         people: &mut mpsc::Receiver<Person<G>>,
     ) -> Party<G> {
-        let (mut guests, mut person, mut since) =
-            (Vec::<Guest<G>>::new(), None::<Person<G>>, Instant::now());
+        let mut guests = Vec::<Guest<G>>::new();
+        let mut person = None::<Person<G>>;
+        let mut since = Instant::now();
         let wanted = self.guests.clamp(1, G::SEATS.len());
         while guests.is_empty() || guests.len() + usize::from(person.is_some()) < wanted {
             let free = listeners

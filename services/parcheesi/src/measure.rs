@@ -18,8 +18,9 @@ const FRESH: u64 = 0x6d65_6173_7572_6564;
 
 /// Each roll of a game of `best` against itself with its choice, and the winner.
 fn self_play(game: u64, nodes: u64) -> (Vec<(Situation, Ranked)>, Color) {
-    let (mut moment, mut random, mut rolls) =
-        (Moment::opening([false; 4]), seeded(derive_seed(FRESH, game)), Vec::new());
+    let mut moment = Moment::opening([false; 4]);
+    let mut random = seeded(derive_seed(FRESH, game));
+    let mut rolls = Vec::new();
     while !moment.is_over() {
         moment = match moment.roll(random.random_range(0..36)) {
             Rolled::Punished(next) => next,
@@ -88,8 +89,9 @@ pub struct Tenth {
 
 /// Has `best` play itself, at `nodes` a move, and checks each chance that it states.
 pub fn calibration(games: u64, nodes: u64) -> Calibration {
-    let (mut tenths, mut stated, mut by_progress) =
-        ([Tenth::default(); 10], Vec::new(), Vec::new());
+    let mut tenths = [Tenth::default(); 10];
+    let mut stated = Vec::new();
+    let mut by_progress = Vec::new();
     for game in 0..games {
         let ((rolls, winner), mut seen) = (self_play(game, nodes), [false; 10]);
         for (_, Ranked { moment, chances, .. }) in

@@ -17,16 +17,14 @@ fn main() {
     for turns in settings.iter().filter_map(|setting| setting.parse().ok()) {
         let time = |record: &serde_json::Value| {
             let board: Board = record["board"].to_string().parse().expect("a board");
-            let (color, began) =
-                (Color::ALL[usize::from(record["color"] == "white")], Instant::now());
+            let color = Color::ALL[usize::from(record["color"] == "white")];
+            let began = Instant::now();
             std::hint::black_box(LookAhead { turns, reading }.safe_plays(&board, color));
             (began.elapsed(), record["id"].as_u64().unwrap_or_default())
         };
         let times: Vec<(Duration, u64)> = records(file).iter().map(time).collect();
-        let (total, (slowest, id)) = (
-            times.iter().map(|time| time.0).sum::<Duration>(),
-            times.iter().max().expect("a record"),
-        );
+        let total = times.iter().map(|time| time.0).sum::<Duration>();
+        let (slowest, id) = times.iter().max().expect("a record");
         println!(
             "n={turns} {reading:?} positions={} seconds={:.6} slowest={slowest:.3?} id={id}",
             times.len(),

@@ -195,8 +195,8 @@ impl Node for Position {
                 (both & 1 | both >> 31 & 2) as usize
             };
             let [from, to, site] = indices(step);
-            let (climb, height) =
-                (two_bits(odd, from) << 2 | two_bits(odd, to), two_bits(odd, site));
+            let climb = two_bits(odd, from) << 2 | two_bits(odd, to);
+            let height = two_bits(odd, site);
             [
                 usize::from(step >> 5) << 2 | climb & 3,
                 1 << 12 | usize::from(step & 1023) << 2 | height,
@@ -220,8 +220,8 @@ impl Node for Position {
 
     #[inline(always)]
     fn inputs(&self) -> [u64; 10] {
-        let ([a, b, c, d], [e, f, g, h]) =
-            (self.planes(self.color), self.planes(self.color.opponent()));
+        let [a, b, c, d] = self.planes(self.color);
+        let [e, f, g, h] = self.planes(self.color.opponent());
         let storeys = |low| pair(self.board.at_least(low), self.board.at_least(low + 1));
         [storeys(1), storeys(3), a, b, c, d, e, f, g, h]
     }

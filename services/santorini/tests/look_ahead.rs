@@ -11,11 +11,11 @@ use turnwire_santorini_strategy::{LookAhead, Reading, catalog};
 
 fn check_look_ahead(record: &Value) {
     let board: Board = record["board"].to_string().parse().unwrap();
-    let (color, turns) =
-        (Color::ALL[usize::from(record["color"] == "white")], record["n"].as_u64().unwrap() as u8);
+    let color = Color::ALL[usize::from(record["color"] == "white")];
+    let turns = record["n"].as_u64().unwrap() as u8;
     let assert_safe = |engine: &dyn Engine<_>, safe: &[Play]| {
-        let (situation, effort) =
-            (Situation::Play { color, board }, Effort::new(Budget::of(Duration::ZERO)));
+        let situation = Situation::Play { color, board };
+        let effort = Effort::new(Budget::of(Duration::ZERO));
         let chosen = engine.choose(&situation, &effort);
         assert_eq!(situation.judge(chosen), Ok(()));
         let Move::Play(play) = chosen else { return };
@@ -44,8 +44,8 @@ corpus_test!(safe_plays, "santorini", "lookahead.jsonl", check_look_ahead);
 /// With no look-ahead of its own, and a hundredth of its usual second.
 fn check_best(record: &Value) {
     let board: Board = record["board"].to_string().parse().unwrap();
-    let (color, turns) =
-        (Color::ALL[usize::from(record["color"] == "white")], record["n"].as_u64().unwrap() as u8);
+    let color = Color::ALL[usize::from(record["color"] == "white")];
+    let turns = record["n"].as_u64().unwrap() as u8;
     let best = catalog("absent".as_ref()).unwrap().engine("best").unwrap();
     let choose = |board, color| {
         let effort = Effort::new(Budget { nodes: Some(50_000), ..Budget::of(Duration::MAX) });
@@ -79,10 +79,8 @@ corpus_test!(best_misses_no_win_and_no_defence, "santorini", "lookahead.jsonl", 
 fn is_safe(board: &Board, us: Color, play: Play, look_ahead: LookAhead) -> bool {
     let (after, them) = (board.play(us, play).unwrap(), us.opponent());
     let holds = |reply| {
-        let (board, shorter) = (
-            after.play(them, reply).unwrap(),
-            LookAhead { turns: look_ahead.turns - 1, ..look_ahead },
-        );
+        let board = after.play(them, reply).unwrap();
+        let shorter = LookAhead { turns: look_ahead.turns - 1, ..look_ahead };
         let mut answers = board.plays(us).map(|answer| is_safe(&board, us, answer, shorter));
         board.can_play(us)
             && if look_ahead.reading == Reading::Forced {

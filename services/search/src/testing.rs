@@ -152,10 +152,8 @@ pub fn each_level_beats_the_one_below<N: Node>(searcher: &Searcher<N>) {
                 if node.wins_at_once() || choices.is_empty() {
                     return node.wins_at_once() == (mover == 0);
                 }
-                let (root, effort) = (
-                    Root { seen: &seen, ..Root::of(&choices) },
-                    nodes(20_000, game << 16 | seen.len() as u64),
-                );
+                let root = Root { seen: &seen, ..Root::of(&choices) };
+                let effort = nodes(20_000, game << 16 | seen.len() as u64);
                 let next = choices[levels[mover].order(searcher, root, &effort)[0]];
                 if seen.iter().any(|old| old.key() == next.key()) {
                     return false;

@@ -50,8 +50,8 @@ impl Strategy for Service {
 
     async fn analyze(&self, request: Request<v1::AnalyzeRequest>) -> Reply<v1::AnalyzeResponse> {
         let v1::AnalyzeRequest { position, history, turns, think_ms, nodes } = request.into_inner();
-        let (situation, wanted) =
-            (read_situation(position.as_ref(), &history)?, read_turns(turns)?);
+        let situation = read_situation(position.as_ref(), &history)?;
+        let wanted = read_turns(turns)?;
         let Some(situation) = situation else { return Ok(Response::new(Default::default())) };
         let (node, seen) = Searched::with_seen(&situation);
         let analysis = self.0.analyze((think_ms, nodes), move |effort| {

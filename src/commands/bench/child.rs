@@ -22,10 +22,8 @@ impl Child {
             .stderr(Stdio::piped())
             .kill_on_drop(true);
         let mut process = command.spawn()?;
-        let (mut log, mut last) = (
-            BufReader::new(process.stderr.take().context("no log")?).lines(),
-            serde_json::Value::Null,
-        );
+        let mut log = BufReader::new(process.stderr.take().context("no log")?).lines();
+        let mut last = serde_json::Value::Null;
         while last["message"] != "listening" || last["service"] != service {
             let line = log
                 .next_line()

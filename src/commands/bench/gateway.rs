@@ -71,8 +71,9 @@ impl Load {
 
         let mut rows = Vec::new();
         for &at_once in &self.at_once {
-            let (mut direct, mut relayed, cpu_before) =
-                (Timings::default(), Timings::default(), gateway.cpu_time());
+            let mut direct = Timings::default();
+            let mut relayed = Timings::default();
+            let cpu_before = gateway.cpu_time();
             let turns = (self.turns as usize).div_ceil(ROUNDS * at_once);
             for _ in 0..ROUNDS {
                 let client = client.clone();
@@ -137,15 +138,11 @@ async fn play<G: Playable, P: Player<G>, Seating: Future<Output = Result<P>>>(
     let mut latencies = Vec::with_capacity(turns);
     while latencies.len() < turns {
         let seed = rand::random();
-        let (mut table, mut players) = (
-            G::Table::new(seed, Opening::Varied),
-            try_join_all(G::SEATS.iter().map(|_| seat())).await?,
-        );
+        let mut table = G::Table::new(seed, Opening::Varied);
+        let mut players = try_join_all(G::SEATS.iter().map(|_| seat())).await?;
         while let Some((seat, question)) = table.pending().filter(|_| latencies.len() < turns) {
-            let (is_turn, budget) = (
-                matches!(question, Question::Choose(_)),
-                Budget { seed: rand::random(), ..Budget::of(G::MOVE_TIME) },
-            );
+            let is_turn = matches!(question, Question::Choose(_));
+            let budget = Budget { seed: rand::random(), ..Budget::of(G::MOVE_TIME) };
             let asked = Instant::now();
             let answer = players[seat]
                 .ask(Call { game_id: GameId(seed), question, budget, deadline: None })

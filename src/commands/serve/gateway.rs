@@ -174,8 +174,8 @@ impl<'a> Gateways<'a> {
 
     /// Serves `Watch`, and returns where. Its port gives way, since the games do not need it.
     pub async fn let_watch(&self) -> Result<Option<Address>> {
-        let (ports, chosen) =
-            (Ports { gives_way: true, ..self.ports }, self.flags.watch_listen.clone());
+        let ports = Ports { gives_way: true, ..self.ports };
+        let chosen = self.flags.watch_listen.clone();
         let Some(listener) =
             ports.open("watch", None, "watch-listen", chosen, Some(WATCH_PORT)).await?
         else {
@@ -217,9 +217,8 @@ impl<'a> Gateways<'a> {
         let metrics = self.metrics.of(G::NAME);
         let pool =
             Pool::new(games.get::<G, _>(&STRATEGY).unwrap_or_else(|| vec![strategy]), &metrics);
-        let (defaults, or) = (Limits::default(), |limit: Option<Limit>, default| {
-            limit.map_or(default, |limit| limit.0)
-        });
+        let defaults = Limits::default();
+        let or = |limit: Option<Limit>, default| limit.map_or(default, |limit| limit.0);
         let gateway = Arc::new(Gateway::<G> {
             player: never_forfeit(
                 pool,

@@ -34,8 +34,8 @@ impl Report {
 fn write_case(game: &str, check: &Finding, xml: &mut Writer<Vec<u8>>) -> io::Result<()> {
     let first_line = check.problem.as_deref().and_then(|problem| problem.lines().next());
     let summary = printable(first_line.unwrap_or_default());
-    let (message, details) =
-        (("message", &*summary), BytesText::new(&check.details()).into_owned());
+    let message = ("message", &*summary);
+    let details = BytesText::new(&check.details()).into_owned();
     xml.create_element("testcase")
         .with_attributes([("classname", game), ("name", &check.name)])
         .write_inner_content(|xml| match check.status {

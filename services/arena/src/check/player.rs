@@ -90,14 +90,12 @@ async fn follow<G: Exam + Rpc>(
     entrant: &Entrant<G>,
     venue: &Venue,
 ) -> Result<Finding, ArenaError> {
-    let (mut seated, mut finding) =
-        (entrant.sit(script.seat, venue).await?, Finding::passed(script.name));
+    let mut seated = entrant.sit(script.seat, venue).await?;
+    let mut finding = Finding::passed(script.name);
     for question in &script.questions {
         let budget = venue.terms.budget(entrant.move_time.unwrap_or(MOVE_TIME));
-        let (call, began) = (
-            Call { game_id: GameId(0), question: question.clone(), budget, deadline: None },
-            Instant::now(),
-        );
+        let call = Call { game_id: GameId(0), question: question.clone(), budget, deadline: None };
+        let began = Instant::now();
         let reply = seated.ask_in_time(call).await;
         let mut verdict = reply.clone().and_then(|answer| {
             question.judge(&answer).map_err(|illegal| Fault::Illegal(illegal.0))
@@ -149,8 +147,8 @@ async fn afterthought<G: Exam + Rpc>(
 
 /// The first fault of a whole game, or else its first warning.
 fn review<G: Exam>(name: &str, seat: usize, record: &GameRecord) -> Finding {
-    let (mut session, mut finding) =
-        (G::Session::new(Dialler::Player, seat), Finding::passed(name));
+    let mut session = G::Session::new(Dialler::Player, seat);
+    let mut finding = Finding::passed(name);
     for exchange in record.exchanges.iter().filter(|exchange| exchange.seat == G::SEATS[seat]) {
         let question = session.hear(exchange.sent.as_bytes()).ok().or_else(|| session.unasked());
         let kind =

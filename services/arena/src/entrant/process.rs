@@ -55,10 +55,8 @@ impl Process {
         let (mut child, tree) =
             Tree::spawn(&mut shell, &venue.marker).map_err(ArenaError::Start)?;
 
-        let (output, readers) = (
-            Arc::new(Mutex::new(Output { log, length: 0, last_words: Vec::new() })),
-            TaskTracker::new(),
-        );
+        let output = Arc::new(Mutex::new(Output { log, length: 0, last_words: Vec::new() }));
+        let readers = TaskTracker::new();
         if let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) {
             readers.spawn(keep(stdout, Arc::clone(&output)));
             readers.spawn(keep(stderr, Arc::clone(&output)));

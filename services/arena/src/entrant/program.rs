@@ -85,8 +85,8 @@ impl Program {
                 None => dial_until_up(port).await,
             }
         };
-        let (startup, verb) =
-            (venue.terms.startup, if listener.is_some() { "dial" } else { "listen on" });
+        let startup = venue.terms.startup;
+        let verb = if listener.is_some() { "dial" } else { "listen on" };
         let connected = tokio::select! {
             biased;
             stream = timeout(startup, connecting) => stream.map_err(|_| true),

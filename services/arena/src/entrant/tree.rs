@@ -38,10 +38,8 @@ pub(crate) fn end_strays(marker: &str) {
         else {
             continue;
         };
-        let (environment, wanted) = (
-            std::fs::read(entry.path().join("environ")).unwrap_or_default(),
-            format!("{MARKER_VARIABLE}={marker}"),
-        );
+        let environment = std::fs::read(entry.path().join("environ")).unwrap_or_default();
+        let wanted = format!("{MARKER_VARIABLE}={marker}");
         if environment
             .split(|&byte| byte == 0)
             .any(|variable| variable.starts_with(wanted.as_bytes()))

@@ -191,8 +191,8 @@ mod tests {
     #[test]
     fn a_game_comes_back_whole_whatever_its_text() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, record) =
-            (folder.path().join("store"), record("x'); DROP TABLE games; --\n\0é"));
+        let path = folder.path().join("store");
+        let record = record("x'); DROP TABLE games; --\n\0é");
         let id = Store::open(&path).unwrap().add(&record).unwrap();
         assert_eq!(
             Store::open(&path).unwrap().game(id).unwrap(),

@@ -47,8 +47,8 @@ impl Standings {
         rounds_won: Option<&[u32]>,
     ) -> Self {
         let index: HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
-        let (mut tallies, mut totals) =
-            (names.iter().map(|name| Tally::of(name)).collect::<Vec<_>>(), vec![0.0; names.len()]);
+        let mut tallies = names.iter().map(|name| Tally::of(name)).collect::<Vec<_>>();
+        let mut totals = vec![0.0; names.len()];
         let (mut ratings, mut games, mut unplayed) = (Ratings::new(names.len()), 0, 0);
         let mut meetings = FxHashMap::<_, [u32; 3]>::default();
         for result in scheduled {

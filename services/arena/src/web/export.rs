@@ -37,8 +37,8 @@ pub fn export<G: Picture>(
     write("turnwire.js", &script())?;
 
     let (standings, stage) = (with_cross_table(standings), stage::<G>());
-    let (name, (store, id)) =
-        (standings["tournament"].as_str().unwrap_or_default(), tournament.stored());
+    let name = standings["tournament"].as_str().unwrap_or_default();
+    let (store, id) = tournament.stored();
     let listed = id.map(|id| {
         store.newest(&Selection { tournament: Some(id), ..Selection::default() }, u32::MAX)
     });

@@ -108,8 +108,9 @@ pub(super) async fn find(page: &Arc<Page>, id: &str) -> Result<Found, Refusal> {
     };
     let game = page.read(move |store| store.game(number)).await?;
     let game = game.ok_or_else(|| missing(format!("game {number}")))?;
-    let (room, heading, mut progress) =
-        (page.room(&game.record.game)?, stored_heading(&game), Progress::default());
+    let room = page.room(&game.record.game)?;
+    let heading = stored_heading(&game);
+    let mut progress = Progress::default();
     (progress.exchanges, progress.is_over) =
         (game.record.exchanges.into_iter().map(Arc::new).collect(), true);
     Ok(Found {
@@ -132,8 +133,9 @@ pub(super) async fn follow(
             _ = timeout(HEARTBEAT, found.progress.changed()).await;
         }
         let now = found.progress.borrow_and_update().clone();
-        let (mut update, count, is_over) =
-            ((found.heading)(&now), now.exchanges.len(), now.is_over);
+        let mut update = (found.heading)(&now);
+        let count = now.exchanges.len();
+        let is_over = now.is_over;
         let projecting = blocking(move || {
             let frames = now.exchanges[shown.unwrap_or(0)..]
                 .iter()

@@ -89,8 +89,8 @@ pub(super) fn lessons(network: &Network, seeds: &[u64]) -> Vec<(Moment, Chances)
     let (mut table, mut lessons, mut steps) = (Table::new(network), Vec::new(), Vec::new());
     for &seed in seeds {
         let random = &mut seeded(seed);
-        let (is_mixed, is_short_handed) =
-            (random.random_bool(MIXED_GAMES), random.random_bool(SHORT_HANDED_GAMES));
+        let is_mixed = random.random_bool(MIXED_GAMES);
+        let is_short_handed = random.random_bool(SHORT_HANDED_GAMES);
         let seats = [(); 4].map(|()| {
             (is_mixed && random.random_bool(0.6))
                 .then(|| STRANGERS[random.random_range(0..STRANGERS.len())])

@@ -69,8 +69,8 @@ impl WithSimd for Study<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> f32 {
         let Self(Learner { network, gradient, .. }, features, target) = self;
-        let (Activations { wide, narrow, chances }, layers) =
-            (network.forward(features), network.layers());
+        let Activations { wide, narrow, chances } = network.forward(features);
+        let layers = network.layers();
         let split = gradient.weights.len() - UPPER;
         let (first, upper) = gradient.weights.split_at_mut(split);
         let (second, third) = upper.split_at_mut((WIDE + 1) * NARROW);

@@ -83,8 +83,8 @@ impl<N: Node> Student<N> {
         active.push(input_count::<N>() as u16);
 
         let (weights, head) = (&self.state[0], Parts::head::<N>(lesson.node.side()));
-        let (first, (second, rest)) =
-            (weights.as_chunks::<WIDE>().0, weights[head.clone()].as_chunks::<WIDE>());
+        let first = weights.as_chunks::<WIDE>().0;
+        let (second, rest) = weights[head.clone()].as_chunks::<WIDE>();
         let (second_bias, third) = rest.split_at(NARROW);
         let mut wide = [0.0; WIDE];
         // Part of a row at a time stays in the registers.

@@ -5,7 +5,7 @@ use rand::RngExt;
 use turnwire_core::testing::seeded_cases;
 use turnwire_core::{Game, Opening, Question, Random, Table, game_suite, seeded};
 use turnwire_parcheesi::{
-    Board, Color, Dice, Generator, Move, Parcheesi, Pawn, Played, Situation, Turn,
+    Board, Color, Dice, Generator, Move, Parcheesi, Pawn, Situation, Turn,
 };
 
 fn any_turn(situation: &Situation, random: &mut Random) -> Turn {
@@ -36,7 +36,8 @@ proptest! {
             let Question::Choose(situation) = question else { continue };
             let choices = situation.choices();
             for choice in &choices {
-                prop_assert_eq!(situation.play(&choice.turn), Ok(Played { board: choice.board, leniency: None }));
+                let played = situation.play(&choice.turn).map(|played| (played.board, played.leniency));
+                prop_assert_eq!(played, Ok((choice.board, None)));
             }
             let reached = situation.play(&any_turn(&situation, &mut seeded(seed)))?.board;
             prop_assert!(choices.iter().any(|choice| choice.board == reached), "{situation}");

@@ -1,5 +1,7 @@
 //! Sockets, for any game: the player's end of a legacy wire ([`Gateway`]), the administrator's end
 //! ([`Proxy`]), and the [`layers`] around a [`Pool`] of replicas that keep a turn from being lost.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod address;
 mod connection;

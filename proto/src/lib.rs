@@ -1,5 +1,7 @@
 //! Turnwire's gRPC contract: the generated code, its conversions to and from the games' own types,
 //! and each game's client as a [`Player`](turnwire_core::Player).
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod client;
 mod contract;

@@ -2,6 +2,8 @@
 //!
 //! A protocol is a list of [`Question`]s and [`Answer`]s, and a [`Player`] is anything that
 //! answers them. A [`Game`] gives their rules and their form on the wire. Nothing here does I/O.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod catalog;
 mod engine;

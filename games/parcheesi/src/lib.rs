@@ -1,5 +1,8 @@
-//! Parcheesi's rules, and the XML protocol of the University of Chicago's Software Construction
-//! course. Nothing here does I/O.
+//! Parcheesi's rules, as the University of Chicago's Software Construction course has them. Nothing
+//! here does I/O.
+//!
+//! A [`Situation`] is a [`Board`], a [`Color`] and its [`Dice`]. It lists its legal turns, each with
+//! the board that it leads to:
 //!
 //! ```
 //! use turnwire_parcheesi::{Board, Color, Dice, Situation};
@@ -10,6 +13,24 @@
 //! assert_eq!(situation.play(&choices[0].turn)?.board, choices[0].board);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! It also judges any turn, and names the rule that is broken. A board can be written as a line, with
+//! each colour's four places:
+//!
+//! ```
+//! use turnwire_parcheesi::{Color, Dice, Move, Situation};
+//!
+//! let board = "23,S,S,S/25,25,S,S/S,S,S,S/S,S,S,S".parse()?;
+//! let situation = Situation::new(board, Color::Green, Dice::new(&[3, 6])?);
+//! let step = Move::Main { pawn: Color::Green.pawns()[0], start: 23, distance: 3 };
+//! assert_eq!(
+//!     situation.play(&[step]).unwrap_err().to_string(),
+//!     "green 0 cannot pass or land on the red blockade on square 25"
+//! );
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A search lists turns with a [`Generator`], which allocates nothing.
 
 mod audit;
 mod board;

@@ -4,9 +4,7 @@ use proptest::prelude::*;
 use rand::RngExt;
 use turnwire_core::testing::seeded_cases;
 use turnwire_core::{Game, Opening, Question, Random, Table, game_suite, seeded};
-use turnwire_parcheesi::{
-    Board, Color, Dice, Generator, Move, Parcheesi, Pawn, Situation, Turn,
-};
+use turnwire_parcheesi::{Board, Color, Dice, Generator, Move, Parcheesi, Pawn, Situation, Turn};
 
 fn any_turn(situation: &Situation, random: &mut Random) -> Turn {
     situation.turn_by(|moves| random.random_range(0..moves.len()))

@@ -1,5 +1,7 @@
-//! Santorini for two players without god powers, and the JSON protocol of Northwestern
-//! University's Software Construction course. Nothing here does I/O.
+//! Santorini for two players without god powers, as Northwestern University's Software Construction
+//! course has it. Nothing here does I/O.
+//!
+//! A [`Board`] lists its legal plays, and makes them:
 //!
 //! ```
 //! use turnwire_santorini::{Board, Color};
@@ -10,6 +12,28 @@
 //! assert_eq!(board.play(Color::Blue, play)?.plays(Color::White).count(), 36);
 //! # Ok::<(), turnwire_santorini::IllegalMove>(())
 //! ```
+//!
+//! It is read from the protocol's JSON, and names the rule that a play breaks:
+//!
+//! ```
+//! use turnwire_santorini::{Board, Color, Direction, Play, Worker};
+//!
+//! let board: Board = r#"[
+//!     [[0,"blue1"], 2, 0, 0, [0,"blue2"]],
+//!     [0, 0, 0, 0, 0],
+//!     [0, 0, 0, 0, 0],
+//!     [0, 0, 0, 0, 0],
+//!     [[0,"white2"], 0, 0, 0, [0,"white1"]]
+//! ]"#.parse()?;
+//! let play = Play { worker: Worker::Blue1, step: Direction::E, build: Some(Direction::S) };
+//! assert_eq!(
+//!     board.play(Color::Blue, play).unwrap_err().to_string(),
+//!     "blue1 cannot climb from level 0 to level 2: a step goes up one level at most"
+//! );
+//! # Ok::<(), turnwire_santorini::ProtocolError>(())
+//! ```
+//!
+//! A [`Situation`] is what a player is asked: to place its workers, or to play.
 
 mod audit;
 mod board;

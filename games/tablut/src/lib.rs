@@ -1,5 +1,18 @@
-//! Ashton Tablut as the official server of the University of Bologna's contest applies it, and
-//! that server's length-prefixed JSON. Nothing here does I/O.
+//! Ashton Tablut, as the official server of the University of Bologna's contest applies it. Nothing
+//! here does I/O.
+//!
+//! A [`Position`] lists its legal moves, and names the rule that any other breaks:
+//!
+//! ```
+//! use turnwire_tablut::Position;
+//!
+//! assert_eq!(Position::OPENING.moves().count(), 56);
+//! let illegal = Position::OPENING.play("e4-e3".parse()?).unwrap_err();
+//! assert_eq!(illegal.to_string(), "e4-e3 is blocked by the piece on e3");
+//! # Ok::<(), turnwire_tablut::BadSquare>(())
+//! ```
+//!
+//! The server's JSON state converts to a [`Matrix`] and back:
 //!
 //! ```
 //! use turnwire_tablut::{Pawn, Position, Turn, json_to_matrix, matrix_to_json};
@@ -9,6 +22,8 @@
 //! assert_eq!((matrix[2][7], turn), (Pawn::White, Turn::Black));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A [`Situation`] adds the positions that would be a draw. A search works with [`bits`].
 
 mod audit;
 pub mod bits;

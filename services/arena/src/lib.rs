@@ -3,6 +3,8 @@
 //!
 //! A player's fault is data, to store and show. An [`ArenaError`] is our own failure, and never
 //! costs a player a game.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 pub mod check;
 mod columns;

@@ -1,4 +1,6 @@
 //! Parcheesi's engines, and `turnwire.parcheesi.v1` around them.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod evaluator;
 mod expectimax;

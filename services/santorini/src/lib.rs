@@ -1,4 +1,6 @@
 //! Santorini's engines, and `turnwire.santorini.v1` around them.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod config;
 mod look_ahead;

@@ -1,5 +1,7 @@
 //! What Turnwire's engines share. For two players and no chance: a selective alpha-beta search, its
 //! integer network, and their training by self-play. For four players and dice: [`chances`].
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod adam;
 mod analysis;

@@ -1,4 +1,6 @@
 //! Tablut's engines, and `turnwire.tablut.v1` around them.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod node;
 mod service;

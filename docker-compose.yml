@@ -1,5 +1,5 @@
 # Each game's strategy is two services under one name: GAME can be scaled, and GAME-direct is one
-# more replica, which publishes its port for grpcurl. docs/operating.md lists the variables.
+# more replica, which publishes its port for grpcurl. docs/operators.md lists the variables.
 
 x-service: &service
   build: .

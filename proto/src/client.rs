@@ -10,6 +10,7 @@ use tonic::{Code, Status};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
+use tracing::warn;
 use turnwire_core::{Answer, Call, Fault, Player, Question, excerpt, printable};
 
 use crate::{Rpc, RpcError};
@@ -82,7 +83,12 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
                 Ok((answer, true)) => return Ok(answer),
                 Err(fault) if fault.is_absence() => return Err(fault),
                 // Another strategy may have taken over the address, and this one needs the choices.
-                _ => {}
+                Ok((_, false)) => {}
+                // Or it has a bug, which a second try that succeeds must not hide.
+                Err(fault) => {
+                    let (game, game_id) = (G::NAME, call.game_id);
+                    warn!(game, %game_id, %fault, "the strategy failed; asking again, with the choices");
+                }
             }
         }
         let (answer, needs_no_choices) = self.call(&call, true).await?;

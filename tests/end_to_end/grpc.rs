@@ -208,6 +208,7 @@ async fn a_strategy_gets_its_choices_until_it_needs_none_and_again_when_it_does(
         "{replies}"
     );
     assert_eq!(naive.state.lock().unwrap().1, [4, 0, 4, 4]);
+    gateway.logged(&["asking again", "IndexError"]);
 }
 
 #[tokio::test]

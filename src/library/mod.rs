@@ -25,25 +25,34 @@ macro_rules! serve {
 pub mod parcheesi {
     //! Parcheesi's rules, and a service around your strategy.
 
-    pub use turnwire_parcheesi::*;
+    pub use turnwire_parcheesi::{
+        BadDice, Board, Choice, Color, Dice, Generator, IllegalTurn, ImpossibleBoard, Leniency,
+        Move, Pawn, Place, Played, Situation, Turn,
+    };
 
-    serve!(Parcheesi, Turn);
+    serve!(turnwire_parcheesi::Parcheesi, Turn);
 }
 
 pub mod santorini {
     //! Santorini's rules, and a service around your strategy.
 
-    pub use turnwire_santorini::*;
+    pub use turnwire_santorini::{
+        Board, Color, Direction, IllegalMove, ImpossibleBoard, Move, Play, ProtocolError,
+        Situation, Square, Squares, Worker,
+    };
 
-    serve!(Santorini, Move);
+    serve!(turnwire_santorini::Santorini, Move);
 }
 
 pub mod tablut {
     //! Tablut's rules, a service around your strategy, and the spec's client and converter.
 
-    pub use turnwire_tablut::*;
+    pub use turnwire_tablut::{
+        BadSquare, Board, History, IllegalMove, ImpossibleBoard, Matrix, Move, Pawn, Position,
+        ProtocolError, Side, Situation, Square, State, Turn, bits, json_to_matrix, matrix_to_json,
+    };
 
     pub use super::network::{Network, Status};
 
-    serve!(Tablut, Move);
+    serve!(turnwire_tablut::Tablut, Move);
 }

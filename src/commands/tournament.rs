@@ -81,7 +81,7 @@ impl Run {
                 ),
             };
             let result = tournament
-                .run::<G>(&catalog, self.jobs, (stop_on_signal()?, live.as_ref()), report)
+                .run::<G>(&catalog, self.jobs, stop_on_signal()?, live.as_ref(), report)
                 .await;
             bar.finish_and_clear();
             result?;

@@ -33,7 +33,8 @@ impl<G: Game> Host<G> {
     /// Runs an analysis on a core, within the request's limits.
     pub async fn analyze<T: Send + 'static>(
         &self,
-        (think_ms, nodes): (Option<u32>, Option<u64>),
+        think_ms: Option<u32>,
+        nodes: Option<u64>,
         job: impl FnOnce(&Effort<'_>) -> T + Send + 'static,
     ) -> Result<T, Status> {
         let budget = self.budget(&Terms { think_ms, nodes, ..Terms::default() });

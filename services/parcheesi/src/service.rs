@@ -72,7 +72,7 @@ impl Strategy for Service {
             read_situation(read_roll(color, board.as_ref(), &dice)?, earlier_doubles, &absent)?;
         let wanted = read_turns(turns)?;
         let ranking =
-            self.0.analyze((think_ms, nodes), move |effort| rank(&situation, effort, wanted));
+            self.0.analyze(think_ms, nodes, move |effort| rank(&situation, effort, wanted));
         let turns = ranking.await?.iter().take(wanted).map(write_ranked).collect();
         Ok(Response::new(v1::AnalyzeResponse { turns }))
     }

@@ -56,7 +56,7 @@ impl Strategy for Service {
         let v1::AnalyzeRequest { color, board, turns, think_ms, nodes } = request.into_inner();
         let (color, board) = (read_color(color)?, read_board(board.as_ref())?);
         let (position, wanted) = (Position { board, color }, read_turns(turns)?);
-        let analysis = self.0.analyze((think_ms, nodes), move |effort| {
+        let analysis = self.0.analyze(think_ms, nodes, move |effort| {
             searcher().analyze(&position, &[], wanted, effort)
         });
         let Analysis { variations, depth, nodes } = analysis.await?;

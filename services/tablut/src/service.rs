@@ -54,7 +54,7 @@ impl Strategy for Service {
         let wanted = read_turns(turns)?;
         let Some(situation) = situation else { return Ok(Response::new(Default::default())) };
         let (node, seen) = Searched::with_seen(&situation);
-        let analysis = self.0.analyze((think_ms, nodes), move |effort| {
+        let analysis = self.0.analyze(think_ms, nodes, move |effort| {
             searcher().analyze(&node, &seen, wanted, effort)
         });
         let Analysis { variations, depth, nodes } = analysis.await?;

@@ -87,22 +87,21 @@ impl Program {
         };
         let startup = venue.terms.startup;
         let verb = if listener.is_some() { "dial" } else { "listen on" };
+        let problem = format!("it did not {verb} port {port}");
         let connected = tokio::select! {
             biased;
-            stream = timeout(startup, connecting) => stream.map_err(|_| true),
-            () = process.fails() => Err(false),
+            connected = timeout(startup, connecting) => Some(connected),
+            () = process.fails() => None,
         };
         Ok(match connected {
-            Ok(stream) => {
+            Some(Ok(stream)) => {
                 process.port_claim = claim.filter(|_| listener.is_none());
                 Ok((stream, process))
             }
-            Err(true) => Err(Fault::NoShow(
-                process.explain(format!("it did not {verb} port {port} within {startup:?}")).await,
-            )),
-            Err(false) => Err(Fault::Unreachable(
-                process.explain(format!("it did not {verb} port {port}")).await,
-            )),
+            Some(Err(_)) => {
+                Err(Fault::NoShow(process.explain(format!("{problem} within {startup:?}")).await))
+            }
+            None => Err(Fault::Unreachable(process.explain(problem).await)),
         })
     }
 }

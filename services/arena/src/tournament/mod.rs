@@ -92,7 +92,8 @@ impl<'a> Tournament<'a> {
         &mut self,
         catalog: &Catalog<G>,
         jobs: usize,
-        (stop, live): (CancellationToken, Option<&Arc<Live>>),
+        stop: CancellationToken,
+        live: Option<&Arc<Live>>,
         mut report: impl FnMut(Progress<'_>),
     ) -> Result<(), ArenaError> {
         let (_lock, marker) = self.lock()?;

@@ -28,61 +28,74 @@ pub(super) async fn watch(page: Arc<Page>, address: Address) {
     }
 }
 
+/// A game that the gateway is playing.
+struct Followed {
+    broadcast: Broadcast,
+    /// Our seat, in a game whose messages do not tell it.
+    seat: String,
+    /// The number of its latest event.
+    latest: u64,
+}
+
 async fn follow(page: &Page, address: &Address) -> Result<(), Box<dyn Error + Send + Sync>> {
     let mut events = turnwire_proto::watch::dial(&address.to_string()).await?;
     info!(%address, "watching a gateway");
-    // Each game, the seat that it was said to have, and the number of its latest event.
-    let (mut games, mut clock) = (HashMap::<String, (Broadcast, String, u64)>::new(), 0);
+    let (mut games, mut clock) = (HashMap::<String, Followed>::new(), 0);
     while let Some(WatchResponse { game, game_id, event }) = events.message().await? {
         clock += 1;
         match (event, games.get_mut(&game_id)) {
-            (Some(Event::Began(Began { peer, seat })), _) => {
+            (Some(Event::Began(began)), _) => {
                 // Any more than a gateway reports are games whose end was missed.
-                let stalest =
-                    games.values().map(|game| game.2).min().filter(|_| games.len() >= MOST_GAMES);
-                games.retain(|_, game| Some(game.2) != stalest);
-                let place = printable(&format!("the gateway, for {peer:.64}"));
-                let opened =
-                    page.room(&game).ok().and_then(|room| page.live.open(room.game(), &place));
-                let Some(broadcast) = opened else { continue };
-                let player = DEFAULT_NAME.to_owned();
-                let ours = SeatRecord {
-                    seat: seat.clone(),
-                    player,
-                    score: Score::Draw,
-                    forfeit: None,
-                    warning: None,
-                };
-                broadcast.0.update(|progress| progress.seats = vec![ours]);
-                games.insert(game_id, (broadcast, seat, clock));
+                let stalest = games
+                    .values()
+                    .map(|game| game.latest)
+                    .min()
+                    .filter(|_| games.len() >= MOST_GAMES);
+                games.retain(|_, game| Some(game.latest) != stalest);
+                games.extend(Followed::begin(page, &game, began, clock).map(|new| (game_id, new)));
             }
-            (
-                Some(Event::Exchange(v1::Exchange { sent, received, micros, fallback })),
-                Some((broadcast, seat, latest)),
-            ) => {
-                *latest = clock;
-                let seat = seat.clone();
-                let warning = (!fallback.is_empty()).then(|| {
-                    format!("The gateway answered in place of the strategy: {fallback:.2000}")
-                });
-                broadcast.0.add(Exchange {
-                    seat,
-                    sent,
-                    received,
-                    micros,
-                    answer: None,
-                    warning,
-                    fault: None,
-                });
-            }
-            (Some(Event::Ended(v1::Ended { cause })), Some((broadcast, ..))) => {
+            (Some(Event::Exchange(exchange)), Some(followed)) => followed.add(exchange, clock),
+            (Some(Event::Ended(v1::Ended { cause })), Some(followed)) => {
                 let note =
                     (!cause.is_empty()).then(|| format!("The gateway hung up: {cause:.2000}"));
-                broadcast.0.update(|progress| progress.note = note.or(progress.note.take()));
+                followed.broadcast.0.update(|now| now.note = note.or(now.note.take()));
                 games.remove(&game_id);
             }
             _ => {}
         }
     }
     Ok(())
+}
+
+impl Followed {
+    /// `None` if the page does not know the game, or has no room.
+    fn begin(page: &Page, game: &str, Began { peer, seat }: Began, clock: u64) -> Option<Self> {
+        let place = printable(&format!("the gateway, for {peer:.64}"));
+        let broadcast = page.live.open(page.room(game).ok()?.game(), &place)?;
+        let ours = SeatRecord {
+            seat: seat.clone(),
+            player: DEFAULT_NAME.to_owned(),
+            score: Score::Draw,
+            forfeit: None,
+            warning: None,
+        };
+        broadcast.0.update(|progress| progress.seats = vec![ours]);
+        Some(Self { broadcast, seat, latest: clock })
+    }
+
+    fn add(&mut self, v1::Exchange { sent, received, micros, fallback }: v1::Exchange, clock: u64) {
+        self.latest = clock;
+        let warning = (!fallback.is_empty())
+            .then(|| format!("The gateway answered in place of the strategy: {fallback:.2000}"));
+        let seat = self.seat.clone();
+        self.broadcast.0.add(Exchange {
+            seat,
+            sent,
+            received,
+            micros,
+            answer: None,
+            warning,
+            fault: None,
+        });
+    }
 }

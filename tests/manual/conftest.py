@@ -39,7 +39,7 @@ def shell(tmp_path):
         "HOME": str(folders["home"]),
         "PATH": f"{tmp_path}/installed/bin:{folders['bin']}:{os.environ['PATH']}",
         "CARGO_INSTALL_ROOT": f"{tmp_path}/installed",
-        "CARGO_TARGET_DIR": str(ROOT / "target/manual"),
+        "CARGO_TARGET_DIR": str(ROOT / "target"),
         "COMPOSE_PROJECT_NAME": "turnwire-manual",
     }
     shell = Shell(folders["work"], environment)

@@ -18,7 +18,7 @@ PATIENCE = 1200
 
 class Block(NamedTuple):
     commands: str
-    # Marked `sh long`: it makes a release build.
+    # Marked `sh long`: it compiles Turnwire again.
     is_long: bool
     # The lines of a `text` block right after it, which it must print.
     prints: list

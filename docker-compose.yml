@@ -63,6 +63,7 @@ services:
       TURNWIRE_IDLE_TIME:
       TURNWIRE_WRITE_TIME:
       TURNWIRE_WORKERS:
+      TURNWIRE_XML:
 
   parcheesi: &parcheesi
     <<: *service
@@ -142,6 +143,7 @@ services:
       TURNWIRE_GUEST_WAIT:
       TURNWIRE_REPLY_LIMIT:
       TURNWIRE_WEB_HOSTS:
+      TURNWIRE_XML:
 
 volumes:
   store:

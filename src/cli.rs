@@ -4,16 +4,18 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use tracing::warn;
+use turnwire_core::{Game, printable};
 use turnwire_santorini_strategy::CONFIG_FILE;
 
+use crate::arguments::{TypedFlags, as_people_type, with_variables};
 use crate::commands::{
     bench, check, completions, contest, examples, health, perft, play, proto, replay, serve,
     tournament, train,
 };
-use crate::games::with_game;
+use crate::games::{Playable, each_game, with_game};
 use crate::logging::Logging;
-use crate::process::{self, Threads};
-use crate::variables::with_variables;
+use crate::process::{self, Threads, Usage};
 
 /// Puts gRPC strategies on the legacy wires of Parcheesi, Santorini and Tablut.
 ///
@@ -26,6 +28,8 @@ use crate::variables::with_variables;
     "turnwire help check",
 ]))]
 struct Cli {
+    #[command(flatten)]
+    typed: TypedFlags,
     #[command(subcommand)]
     command: Command,
     /// Santorini's look-ahead file. If it exists, `course` is that game's default engine
@@ -104,7 +108,12 @@ enum Command {
 /// Runs the `turnwire` command.
 pub fn main() -> ExitCode {
     let mut arguments: Vec<_> = std::env::args_os().collect();
-    let command = with_variables(Cli::command());
+    let command = with_variables(as_people_type(Cli::command()));
+    if let Some(first) = arguments.get_mut(1)
+        && command.find_subcommand(first.to_ascii_lowercase()).is_some()
+    {
+        first.make_ascii_lowercase();
+    }
     let is_command = |word: &OsString| {
         command.find_subcommand(word).is_some()
             || ["help", "-h", "--help", "-V", "--version"].iter().any(|own| word == own)
@@ -116,7 +125,33 @@ pub fn main() -> ExitCode {
     }
     let cli = Cli::from_arg_matches(&command.get_matches_from(arguments))
         .unwrap_or_else(|error| error.exit());
-    process::run(&cli.logging, cli.command.threads(), cli.command.run(&cli.config))
+    process::run(&cli.logging, cli.command.threads(), cli.run())
+}
+
+impl Cli {
+    async fn run(&self) -> Result<()> {
+        if !self.config.exists() {
+            let path = self.config.display();
+            if self.typed.has("config") {
+                return Err(
+                    Usage(format!("--config names {path}, and there is no such file")).into()
+                );
+            }
+            // Compose always names this file, whether or not a user has made one.
+            if !self.config.ends_with(CONFIG_FILE) {
+                warn!(
+                    "TURNWIRE_CONFIG names {}, and there is no such file",
+                    printable(&path.to_string())
+                );
+            }
+        }
+        self.typed.warn_if(
+            !self.command.may_read_config(),
+            &["config"],
+            "where no Santorini engine plays",
+        );
+        self.command.run(&self.config).await
+    }
 }
 
 impl Command {
@@ -128,6 +163,19 @@ impl Command {
             Self::Gateway(gateway) => relaying(gateway.workers()),
             _ => Threads::Workers(1),
         }
+    }
+
+    fn may_read_config(&self) -> bool {
+        let game = match self {
+            Self::Up(_) | Self::Gateway(_) | Self::Arena(_) | Self::Tournament(_) => return true,
+            Self::Strategy(strategy) => &strategy.game,
+            Self::Play(play) => &play.game,
+            Self::Match(contest) => &contest.game,
+            Self::Check(check) => &check.game,
+            _ => return false,
+        };
+        each_game!(G => if G::NAME.eq_ignore_ascii_case(game) { return G::READS_CONFIG });
+        false
     }
 
     async fn run(&self, config: &Path) -> Result<()> {
@@ -159,7 +207,7 @@ mod tests {
 
     #[test]
     fn no_two_flags_clash() {
-        Cli::command().debug_assert();
+        as_people_type(Cli::command()).debug_assert();
     }
 
     fn assert_examples(command: &clap::Command, path: &str) {

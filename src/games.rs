@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
 use tonic::service::Routes;
 use turnwire_core::{Catalog, Exam, Picture, Question};
 use turnwire_host::Host;
@@ -11,8 +10,6 @@ use turnwire_parcheesi::Parcheesi;
 use turnwire_proto::Rpc;
 use turnwire_santorini::Santorini;
 use turnwire_tablut::Tablut;
-
-use crate::process::Usage;
 
 /// Runs `$body` once for each game, with `$G` as its type.
 macro_rules! each_game {
@@ -53,10 +50,12 @@ pub(crate) trait Playable: Exam + Picture + Rpc {
     const HAS_TIME_LIMIT: bool = false;
     /// An engine that owes an exact answer, and so can be held to no deadline.
     const EXACT_ENGINE: Option<&'static str> = None;
-    /// The course's file that tells a player where to dial.
-    const ADDRESS_FILE: Option<&'static str> = None;
+    /// Whether any of its engines reads the file that `--config` names.
+    const READS_CONFIG: bool = false;
+    /// Whether its games can begin from varied openings.
+    const HAS_OPENINGS: bool = true;
 
-    fn catalog(config: &Path) -> Result<Catalog<Self>>;
+    fn catalog(config: &Path) -> Catalog<Self>;
 
     fn routes(host: Host<Self>) -> Routes;
 
@@ -81,9 +80,10 @@ pub(crate) trait Playable: Exam + Picture + Rpc {
 impl Playable for Parcheesi {
     const GRPC_PORT: u16 = 50051;
     const TABLE_PORT: u16 = 8100;
+    const HAS_OPENINGS: bool = false;
 
-    fn catalog(_: &Path) -> Result<Catalog<Self>> {
-        Ok(turnwire_parcheesi_strategy::catalog())
+    fn catalog(_: &Path) -> Catalog<Self> {
+        turnwire_parcheesi_strategy::catalog()
     }
 
     fn routes(host: Host<Self>) -> Routes {
@@ -95,10 +95,10 @@ impl Playable for Santorini {
     const GRPC_PORT: u16 = 50052;
     const TABLE_PORT: u16 = 8101;
     const EXACT_ENGINE: Option<&'static str> = Some("course");
-    const ADDRESS_FILE: Option<&'static str> = Some("santorini.config");
+    const READS_CONFIG: bool = true;
 
-    fn catalog(config: &Path) -> Result<Catalog<Self>> {
-        Ok(turnwire_santorini_strategy::catalog(config).map_err(Usage::new)?)
+    fn catalog(config: &Path) -> Catalog<Self> {
+        turnwire_santorini_strategy::catalog(config)
     }
 
     fn routes(host: Host<Self>) -> Routes {
@@ -116,8 +116,8 @@ impl Playable for Tablut {
     const TABLE_PORT: u16 = 8102;
     const HAS_TIME_LIMIT: bool = true;
 
-    fn catalog(_: &Path) -> Result<Catalog<Self>> {
-        Ok(turnwire_tablut_strategy::catalog())
+    fn catalog(_: &Path) -> Catalog<Self> {
+        turnwire_tablut_strategy::catalog()
     }
 
     fn routes(host: Host<Self>) -> Routes {

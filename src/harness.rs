@@ -1,30 +1,35 @@
 //! Santorini's `remote-player-test-harness`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use encoding_rs_io::DecodeReaderBytes;
 use serde_json::Value;
-use tokio::io::{Sink, Stdin};
+use tokio::io::DuplexStream;
+use tokio::task::JoinHandle;
+use tokio_util::io::SyncIoBridge;
 use tokio_util::sync::CancellationToken;
 use tower::service_fn;
 use tracing::warn;
-use turnwire_core::{Answer, Dialler, Question, Session, Wire, excerpt};
+use turnwire_core::{
+    Answer, Dialler, FormSetting, Question, Session, Wire, excerpt, explain_syntax, read_text,
+};
 use turnwire_gateway::{
-    Address, Connection, Conversation, Limits, Manner, Metrics, Proxy, WireError, accept, bind,
-    dial,
+    Address, Connection, Conversation, Limits, Manner, Metrics, Proxy, accept, bind, dial,
 };
 use turnwire_host::Thinker;
 use turnwire_santorini::{BROKEN, Move, Play, Santorini, Situation};
 use turnwire_santorini_strategy::{CONFIG_FILE, LookAhead};
 
+use crate::arguments::as_people_type;
 use crate::commands::examples;
 use crate::logging::Logging;
-use crate::process::{self, Threads, Usage, print};
+use crate::process::{self, Threads, Usage, print_if_read};
 
 const REGISTER: &[u8] = br#"["Register"]"#;
 /// The autograder's limit on a whole test.
@@ -50,7 +55,9 @@ struct Harness {
 
 /// Runs the `remote-player-test-harness` command.
 pub fn main() -> ExitCode {
-    process::run(&Logging::warnings(), Threads::Main, Harness::parse().run())
+    let matches = as_people_type(Harness::command()).get_matches();
+    let harness = Harness::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    process::run(&Logging::warnings(), Threads::Main, harness.run())
 }
 
 /// Our end of the wire. It follows the order of messages too, to know what each reply means.
@@ -76,18 +83,18 @@ impl Harness {
             look_ahead,
             complaint: None,
         };
-        let mut input: Connection<Santorini, tokio::io::Join<Stdin, Sink>> = Connection::new(
-            tokio::io::join(tokio::io::stdin(), tokio::io::sink()),
-            Limits::UNTIMED,
-        );
+        let (text, reading) = decoded_stdin();
+        let mut input = Connection::<Santorini, _>::new(text, Limits::UNTIMED);
         for number in 0.. {
             let message = match input.receive().await {
                 Ok(Some(message)) => message,
-                Ok(None) => break,
-                Err(WireError::Io(error)) => return Err(error).context("cannot read the input"),
+                Ok(None) => {
+                    reading.await?.context("cannot read the input")?;
+                    break;
+                }
                 Err(cause) => {
-                    warn!("{cause}");
-                    print(Value::from(BROKEN))?;
+                    warn!("{}", explain(cause, input.unread()));
+                    print_if_read(Value::from(BROKEN))?;
                     break;
                 }
             };
@@ -95,7 +102,7 @@ impl Harness {
                 exchange.ask(REGISTER).await?;
             }
             let printed = exchange.ask(message).await?;
-            print(&printed)?;
+            print_if_read(&printed)?;
             if printed == BROKEN {
                 break;
             }
@@ -137,7 +144,7 @@ impl Exchange {
             }
             Ok(_) => Ok(value),
             Err(cause) => {
-                warn!("{cause}");
+                warn!("{}", explain(cause, message));
                 ensure!(
                     value == BROKEN,
                     "the remote player answered an invalid message with {}",
@@ -146,6 +153,22 @@ impl Exchange {
                 Ok(value)
             }
         }
+    }
+}
+
+/// The input as UTF-8, whatever its byte-order mark says, and the task that reads it.
+fn decoded_stdin() -> (DuplexStream, JoinHandle<io::Result<u64>>) {
+    let (text, feed) = tokio::io::duplex(Limits::UNTIMED.message_size);
+    let mut feed = SyncIoBridge::new(feed);
+    let copy = move || io::copy(&mut DecodeReaderBytes::new(io::stdin()), &mut feed);
+    (text, tokio::task::spawn_blocking(copy))
+}
+
+/// Why some `input` is refused. Its encoding or its quotes may be the real cause.
+fn explain(cause: impl std::fmt::Display, input: &[u8]) -> String {
+    match read_text(input) {
+        Ok(text) => explain_syntax(&text, cause),
+        Err(encoding) => format!("{cause}; {encoding}"),
     }
 }
 
@@ -165,7 +188,7 @@ async fn start_player(look_ahead: LookAhead) -> Result<Address> {
     let (address, thinker) = (listener.local_addr()?.into(), Thinker::new(Arc::new(look_ahead), 1));
     tokio::spawn(async move {
         let connection = Connection::<Santorini>::new(accept(&listener).await.0, Limits::UNTIMED);
-        let manner = Manner { move_time: PATIENCE, name: None, seat: 0 };
+        let manner = Manner { move_time: PATIENCE, name: None, seat: 0, form: FormSetting::Auto };
         let metrics = Metrics::default().of("harness");
         let mut player = service_fn(move |call| thinker.clone().answer(call));
         // The harness finds and logs the cause of a refusal by itself.

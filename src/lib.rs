@@ -15,6 +15,7 @@
 //!
 //! All that is documented here is stable.
 
+mod arguments;
 mod cli;
 mod commands;
 mod games;
@@ -22,7 +23,6 @@ mod harness;
 mod library;
 mod logging;
 mod process;
-mod variables;
 
 pub use library::{Clock, parcheesi, santorini, tablut};
 #[doc(hidden)]

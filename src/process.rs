@@ -57,7 +57,7 @@ pub(crate) fn run(
         result
     });
     let Err(error) = result else { return ExitCode::SUCCESS };
-    if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) {
+    if is_reader_gone(&error) {
         return ExitCode::SUCCESS;
     }
     if !error.is::<Failed>() {
@@ -73,6 +73,15 @@ pub(crate) fn run(
 /// Prints a result. Unlike `println!`, a reader that has gone is an error and no panic.
 pub(crate) fn print(result: impl Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{result}")?)
+}
+
+/// Prints part of a verdict. If nobody reads it, the command goes on to its true exit status.
+pub(crate) fn print_if_read(result: impl Display) -> Result<()> {
+    print(result).or_else(|error| if is_reader_gone(&error) { Ok(()) } else { Err(error) })
+}
+
+fn is_reader_gone(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 /// A token that the first Ctrl-C or SIGTERM cancels. The second ends the process at once.

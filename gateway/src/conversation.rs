@@ -6,7 +6,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use tracing::{debug, info};
 use turnwire_core::{
-    Answer, Budget, Call, Dialler, Fault, GameId, Phase, Player, Question, Session, Wire, as_kept,
+    Answer, Budget, Call, Dialler, Fault, Form, FormSetting, GameId, Phase, Player, ProtocolError,
+    Question, Session, Wire, as_kept,
 };
 
 use crate::watch::Followed;
@@ -21,6 +22,8 @@ pub struct Manner {
     pub name: Option<String>,
     /// The seat, in a game whose messages do not tell it.
     pub seat: usize,
+    /// The form of the answers. By default it is the form of the questions.
+    pub form: FormSetting,
 }
 
 /// Why a conversation ended before its administrator was done.
@@ -29,6 +32,9 @@ pub enum Ending {
     /// The administrator broke the protocol or a limit.
     #[error(transparent)]
     Wire(#[from] WireError),
+    /// The administrator hung up when it should not have.
+    #[error(transparent)]
+    HungUp(ProtocolError),
     /// Our own player had no answer.
     #[error("the strategy gave no answer: {0}")]
     Player(#[from] Fault),
@@ -41,6 +47,8 @@ pub struct Conversation<'a, G: Wire, S> {
     manner: &'a Manner,
     metrics: &'a GameMetrics,
     game_id: GameId,
+    /// The form of the administrator's latest message that showed one.
+    heard_form: Form,
     /// Whether this connection is counted among the open games.
     is_counted: bool,
     /// Where its games may be shown, and the peer's name there.
@@ -63,6 +71,7 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
             manner,
             metrics,
             game_id: GameId(rand::random()),
+            heard_form: Form::Spaced,
             is_counted: false,
             watch: None,
             followed: None,
@@ -90,7 +99,10 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
         if let Err(ending) = &result {
             self.followed.take().iter_mut().for_each(|game| game.cause = ending.to_string());
             let mut refusal = Vec::new();
-            G::write_refusal(&ending.to_string(), &mut refusal);
+            if !matches!(ending, Ending::HungUp(_)) {
+                G::write_refusal(&ending.to_string(), &mut refusal);
+                self.form().apply::<G>(&mut refusal);
+            }
             self.connection.close(&refusal).await;
         }
         result
@@ -116,14 +128,15 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
                 Ok(Some(message)) => message,
                 // A peer that closes with our last answer unread resets the connection.
                 Err(WireError::Io(error)) if error.kind() == ErrorKind::ConnectionReset => {
-                    return Ok(self.hung_up()?);
+                    return self.hung_up();
                 }
-                Ok(None) => return Ok(self.hung_up()?),
+                Ok(None) => return self.hung_up(),
                 Err(error) => return Err(error.into()),
             };
             let may_be_shown =
                 self.followed.is_some() || self.watch.is_some_and(|(watch, _)| watch.has_room());
             let sent = if may_be_shown { as_kept(message) } else { String::new() };
+            self.heard_form = G::form_of(message).unwrap_or(self.heard_form);
             let question = self.session.hear(message).map_err(WireError::from)?;
             if matches!(question, Question::Greet(_))
                 || (!was_playing && self.session.unasked().is_none())
@@ -138,8 +151,12 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
         Ok(())
     }
 
-    fn hung_up(&self) -> Result<(), WireError> {
-        Ok(self.session.hung_up()?)
+    fn hung_up(&self) -> Result<(), Ending> {
+        self.session.hung_up().map_err(Ending::HungUp)
+    }
+
+    fn form(&self) -> Form {
+        self.manner.form.or(self.heard_form)
     }
 
     fn begin_game(&mut self) {
@@ -175,11 +192,12 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin> Conversation<'a, G, S> {
 
         let mut reply = Vec::with_capacity(512);
         G::write_answer(&question, &answer, &mut reply);
+        self.form().apply::<G>(&mut reply);
         let (took, sending) = (began.elapsed(), self.connection.send(&reply).await);
         self.followed.iter().for_each(|game| game.exchange::<G>(&sent, &reply, took));
         self.followed.take_if(|_| has_ended);
         match sending {
-            Err(WireError::Io(error)) => Err(self.hung_up().err().unwrap_or(error.into()).into()),
+            Err(WireError::Io(error)) => self.hung_up().and(Err(WireError::Io(error).into())),
             sent => Ok(sent?),
         }
     }

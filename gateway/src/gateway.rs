@@ -8,7 +8,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::{info, warn};
-use turnwire_core::{Dialler, Wire};
+use turnwire_core::{Dialler, Form, Wire};
 
 use crate::layers::SharedPlayer;
 use crate::{
@@ -124,7 +124,7 @@ impl<G: Wire> Gateway<G> {
         if let Err(ending) = conversation.run(&mut self.player.clone(), &self.lifecycle.drain).await
         {
             match ending {
-                Ending::Wire(_) => self.metrics.refused_input.inc(),
+                Ending::Wire(_) | Ending::HungUp(_) => self.metrics.refused_input.inc(),
                 Ending::Player(_) => self.metrics.refused_unanswered.inc(),
             };
             warn!(game = G::NAME, game_id = %conversation.game_id(), %peer, cause = %ending, "closed a connection");
@@ -139,6 +139,7 @@ impl<G: Wire> Gateway<G> {
             let mut connection = Connection::<G>::new(stream, self.limits);
             let mut refusal = Vec::new();
             G::write_refusal(CAUSE, &mut refusal);
+            self.manner.form.or(Form::Spaced).apply::<G>(&mut refusal);
             tokio::spawn(async move {
                 connection.close(&refusal).await;
                 drop(place);

@@ -1,10 +1,12 @@
 use tokio::net::TcpStream;
-use turnwire_core::{Answer, Call, Fault, Player, Question, Wire};
+use turnwire_core::{Answer, Call, Fault, Form, Player, Question, Wire};
 
 use crate::{Connection, Limits, WireError};
 
 /// The administrator's end of a wire: a legacy program as a [`Player`]. The caller keeps the clock.
 pub struct Proxy<G: Wire> {
+    /// The form in which questions are written.
+    pub form: Form,
     connection: Connection<G>,
     reply: Option<Vec<u8>>,
 }
@@ -12,7 +14,8 @@ pub struct Proxy<G: Wire> {
 impl<G: Wire> Proxy<G> {
     /// The player at the other end of `stream`, whichever end dialled.
     pub fn new(stream: TcpStream) -> Self {
-        Self { connection: Connection::new(stream, Limits::UNTIMED), reply: None }
+        let connection = Connection::new(stream, Limits::UNTIMED);
+        Self { form: Form::Spaced, connection, reply: None }
     }
 
     /// The latest reply as it came, or as much of it as did.
@@ -38,6 +41,7 @@ impl<G: Wire> Player<G> for Proxy<G> {
     async fn ask(&mut self, call: Call<G>) -> Result<Answer<G>, Fault> {
         let mut message = Vec::new();
         G::write_question(&call.question, &mut message);
+        self.form.apply::<G>(&mut message);
         if matches!(call.question, Question::Tell(_)) && !G::ACKNOWLEDGES_NEWS {
             self.reply = Some(Vec::new());
             return Ok(self.connection.send(&message).await.map(|()| Answer::Noted)?);

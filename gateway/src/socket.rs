@@ -29,6 +29,18 @@ pub struct SocketError {
 }
 
 impl SocketError {
+    pub(crate) fn listening(address: &Address, cause: io::Error) -> Self {
+        let advice = match cause.kind() {
+            ErrorKind::AddrInUse if address.port >= 32768 => {
+                "; stop the program that has the port, or choose another. The system also lends ports this high to \
+                 outgoing connections, so trying again in a minute may do"
+            }
+            ErrorKind::AddrInUse => "; stop the program that has the port, or choose another",
+            _ => "",
+        };
+        Self { action: "listen on", address: address.clone(), cause, advice }
+    }
+
     /// Whether something else has the port.
     pub fn is_port_in_use(&self) -> bool {
         self.cause.kind() == ErrorKind::AddrInUse
@@ -49,17 +61,7 @@ pub async fn bind(address: &Address) -> Result<TcpListener, SocketError> {
         socket.bind(local)?;
         socket.listen(BACKLOG)
     };
-    open.await.map_err(|cause| {
-        let advice = match cause.kind() {
-            ErrorKind::AddrInUse if address.port >= 32768 => {
-                "; stop the program that has the port, or choose another. The system also lends ports this high to \
-                 outgoing connections, so trying again in a minute may do"
-            }
-            ErrorKind::AddrInUse => "; stop the program that has the port, or choose another",
-            _ => "",
-        };
-        SocketError { action: "listen on", address: address.clone(), cause, advice }
-    })
+    open.await.map_err(|cause| SocketError::listening(address, cause))
 }
 
 /// The next connection. Failures pass, running out of file descriptors among them.

@@ -3,19 +3,30 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use turnwire_arena::{ArenaError, Entrant, PlayerSpec, Venue, check, parse_duration};
+use turnwire_arena::check::{self, PlayerCheck, Report, Reporter};
+use turnwire_arena::paths::prepare_file;
+use turnwire_arena::{
+    ArenaError, Entrant, PlayerSpec, Terms, Venue, parse_duration, warn_of_odd_times,
+};
+use turnwire_core::excerpt;
 
-use super::flags::{self, Refereeing};
+use super::flags::{self, Programs, Refereeing, Xml};
+use crate::arguments::TypedFlags;
 use crate::games::Playable;
-use crate::process::{Failed, Usage, print, stop_on_signal};
+use crate::process::{Failed, Usage, print_if_read, stop_on_signal};
 
 #[derive(Args)]
 pub struct Check {
+    #[command(flatten)]
+    typed: TypedFlags,
     /// The game
-    #[arg(value_parser = flags::game(), ignore_case = true)]
+    #[arg(value_parser = flags::game())]
     pub game: String,
     /// Whom to check, in any form that `match` takes
     player: PlayerSpec,
+    /// The rest of a command that was not quoted, which is refused by name.
+    #[arg(hide = true)]
+    unquoted: Vec<String>,
     /// Check an administrator: take every seat, audit what it sends, and try illegal moves
     #[arg(long)]
     administrator: bool,
@@ -33,6 +44,10 @@ pub struct Check {
     move_time: Option<Duration>,
     #[command(flatten)]
     refereeing: Refereeing,
+    #[command(flatten)]
+    programs: Programs,
+    #[command(flatten)]
+    xml: Xml,
     /// Print the report as one line of JSON
     #[arg(long)]
     json: bool,
@@ -43,29 +58,85 @@ pub struct Check {
 
 impl Check {
     pub async fn run<G: Playable>(&self, config: &Path) -> Result<()> {
-        let (catalog, stop) = (G::catalog(config)?, stop_on_signal()?);
-        let venue = Venue::new(self.refereeing.terms::<G>(), stop.clone());
+        if let Some(word) = self.unquoted.first() {
+            return Err(Usage(format!(
+                "check takes one player, so {} is out of place. A command needs exec: before it and \
+                 quotes around it, as in 'exec:python3 player.py {{port}}'",
+                excerpt(word)
+            ))
+            .into());
+        }
+        let prints_junit = self.junit == Some(None);
+        self.typed.warn_if(prints_junit, &["json"], "beside a --junit that names no file");
+        self.typed.warn_if(
+            self.administrator,
+            &["games", "role", "move_time"],
+            "with --administrator",
+        );
+        let junit_file = self.junit.as_ref().and_then(Option::as_deref);
+        junit_file.map(prepare_file).transpose()?;
+
+        let mut printed = Ok(());
+        let reporter = Reporter::new(|line| {
+            if !self.json && !prints_junit && printed.is_ok() {
+                printed = print_if_read(line);
+            }
+        });
+        let report = self.examine::<G>(config, reporter).await?;
+        if prints_junit {
+            printed = print_if_read(report.to_junit());
+        } else if self.json {
+            printed = print_if_read(serde_json::to_string(&report)?);
+        }
+        if let Some(path) = junit_file {
+            std::fs::write(path, report.to_junit()).with_context(|| path.display().to_string())?;
+        }
+        printed?;
+        if report.has_passed() { Ok(()) } else { Err(Failed.into()) }
+    }
+
+    async fn examine<G: Playable>(&self, config: &Path, reporter: Reporter<'_>) -> Result<Report> {
+        let terms = Terms {
+            logs: self.programs.logs(self.player.is_started(), &self.typed)?,
+            form: self.xml.for_game::<G>(&self.typed),
+            ..self.refereeing.terms::<G>()
+        };
+        warn_of_odd_times(self.move_time, terms.reply_limit);
+        let stop = stop_on_signal()?;
+        let venue = Venue::new(terms, stop.clone());
+        let catalog = G::catalog(config);
         let opponent = catalog.engine("random").map_err(Usage)?;
         let checking = async {
             if self.administrator {
-                return anyhow::Ok(
-                    check::administrator::<G>(&self.player, &*opponent, self.seed, &venue).await?,
+                let port = self.programs.port.map(Into::into);
+                let checking = check::administrator::<G>(
+                    &self.player,
+                    port,
+                    &*opponent,
+                    self.seed,
+                    &venue,
+                    reporter,
                 );
+                return anyhow::Ok(checking.await?);
             }
+            let seat = self.seat::<G>()?;
             let mut entrant = Entrant::<G>::new(&self.player, &catalog, &venue).await?;
             entrant.move_time = self.move_time;
-            let seat = self.role.as_deref().map(|role| flags::seat::<G>(Some(role))).transpose()?;
-            Ok(check::player(entrant, seat, opponent, self.games, self.seed, &venue).await?)
+            self.programs.set_ports(std::slice::from_mut(&mut entrant));
+            self.typed.warn_if(
+                !entrant.takes_a_move_time(),
+                &["move_time"],
+                flags::UNTIMED_PLAYERS,
+            );
+            let check = PlayerCheck { opponent, seat, games: self.games, seed: self.seed };
+            Ok(check.run(entrant, &venue, reporter).await?)
         };
-        let report = stop.run_until_cancelled(checking).await.ok_or(ArenaError::Interrupted)??;
-        if let Some(Some(path)) = &self.junit {
-            std::fs::write(path, report.to_junit()).with_context(|| path.display().to_string())?;
-        }
-        match (&self.junit, self.json) {
-            (Some(None), _) => print(report.to_junit())?,
-            (_, true) => print(serde_json::to_string(&report)?)?,
-            (_, false) => print(&report)?,
-        }
-        if report.has_passed() { Ok(()) } else { Err(Failed.into()) }
+        stop.run_until_cancelled(checking).await.ok_or(ArenaError::Interrupted)?
+    }
+
+    fn seat<G: Playable>(&self) -> Result<Option<usize>, Usage> {
+        let applies = !G::TELLS_SEAT || self.typed.has("role");
+        let role = self.role.as_deref().filter(|_| applies);
+        role.map(|role| flags::seat::<G>(Some(role))).transpose()
     }
 }

@@ -7,7 +7,6 @@ use clap_complete::Shell;
 #[derive(Args)]
 pub struct Completions {
     /// The shell
-    #[arg(ignore_case = true)]
     shell: Shell,
 }
 

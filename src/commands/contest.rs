@@ -6,11 +6,13 @@ use clap::Args;
 use tracing::warn;
 use turnwire_arena::{
     Entrant, GameRecord, Match, PlayerSpec, Sprt, Store, Terms, Venue, parse_duration,
+    warn_of_odd_times,
 };
 use turnwire_core::{Opening, printable};
 
-use super::flags::{self, Refereeing};
+use super::flags::{self, Programs, Refereeing, Xml};
 use super::progress_bar;
+use crate::arguments::TypedFlags;
 use crate::games::Playable;
 use crate::process::{Usage, print, stop_on_signal};
 
@@ -19,8 +21,10 @@ const DEFAULT_SPRT_GAMES: u64 = 20_000;
 
 #[derive(Args)]
 pub struct Contest {
+    #[command(flatten)]
+    typed: TypedFlags,
     /// The game
-    #[arg(value_parser = flags::game(), ignore_case = true)]
+    #[arg(value_parser = flags::game())]
     pub game: String,
     /// One for each seat: an engine's name, grpc://HOST:PORT, tcp://HOST:PORT (we dial it),
     /// listen://HOST:PORT (it dials us), exec:COMMAND (we start it, and it dials us) or
@@ -57,9 +61,10 @@ pub struct Contest {
     /// Keep every game in this file, for `replay`
     #[arg(long, value_name = "FILE")]
     store: Option<PathBuf>,
-    /// Keep the output of the programs that we start in this folder
-    #[arg(long, value_name = "FOLDER")]
-    logs: Option<PathBuf>,
+    #[command(flatten)]
+    programs: Programs,
+    #[command(flatten)]
+    xml: Xml,
     /// Print the result as one line of JSON
     #[arg(long)]
     json: bool,
@@ -67,21 +72,19 @@ pub struct Contest {
 
 impl Contest {
     pub async fn run<G: Playable>(&self, config: &Path) -> Result<()> {
-        if self.move_time.len() > 1 && self.move_time.len() != self.players.len() {
-            return Err(Usage::new(
-                "--move-time takes one time for all the players, or one for each",
-            )
-            .into());
-        }
+        self.check_move_times()?;
+        let is_any_started = self.players.iter().any(PlayerSpec::is_started);
         let terms = Terms {
             nodes: self.nodes,
             threads: self.threads,
             opening: self.openings,
-            logs: self.logs.clone(),
+            logs: self.programs.logs(is_any_started, &self.typed)?,
+            form: self.xml.for_game::<G>(&self.typed),
             keeps_messages: self.store.is_some(),
             ..self.refereeing.terms::<G>()
         };
-        let catalog = G::catalog(config)?;
+        warn_of_odd_times(self.move_time.iter().max().copied(), terms.reply_limit);
+        let catalog = G::catalog(config);
         let venue = Venue::new(terms, stop_on_signal()?);
         let mut entrants = Vec::new();
         for (index, spec) in self.players.iter().enumerate() {
@@ -89,13 +92,15 @@ impl Contest {
             entrant.move_time = self.move_time.get(index).or(self.move_time.first()).copied();
             entrants.push(entrant);
         }
+        self.programs.set_ports(&mut entrants);
+        self.warn_of_unused_flags(&entrants);
         let games = self.games.unwrap_or(if self.sprt.is_some() {
             DEFAULT_SPRT_GAMES
         } else {
             DEFAULT_GAMES
         });
         let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
-        let mut store = self.store.as_deref().map(Store::open).transpose()?;
+        let mut store = self.store.as_deref().map(Store::open_for_writing).transpose()?;
         let bar = progress_bar(games);
         let report = Match { games, seed, jobs: self.jobs, sprt: self.sprt }.play(
             &entrants,
@@ -109,6 +114,54 @@ impl Contest {
         );
         bar.finish_and_clear();
         if self.json { print(serde_json::to_string(&report?)?) } else { print(report?) }
+    }
+
+    /// The comma that parts the players' times is a decimal point in many countries.
+    fn check_move_times(&self) -> Result<(), Usage> {
+        let times = self.typed.raw("move_time");
+        let is_whole_number = |time: &str| time.bytes().all(|byte| byte.is_ascii_digit());
+        let advice = match times.as_slice() {
+            [whole, fraction] if is_whole_number(whole) && !fraction.contains('.') => {
+                Some(printable(&format!("for one time with a fraction, write {whole}.{fraction}")))
+            }
+            _ => None,
+        };
+        if times.len() > 1 && times.len() != self.players.len() {
+            let problem = "--move-time takes one time for all the players, or one for each";
+            return Err(Usage(
+                advice.map_or(problem.to_owned(), |advice| format!("{problem}; {advice}")),
+            ));
+        }
+        if let (Some(advice), [first, second]) = (advice, self.move_time.as_slice()) {
+            warn!(
+                "--move-time gives the first player {first:?} and the second {second:?}; {advice}"
+            );
+        }
+        Ok(())
+    }
+
+    fn warn_of_unused_flags<G: Playable>(&self, entrants: &[Entrant<G>]) {
+        let typed = &self.typed;
+        let is_engine = |spec: &PlayerSpec| matches!(spec, PlayerSpec::Engine(_));
+        let is_any_timed = entrants.iter().any(Entrant::takes_a_move_time);
+        let are_nodes_all =
+            self.nodes.is_some() && !entrants.iter().any(|entrant| entrant.is_told("{seconds}"));
+        typed.warn_if(!is_any_timed, &["move_time"], flags::UNTIMED_PLAYERS);
+        typed.warn_if(is_any_timed && are_nodes_all, &["move_time"], "beside --nodes");
+        typed.warn_if(entrants.iter().all(Entrant::is_legacy), &["nodes"], "on a legacy program");
+        typed.warn_if(self.players.iter().all(is_engine), &["startup"], "on our engines");
+        typed.warn_if(
+            !self.players.iter().any(is_engine),
+            &["threads"],
+            "where none of our engines plays",
+        );
+        typed.warn_if(!G::HAS_OPENINGS, &["openings"], &format!("on {}", G::NAME));
+        let is_one_at_a_time = self.jobs > 1 && entrants.iter().any(Entrant::is_remote);
+        typed.warn_if(
+            is_one_at_a_time,
+            &["jobs"],
+            "where a tcp:// or listen:// player is in every game",
+        );
     }
 }
 

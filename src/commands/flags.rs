@@ -1,23 +1,28 @@
+use std::num::NonZeroU16;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use turnwire_arena::{DEFAULT_STARTUP, Terms, parse_duration, parse_limit};
-use turnwire_core::{Game, Opening, excerpt};
+use turnwire_arena::paths::prepare_folder;
+use turnwire_arena::{ArenaError, DEFAULT_STARTUP, Entrant, Terms, parse_duration, parse_limit};
+use turnwire_core::{FormSetting, Game, Opening, Wire, excerpt};
 use turnwire_gateway::Address;
 
+use crate::arguments::TypedFlags;
+use crate::games::Playable;
 use crate::process::Usage;
 
 pub(super) const STORE: &str = "turnwire.db";
+pub(super) const UNTIMED_PLAYERS: &str = "on a legacy program, unless we start it with {seconds}";
 
 pub(super) fn game() -> PossibleValuesParser {
     PossibleValuesParser::new(crate::games::names())
 }
 
 pub(super) fn opening() -> impl TypedValueParser<Value = Opening> {
-    PossibleValuesParser::new(["standard", "varied"])
-        .try_map(|name| serde_json::from_value(name.into()))
+    PossibleValuesParser::new(["standard", "varied"]).try_map(|name| name.parse())
 }
 
 /// A number of threads or of games at once.
@@ -57,6 +62,62 @@ pub(super) fn server(text: &str, default_port: u16) -> Result<Address, Usage> {
     .map_err(Usage)
 }
 
+/// The form in which Parcheesi is written.
+#[derive(Args, Clone, Copy, Default)]
+pub(super) struct Xml {
+    /// How we write Parcheesi: as the spec's `<id> 0 </id>`, as `<id>0</id>`, or as the other program needs
+    #[arg(long, value_name = "FORM", default_value = "auto",
+        value_parser = PossibleValuesParser::new(["auto", "spaced", "compact"]).try_map(|name| name.parse::<FormSetting>()))]
+    pub xml: FormSetting,
+}
+
+impl Xml {
+    /// The setting for a command that plays only `G`.
+    pub fn for_game<G: Wire>(self, typed: &TypedFlags) -> FormSetting {
+        typed.warn_if(!G::HAS_FORMS, &["xml"], &format!("on {}", G::NAME));
+        self.xml
+    }
+}
+
+/// The flags for the programs that a referee starts.
+#[derive(Args)]
+pub(super) struct Programs {
+    /// The port that a program with no {port} in its command insists on [default: the one in
+    /// santorini.config, or the course's]
+    #[arg(long)]
+    pub port: Option<NonZeroU16>,
+    /// Keep the output of the programs that we start in this folder
+    #[arg(long, value_name = "FOLDER")]
+    logs: Option<PathBuf>,
+}
+
+impl Programs {
+    /// The folder for logs, which is made now if any program is to be started.
+    pub fn logs(
+        &self,
+        is_any_started: bool,
+        typed: &TypedFlags,
+    ) -> Result<Option<PathBuf>, ArenaError> {
+        typed.warn_if(
+            !is_any_started,
+            &["port", "logs"],
+            "where no exec: or exec-listen: is started",
+        );
+        let folder = self.logs.clone().filter(|_| is_any_started);
+        folder.as_deref().map(prepare_folder).transpose()?;
+        Ok(folder)
+    }
+
+    /// Gives `--port` to the programs that cannot be told a port, or to all if each of them can.
+    pub fn set_ports<G: Playable>(&self, entrants: &mut [Entrant<G>]) {
+        let insists = |entrant: &Entrant<G>| entrant.is_started() && !entrant.is_told("{port}");
+        let is_for_all = !entrants.iter().any(insists);
+        for entrant in entrants.iter_mut().filter(|entrant| is_for_all || insists(entrant)) {
+            entrant.set_port(self.port.map(NonZeroU16::get));
+        }
+    }
+}
+
 /// How a referee treats its players.
 #[derive(Args)]
 pub(super) struct Refereeing {
@@ -79,6 +140,7 @@ impl Refereeing {
             opening: None,
             logs: None,
             keeps_messages: true,
+            form: FormSetting::Auto,
         }
     }
 }

@@ -20,7 +20,9 @@ pub struct Health {
 }
 
 fn address(text: &str) -> Result<Address, String> {
-    text.trim_start_matches("grpc://")
+    text.trim()
+        .to_lowercase()
+        .trim_start_matches("grpc://")
         .trim_start_matches("http://")
         .trim_end_matches("/healthz")
         .parse()

@@ -10,7 +10,7 @@ use crate::process::{Usage, print};
 #[derive(Args)]
 pub struct Perft {
     /// The game
-    #[arg(value_parser = flags::game(), ignore_case = true)]
+    #[arg(value_parser = flags::game())]
     pub game: String,
     /// How many moves each sequence has
     #[arg(value_parser = clap::value_parser!(u32).range(..=10))]

@@ -6,11 +6,14 @@ use clap::Args;
 use turnwire_arena::{Selection, Store, replay};
 
 use super::flags;
+use crate::arguments::TypedFlags;
 use crate::games::with_game;
 use crate::process::{Usage, print};
 
 #[derive(Args)]
 pub struct Replay {
+    #[command(flatten)]
+    typed: TypedFlags,
     /// The game's number. Without it, the newest games are listed
     number: Option<i64>,
     /// Where the games are kept
@@ -26,12 +29,18 @@ pub struct Replay {
     #[arg(long)]
     raw: bool,
     /// Export the game as JSON lines
-    #[arg(long, requires = "number")]
+    #[arg(long)]
     json: bool,
 }
 
 impl Replay {
     pub fn run(&self) -> Result<()> {
+        let is_list = self.number.is_none();
+        if is_list && self.typed.has("json") {
+            return Err(Usage::new("--json exports one game, and needs its number").into());
+        }
+        self.typed.warn_if(is_list || self.json, &["raw"], "on a list or an export");
+        self.typed.warn_if(!is_list, &["player", "last"], "beside a game's number");
         let path = self.store.display();
         if !self.store.exists() {
             return Err(Usage(format!("there is no store at {path}; name one with --store")).into());

@@ -4,19 +4,24 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use clap::Args;
 use tracing::{info, warn};
+use turnwire_arena::paths::{prepare_file, prepare_folder};
 use turnwire_arena::tournament::{Progress, Tournament, TournamentFile};
 use turnwire_arena::web::{Room, export};
 use turnwire_arena::{Live, Store};
 use turnwire_core::printable;
 
 use super::contest::log_faults;
+use super::flags::Xml;
 use super::serve::PageFlags;
 use super::{flags, progress_bar};
+use crate::arguments::TypedFlags;
 use crate::games::{Playable, each_game, names, with_game};
-use crate::process::{print, stop_on_signal};
+use crate::process::{Usage, print, stop_on_signal};
 
 #[derive(Args)]
 pub struct Run {
+    #[command(flatten)]
+    typed: TypedFlags,
     /// The tournament's file, in TOML
     file: PathBuf,
     /// Where its games are kept [default: turnwire.db, beside the file]
@@ -26,7 +31,7 @@ pub struct Run {
     #[arg(long, value_name = "N", default_value = "1", value_parser = flags::few())]
     jobs: usize,
     /// Play this entrant's games again, after a resubmission. The old ones stay in the store
-    #[arg(long, value_name = "NAME", conflicts_with = "standings")]
+    #[arg(long, value_name = "NAME")]
     redo: Vec<String>,
     /// Play nothing, and show the standings so far
     #[arg(long)]
@@ -42,10 +47,20 @@ pub struct Run {
     html: Option<PathBuf>,
     #[command(flatten)]
     page: PageFlags,
+    #[command(flatten)]
+    xml: Xml,
 }
 
 impl Run {
     pub async fn run(&self, config: &Path) -> Result<()> {
+        if self.standings && self.typed.has("standings") && self.typed.has("redo") {
+            return Err(
+                Usage::new("--standings plays nothing, so it cannot be used with --redo").into()
+            );
+        }
+        let is_page_off = !self.page.is_asked_for();
+        self.typed.warn_if(self.only_shows(), &["jobs", "xml", "web_listen"], "with --standings");
+        self.typed.warn_if(is_page_off, &["web_hosts"], "without --web-listen");
         let file = TournamentFile::read(&self.file)?;
         if !names().iter().any(|name| name.eq_ignore_ascii_case(file.game())) {
             return Err(file.unknown_game(&names()).into());
@@ -55,13 +70,15 @@ impl Run {
 
     async fn play<G: Playable>(&self, file: &TournamentFile, config: &Path) -> Result<()> {
         let store = self.store.clone().unwrap_or_else(|| file.folder().join(flags::STORE));
-        let mut tournament = Tournament::open(file, Store::open(&store)?, &self.redo)?;
-        if let Some(folder) = &self.html {
-            // A folder that cannot be made should not be found out after the last game.
-            std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-        }
-        if !self.standings {
-            let (catalog, bar) = (G::catalog(config)?, progress_bar(0));
+        self.prepare_outputs(&store)?;
+        let mut tournament = if self.only_shows() {
+            Tournament::open(file, Store::open(&store)?, &[])?
+        } else {
+            Tournament::open(file, Store::open_for_writing(&store)?, &self.redo)?
+        };
+        tournament.form = self.xml.for_game::<G>(&self.typed);
+        if !self.only_shows() {
+            let (catalog, bar) = (G::catalog(config), progress_bar(0));
             let live = self.show(&store, config).await?;
             let report = |progress: Progress<'_>| match progress {
                 Progress::Unwell(name, fault) => {
@@ -87,13 +104,34 @@ impl Run {
             result?;
         }
         let standings = tournament.standings::<G>()?;
-        if let Some(path) = &self.csv {
-            std::fs::write(path, standings.to_csv()).with_context(|| path.display().to_string())?;
+        // Each is written even if another cannot be.
+        let printed =
+            if self.json { print(serde_json::to_string(&standings)?) } else { print(&standings) };
+        let csv = self.csv.as_ref().map(|path| {
+            std::fs::write(path, standings.to_csv()).with_context(|| path.display().to_string())
+        });
+        let html =
+            self.html.as_ref().map(|folder| export::<G>(&mut tournament, &standings, folder));
+        csv.transpose()?;
+        html.transpose()?;
+        printed
+    }
+
+    /// A typed `--redo` beats a variable that asks for the standings.
+    fn only_shows(&self) -> bool {
+        self.standings && !self.typed.has("redo")
+    }
+
+    fn prepare_outputs(&self, store: &Path) -> Result<()> {
+        self.html.as_deref().map(prepare_folder).transpose()?;
+        let Some(csv) = &self.csv else { return Ok(()) };
+        prepare_file(csv)?;
+        for (input, what) in [(store, "the store"), (&self.file, "the tournament's file")] {
+            if full_path(csv) == full_path(input) {
+                return Err(Usage(format!("--csv {} would overwrite {what}", csv.display())).into());
+            }
         }
-        if let Some(folder) = &self.html {
-            export::<G>(&mut tournament, &standings, folder)?;
-        }
-        if self.json { print(serde_json::to_string(&standings)?) } else { print(standings) }
+        Ok(())
     }
 
     /// Serves the web page while the games are played, if it is asked for.
@@ -102,9 +140,16 @@ impl Run {
             return Ok(None);
         }
         let mut page = self.page.page(store)?;
-        each_game!(G => Room::new(G::catalog(config)?.ready()).add_to(&mut page));
+        each_game!(G => Room::new(G::catalog(config).ready()).add_to(&mut page));
         let live = Arc::clone(&page.live);
         self.page.serve(page, "127.0.0.1").await?;
         Ok(Some(live))
     }
+}
+
+/// One spelling of a path whose folder exists, though its file may not yet.
+fn full_path(path: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(path).ok()?;
+    let in_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+    absolute.canonicalize().ok().or_else(in_folder)
 }

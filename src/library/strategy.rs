@@ -5,11 +5,11 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use turnwire_core::Effort;
 
 use super::clock::Clock;
+use crate::arguments::{as_people_type, with_variables};
 use crate::commands::serve::StrategyFlags;
 use crate::games::Playable;
 use crate::logging::Logging;
 use crate::process::{self, Threads};
-use crate::variables::with_variables;
 
 /// Serves a strategy to Turnwire, by gRPC.
 #[derive(Parser)]
@@ -23,7 +23,7 @@ struct Cli {
 pub(super) fn main<G: Playable>(
     choose: impl Fn(&G::Situation, &Clock) -> G::Move + Send + Sync + 'static,
 ) -> ExitCode {
-    let matches = with_variables(Cli::command()).get_matches();
+    let matches = with_variables(as_people_type(Cli::command())).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let engine =
         move |situation: &G::Situation, effort: &Effort<'_>| choose(situation, &Clock(effort));

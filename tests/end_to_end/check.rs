@@ -227,3 +227,41 @@ fn an_administrator_that_lets_an_illegal_move_pass_is_reported() {
         "{report:#}"
     );
 }
+
+#[test]
+fn tablut_replies_that_would_crash_the_official_server_fail_though_our_referee_takes_them() {
+    fn frame(body: &str) -> Vec<u8> {
+        [&(body.len() as u32).to_be_bytes(), body.as_bytes()].concat()
+    }
+    for (name, step, status) in [
+        ("'Team Ada'", "{'from': 'FROM', 'to': 'TO', 'turn': 'WHITE'}", 0),
+        ("Team Ada", r#"{"from":"FROM","to":"TO"}"#, 1),
+        (r#"{"name":"Ada"}"#, r#"{"from":"FROM","to":"TO"}"#, 1),
+        ("Ada", r#"["FROM","TO"]"#, 1),
+    ] {
+        let player = serve(move |peer| {
+            play_with::<Tablut>(peer, 0, |_, question| {
+                Some(match question.fallback() {
+                    Answer::Name(_) => frame(name),
+                    Answer::Move(chosen) => frame(
+                        &step
+                            .replace("FROM", &chosen.from.to_string())
+                            .replace("TO", &chosen.to.to_string()),
+                    ),
+                    Answer::Noted => Vec::new(),
+                })
+            });
+        });
+        let report =
+            run(&format!("check tablut tcp://{player} --games 1 --json")).expect(status).json();
+        let failures = with_status(&report, "failed");
+        assert_eq!(failures.len(), 5 * status as usize, "{report:#}");
+        assert!(
+            failures
+                .iter()
+                .all(|step| step["problem"].to_string().contains("official server crashes"))
+        );
+        let ran = run(&format!("match tablut tcp://{player} random --games 1 --json")).expect(0);
+        assert_eq!(ran.column("forfeits"), [0, 0], "{}", ran.log);
+    }
+}

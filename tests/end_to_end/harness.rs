@@ -10,7 +10,7 @@ use crate::support::*;
 
 const LOOK_AHEAD_1: &str = r#"{"look-ahead": 1}"#;
 
-fn harness(config: Option<&str>, flags: &str, input: &str) -> Ran {
+fn harness(config: Option<&str>, flags: &str, input: impl AsRef<[u8]>) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     config.inspect(|config| fs::write(folder.path().join("strategy.config"), config).unwrap());
     fs::write(folder.path().join("input"), input).unwrap();
@@ -30,6 +30,19 @@ fn the_five_invalid_interactions() {
         let ran = harness(Some(LOOK_AHEAD_1), "", &input).expect(0);
         assert!(ran.out == output && ran.log.contains("WARN"), "{number}: {}{}", ran.out, ran.log);
     }
+}
+
+#[test]
+fn the_input_may_be_saved_as_editors_save_it() {
+    let clean = harness(Some(LOOK_AHEAD_1), "", SANTORINI_GAME).expect(0).out;
+    let marked = format!("\u{feff}{}", SANTORINI_GAME.replace('\n', "\r\n"));
+    let utf16 =
+        |to_bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>();
+    for saved in [marked.as_bytes(), &utf16(u16::to_le_bytes), &utf16(u16::to_be_bytes)] {
+        assert_eq!(harness(Some(LOOK_AHEAD_1), "", saved).expect(0).out, clean);
+    }
+    let unmarked = &utf16(u16::to_le_bytes)[2..];
+    assert!(harness(Some(LOOK_AHEAD_1), "", unmarked).log.contains("save it as UTF-8"));
 }
 
 #[test]

@@ -1,13 +1,20 @@
 //! Real processes and real sockets. Tests that need `../shared`, Racket or Python are ignored by
 //! default, and so are those named `long_`, which `.ci/full` runs.
 
+mod administrators;
 mod check;
 mod command;
 #[cfg(unix)]
 mod faults;
+#[cfg(target_os = "linux")]
+mod forms;
 mod gateway;
 mod grpc;
 mod harness;
+#[cfg(target_os = "linux")]
+mod history;
+#[cfg(target_os = "linux")]
+mod input;
 #[cfg(unix)]
 mod lifecycle;
 mod load;
@@ -15,7 +22,12 @@ mod load;
 mod memory;
 mod oracle;
 mod page;
+#[cfg(target_os = "linux")]
+mod play;
+#[cfg(target_os = "linux")]
+mod programs;
 mod referee;
+mod released_api;
 mod support;
 mod tables;
 mod tablut;

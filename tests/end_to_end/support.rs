@@ -69,20 +69,52 @@ pub fn run_with(line: &str, arguments: &[&str]) -> Ran {
     command(tempfile::tempdir().unwrap().path(), line).args(arguments).output().unwrap().into()
 }
 
+/// A folder that commands run in, one after another.
+pub struct Folder(pub TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for (name, text) in files {
+            std::fs::write(folder.0.path().join(name), text).unwrap();
+        }
+        folder
+    }
+
+    /// `turnwire` with the words of `line`, quoted as for a shell. `NAME=value` before them is a variable.
+    pub fn command(&self, line: &str) -> Command {
+        let words = shlex::split(line).unwrap();
+        let variables: Vec<_> = words.iter().map_while(|word| word.split_once('=')).collect();
+        let mut command = command(self.0.path(), "");
+        command.args(&words[variables.len()..]).envs(variables);
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.command(line).output().unwrap().into()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.path().join(name).exists()
+    }
+}
+
 pub fn run(line: &str) -> Ran {
     run_with(line, &[])
 }
 
-/// A port that stays free when it is closed, since the system lends only higher ones.
+/// The first of four ports that stay free when closed, since the system lends only higher ones.
 pub fn free_port() -> u16 {
     static TAKEN: AtomicU16 = AtomicU16::new(0);
     let next = || {
-        20_000 + (std::process::id() % 20) as u16 * 500 + 2 * TAKEN.fetch_add(1, Ordering::Relaxed)
+        20_000 + (std::process::id() % 20) as u16 * 500 + 4 * TAKEN.fetch_add(1, Ordering::Relaxed)
     };
     std::iter::repeat_with(next)
-        .find(|&port| {
-            [port, port + 1].iter().all(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok())
-        })
+        .find(|&port| (port..port + 4).all(|port| TcpListener::bind(("127.0.0.1", port)).is_ok()))
         .unwrap()
 }
 
@@ -281,23 +313,39 @@ pub fn scripted_player<G: Wire>(habit: Habit<G>) -> String {
     format!("tcp://{}", serve(move |peer| _ = play_by_habit(peer, 0, habit)))
 }
 
-pub fn play_by_habit<G: Wire>(mut peer: Peer, seat: usize, habit: Habit<G>) -> Option<()> {
-    let (mut session, mut buffer) = (G::Session::new(Dialler::Administrator, seat), Vec::new());
-    let mut questions: Vec<_> = session.unasked().into_iter().collect();
+/// A program for us to start, quoted for a shell, that relays to the player at `address`.
+pub fn started(address: &str) -> String {
+    let theirs = address.trim_start_matches("tcp://").replace(':', "/");
+    format!(
+        "\"exec:bash -c 'exec 3<>/dev/tcp/127.0.0.1/{{port}} 4<>/dev/tcp/{theirs}; \
+         cat <&3 >&4 & cat <&4 >&3 & wait -n; jobs -p | xargs -r kill'\""
+    )
+}
+
+pub fn play_by_habit<G: Wire>(peer: Peer, seat: usize, habit: Habit<G>) -> Option<()> {
+    play_with(peer, seat, |_, question| habit(question, written(question, &question.fallback())))
+}
+
+/// Plays with the bytes that `reply` gives for each message and its question, until it gives none.
+pub fn play_with<G: Wire>(
+    mut peer: Peer,
+    seat: usize,
+    mut reply: impl FnMut(&[u8], &Question<G>) -> Option<Vec<u8>>,
+) -> Option<()> {
+    let mut session = G::Session::new(Dialler::Player, seat);
+    let mut buffer = Vec::new();
+    if let Some(question) = session.unasked() {
+        peer.0.get_mut().write_all(&reply(&[], &question)?).ok()?;
+    }
     loop {
-        for question in questions.drain(..) {
-            peer.0
-                .get_mut()
-                .write_all(&habit(&question, written(&question, &question.fallback()))?)
-                .ok()?;
-        }
         let arrived = peer.0.fill_buf().ok().filter(|bytes| !bytes.is_empty())?.to_vec();
         peer.0.consume(arrived.len());
         buffer.extend(arrived);
         // The referee writes each message whole, so a piece that completes one ends with one.
         for message in messages::<G>(&buffer, usize::MAX).ok()? {
             buffer.clear();
-            questions.push(session.hear(&message).ok()?);
+            let question = session.hear(&message).ok()?;
+            peer.0.get_mut().write_all(&reply(&message, &question)?).ok()?;
         }
     }
 }

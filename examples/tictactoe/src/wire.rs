@@ -63,7 +63,7 @@ impl Exam for TicTacToe {
 
     fn scripts() -> Vec<Script<Self>> {
         let ask = [Question::Greet(()), Question::Choose(Board(vec![0, 1, 2, 4, 3, 5, 7, 6]))];
-        vec![Script { name: "one square is free", seat: 0, questions: ask.into() }]
+        vec![Script { name: "one square is free", seat: 0, questions: ask.into(), shown_by: None }]
     }
 
     fn mistakes(board: &Board) -> Vec<(&'static str, u32)> {

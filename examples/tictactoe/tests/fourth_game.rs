@@ -63,7 +63,12 @@ async fn behind_a_gateway(venue: &Venue) -> Entrant<TicTacToe> {
     let (policy, watch) = (Policy { deadline: Some(PATIENCE), fallback: false }, Watch::default());
     let gateway = Gateway::<TicTacToe> {
         player: never_forfeit(pool, policy, &metrics, &watch),
-        manner: Manner { move_time: TicTacToe::MOVE_TIME, name: None, seat: 0 },
+        manner: Manner {
+            move_time: TicTacToe::MOVE_TIME,
+            name: None,
+            seat: 0,
+            form: Default::default(),
+        },
         limits: Limits::default(),
         metrics,
         watch,
@@ -85,6 +90,7 @@ fn venue() -> Venue {
         opening: None,
         logs: None,
         keeps_messages: true,
+        form: Default::default(),
     };
     Venue::new(terms, CancellationToken::new())
 }
@@ -120,8 +126,11 @@ async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
 async fn the_gateway_passes_the_check() {
     let venue = venue();
     let (player, opponent) = (behind_a_gateway(&venue).await, catalog().engine("random").unwrap());
-    let report = check::player(player, None, opponent, 4, 1, &venue).await.unwrap().to_string();
-    assert!(report.ends_with("5 ok, 0 with a warning, 0 wrong, 0 skipped"), "{report}");
+    let mut lines = Vec::new();
+    let reporter = check::Reporter::new(|line| lines.push(line.to_owned()));
+    let check = check::PlayerCheck { opponent, seat: None, games: 4, seed: 1 };
+    check.run(player, &venue, reporter).await.unwrap();
+    assert_eq!(lines.last().unwrap(), "5 ok, 0 with a warning, 0 wrong, 0 skipped", "{lines:?}");
 }
 
 #[test]

@@ -13,18 +13,25 @@ pub struct Catalog<G: Game> {
 /// One engine of a [`Catalog`].
 pub struct Entry<G: Game> {
     name: &'static str,
-    engine: Result<Arc<dyn Engine<G>>, String>,
+    load: Box<dyn Fn() -> Loaded<G> + Send + Sync>,
 }
+
+/// An engine, or why it cannot play.
+type Loaded<G> = Result<Arc<dyn Engine<G>>, String>;
 
 impl<G: Game> Entry<G> {
     /// An engine that is ready to play.
     pub fn new(name: &'static str, engine: impl Engine<G> + 'static) -> Self {
-        Self { name, engine: Ok(Arc::new(engine)) }
+        let engine: Arc<dyn Engine<G>> = Arc::new(engine);
+        Self { name, load: Box::new(move || Ok(Arc::clone(&engine))) }
     }
 
-    /// An engine that cannot play, and what to tell whoever asks for it.
-    pub fn unavailable(name: &'static str, reason: String) -> Self {
-        Self { name, engine: Err(reason) }
+    /// An engine that is loaded only if it is asked for, so that its file is read only then.
+    pub fn on_demand<E: Engine<G> + 'static>(
+        name: &'static str,
+        load: impl Fn() -> Result<E, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, load: Box::new(move || Ok(Arc::new(load()?))) }
     }
 }
 
@@ -34,14 +41,14 @@ impl<G: Game> Catalog<G> {
         self.entries.iter().any(|entry| entry.name == name)
     }
 
-    /// The engines that are ready to play, each with its name.
+    /// The engines that can be loaded, each with its name.
     pub fn ready(&self) -> Vec<(String, Arc<dyn Engine<G>>)> {
-        let ready = |entry: &Entry<G>| Some((entry.name.to_owned(), entry.engine.clone().ok()?));
+        let ready = |entry: &Entry<G>| Some((entry.name.to_owned(), (entry.load)().ok()?));
         self.entries.iter().filter_map(ready).collect()
     }
 
     /// The engine called `name`, or why it cannot play.
-    pub fn engine(&self, name: &str) -> Result<Arc<dyn Engine<G>>, String> {
+    pub fn engine(&self, name: &str) -> Loaded<G> {
         let Some(entry) = self.entries.iter().find(|entry| entry.name == name) else {
             let names: Vec<_> = self.entries.iter().map(|entry| entry.name).collect();
             return Err(format!(
@@ -51,6 +58,6 @@ impl<G: Game> Catalog<G> {
                 names.join(", ")
             ));
         };
-        entry.engine.clone()
+        (entry.load)()
     }
 }

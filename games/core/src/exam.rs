@@ -13,6 +13,17 @@ pub trait Exam: Wire {
     /// Short conversations that between them cover each rule and each message.
     fn scripts() -> Vec<Script<Self>>;
 
+    /// A script for `seat` whose position is easy, but cannot follow from the game so far. A correct player
+    /// fails it only if it keeps track of the game.
+    fn history_probe(_seat: usize) -> Option<Script<Self>> {
+        None
+    }
+
+    /// Why the course's own server would fail on a `reply` that our referee accepts.
+    fn objection(_question: &Question<Self>, _reply: &[u8]) -> Option<String> {
+        None
+    }
+
     /// How an accepted `reply`, and the bytes that came `after` it, depart from the spec's form.
     fn remark(_question: &Question<Self>, _reply: &[u8], _after: &[u8]) -> Option<String> {
         None
@@ -30,7 +41,13 @@ pub struct Script<G: Game> {
     pub seat: usize,
     /// What it is asked, in order.
     pub questions: Vec<Question<G>>,
+    /// For a script whose position is set up, the moves of a real game that can stand in for it.
+    /// `None` if its position follows from the game so far.
+    pub shown_by: Option<ShowsRule<G>>,
 }
+
+/// Whether a legal move, in its situation, shows that the player knows a rule.
+pub type ShowsRule<G> = fn(&<G as Game>::Situation, &<G as Game>::Move) -> bool;
 
 /// One game as the rules say that it must go, seen from every seat. `connection` tells the seats
 /// apart, and is the seat itself where no message tells it.

@@ -1,8 +1,9 @@
 use std::fmt::Display;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Game, Question, Verdict};
+use crate::{Answer, Game, Question, Verdict, excerpt};
 
 /// One game as its referee sees it: whom to ask what, and who has won. It displays as a board.
 ///
@@ -32,6 +33,18 @@ pub enum Opening {
     Standard,
     /// From a random early position, so that players who never vary still play different games.
     Varied,
+}
+
+impl FromStr for Opening {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().to_lowercase().as_str() {
+            "standard" => Ok(Self::Standard),
+            "varied" => Ok(Self::Varied),
+            _ => Err(format!("expected standard or varied, found {}", excerpt(text))),
+        }
+    }
 }
 
 /// How a game ended.

@@ -188,7 +188,7 @@ pub fn varied_games_differ<G: Wire>(_: Chooser<G>) {
 
 /// Every script keeps the order of messages, and can be answered.
 pub fn scripts_are_fair<G: Exam>(_: Chooser<G>) {
-    for script in G::scripts() {
+    for script in G::scripts().into_iter().chain((0..G::SEATS.len()).flat_map(G::history_probe)) {
         let mut session = G::Session::new(Dialler::Administrator, script.seat);
         for question in &script.questions {
             let mut sent = Vec::new();
@@ -198,6 +198,18 @@ pub fn scripts_are_fair<G: Exam>(_: Chooser<G>) {
             }
             assert_eq!(question.judge(&question.fallback()), Ok(None), "{}", script.name);
         }
+    }
+}
+
+/// Each rule that a set-up position tests can also be shown by a legal move in that position.
+pub fn set_up_positions_show_their_rules<G: Exam>(choose: Chooser<G>) {
+    for script in G::scripts() {
+        let Some(shows_rule) = script.shown_by else { continue };
+        let is_shown = script.questions.iter().any(|question| {
+            let Question::Choose(situation) = question else { return false };
+            (0..50).any(|seed| shows_rule(situation, &choose(situation, &mut seeded(seed))))
+        });
+        assert!(is_shown, "{}", script.name);
     }
 }
 
@@ -276,7 +288,8 @@ pub fn games_can_be_played_by_pointing<G: Picture>(_: Chooser<G>) {
 macro_rules! game_suite {
     ($game:ty, $choose:expr) => {
         $crate::game_suite!($game, $choose, games_survive_the_wire damaged_messages_never_panic games_end_despite_ejections
-            varied_games_differ scripts_are_fair our_referee_passes_the_audit games_can_be_played_by_pointing);
+            varied_games_differ scripts_are_fair set_up_positions_show_their_rules
+            our_referee_passes_the_audit games_can_be_played_by_pointing);
     };
     ($game:ty, $choose:expr, $($test:ident)+) => {
         $(#[test]

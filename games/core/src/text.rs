@@ -39,6 +39,17 @@ pub fn read_text(bytes: &[u8]) -> Result<String, String> {
     }
 }
 
+/// A parser's `error` about `text`, with its likely cause if a word processor has changed the text.
+pub fn explain_syntax(text: &str, error: impl std::fmt::Display) -> String {
+    if text.contains(['“', '”', '‘', '’']) {
+        format!("{error}; the file has curly quotes, and only straight ones enclose a string")
+    } else if text.contains('\u{a0}') {
+        format!("{error}; the file has a no-break space, which does not count as a space")
+    } else {
+        error.to_string()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use crate::{Answer, Game, Question};
+use crate::{Answer, Form, Game, Question};
 
 /// A game's legacy protocol: how its questions and answers look as bytes, and in what order.
 pub trait Wire: Game {
@@ -11,6 +11,10 @@ pub trait Wire: Game {
     const TELLS_SEAT: bool = true;
     /// Whether [`Question::Tell`] gets a reply on the wire.
     const ACKNOWLEDGES_NEWS: bool = true;
+    /// Whether its messages have both [`Form`]s. They are written spaced.
+    const HAS_FORMS: bool = false;
+    /// The course's file that tells a program its administrator's address.
+    const ADDRESS_FILE: Option<&'static str> = None;
 
     /// Finds where each message ends.
     type Framer: Framer;
@@ -36,6 +40,19 @@ pub trait Wire: Game {
 
     /// Appends what a player says before it hangs up on bad input, if the protocol has a form.
     fn write_refusal(_cause: &str, _out: &mut Vec<u8>) {}
+
+    /// The form of a message. `None` if it holds no value whose spacing would show it.
+    fn form_of(_message: &[u8]) -> Option<Form> {
+        None
+    }
+
+    /// Takes the spaces from between the tokens of a message that we wrote.
+    fn compact(_message: &mut Vec<u8>) {}
+
+    /// A short conversation that a player gets right only in a form that it can read.
+    fn form_trial() -> Vec<Question<Self>> {
+        Vec::new()
+    }
 }
 
 /// Which end opened a connection.

@@ -24,9 +24,9 @@ impl Audit {
             (_, Some(next)) if next != color && self.doubles > 0 => {
                 Err(format!("{color} is asked to roll, but {next}'s double earns another"))
             }
-            (_, Some(next)) if next != color => {
-                Err(format!("{color} is asked to roll, but it is {next}'s turn"))
-            }
+            (_, Some(next)) if next != color => Err(format!(
+                "{color} is asked to roll, but it is {next}'s turn. A player with no move is asked too"
+            )),
             _ => Ok(()),
         }
     }

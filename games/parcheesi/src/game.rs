@@ -1,10 +1,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use turnwire_core::{Answer, Dialler, Game, Illegal, ProtocolError, Question, Verdict, Wire};
+use turnwire_core::{Answer, Dialler, Form, Game, Illegal, ProtocolError, Question, Verdict, Wire};
 
 use crate::pawn::COLOR_NAMES;
-use crate::{Color, Situation, Turn, session, table, xml};
+use crate::{Color, Situation, Turn, exam, session, table, xml};
 
 /// Parcheesi as a [`Game`], and its XML lines as a [`Wire`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,7 @@ impl Game for Parcheesi {
 
 impl Wire for Parcheesi {
     const PORTS: &'static [u16] = &[8000; 4];
+    const HAS_FORMS: bool = true;
 
     type Framer = xml::Framer;
     type Session = session::Session;
@@ -68,5 +69,17 @@ impl Wire for Parcheesi {
 
     fn write_refusal(cause: &str, out: &mut Vec<u8>) {
         xml::write_error(cause, out);
+    }
+
+    fn form_of(message: &[u8]) -> Option<Form> {
+        xml::form_of(message)
+    }
+
+    fn compact(message: &mut Vec<u8>) {
+        xml::compact(message);
+    }
+
+    fn form_trial() -> Vec<Question<Self>> {
+        exam::form_trial()
     }
 }

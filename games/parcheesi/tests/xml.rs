@@ -1,7 +1,7 @@
 //! The spec's form, the habits of real programs, and bad input.
 
 use turnwire_core::testing::{hear, messages};
-use turnwire_core::{Answer, DEFAULT_NAME, Question, Wire};
+use turnwire_core::{Answer, DEFAULT_NAME, Form, Question, Wire};
 use turnwire_parcheesi::{Board, Color, Dice, DoublesPenalty, Parcheesi, Situation, Turn};
 
 const START: &str = "<start-game> green </start-game>\n";
@@ -156,6 +156,46 @@ fn a_name_stays_text() {
     let name = Answer::Name("a & <b>\nc".to_owned());
     assert_eq!(printed_answer(&name), "<name> a &amp; &lt;b&gt;&#10;c </name>\n");
     assert_eq!(Parcheesi::read_answer(&GREET, printed_answer(&name).as_bytes()), Ok(name));
+}
+
+#[test]
+fn a_name_is_any_sequence_of_characters() {
+    for (sent, name) in [
+        (&b"<name> Tom & Jerry </name>"[..], "Tom & Jerry"),
+        (b"<name>R&D; Q&amp;A&</name>", "R&D; Q&A&"),
+        (b"<name>Zo\xeb</name>", "Zo\u{fffd}"),
+    ] {
+        assert_eq!(messages::<Parcheesi>(sent, 1).unwrap(), [sent]);
+        assert_eq!(Parcheesi::read_answer(&GREET, sent), Ok(Answer::Name(name.to_owned())));
+    }
+}
+
+#[test]
+fn the_compact_form_drops_only_the_spaces_between_tokens() {
+    let compact = |text: String| {
+        let mut message = text.into_bytes();
+        Form::Compact.apply::<Parcheesi>(&mut message);
+        String::from_utf8(message).unwrap()
+    };
+    for question in Parcheesi::form_trial() {
+        assert_eq!(compact(printed(&question)), printed(&question).replace(' ', ""));
+    }
+    let name = printed_answer(&Answer::Name("Ada < Bob".to_owned()));
+    assert_eq!(compact(name), "<name>Ada &lt; Bob</name>\n");
+}
+
+#[test]
+fn only_a_message_that_is_spaced_as_the_specs_counts_as_spaced() {
+    for (message, form) in [
+        ("<start-game> red </start-game>", Some(Form::Spaced)),
+        ("<start-game>red</start-game>", Some(Form::Compact)),
+        ("<do-move> <board> <start> <pawn> <color>red</color>", Some(Form::Compact)),
+        ("<do-move><board><start><pawn><color> red </color>", Some(Form::Compact)),
+        ("<doubles-penalty> </doubles-penalty>", None),
+        ("", None),
+    ] {
+        assert_eq!(Parcheesi::form_of(message.as_bytes()), form, "{message}");
+    }
 }
 
 #[test]

@@ -45,6 +45,7 @@ impl Game for Santorini {
 
 impl Wire for Santorini {
     const PORTS: &'static [u16] = &[8001; 2];
+    const ADDRESS_FILE: Option<&'static str> = Some("santorini.config");
 
     type Framer = json::Framer;
     type Session = session::Session;

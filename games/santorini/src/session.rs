@@ -6,7 +6,7 @@ use crate::{Color, GameOver, Santorini, Situation};
 /// The order of messages: `Register`, `Place`, any number of `Play`, and `Game Over`.
 pub struct Session {
     stage: Stage,
-    plays_again: bool,
+    dialler: Dialler,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,12 +18,16 @@ enum Stage {
 }
 
 impl Session {
+    fn plays_again(&self) -> bool {
+        Santorini::keeps_connection(self.dialler)
+    }
+
     fn due(&self) -> &'static str {
         match self.stage {
             Stage::Connected => "the first message must be Register",
             Stage::Registered => "Place must follow Register",
             Stage::Placed(_) => "only Play and Game Over may follow Place",
-            Stage::Over if self.plays_again => "only Register and Place may follow Game Over",
+            Stage::Over if self.plays_again() => "only Register and Place may follow Game Over",
             Stage::Over => "nothing may follow Game Over",
         }
     }
@@ -31,11 +35,11 @@ impl Session {
 
 impl turnwire_core::Session<Santorini> for Session {
     fn new(dialler: Dialler, _: usize) -> Self {
-        Self { stage: Stage::Connected, plays_again: Santorini::keeps_connection(dialler) }
+        Self { stage: Stage::Connected, dialler }
     }
 
     fn hear(&mut self, message: &[u8]) -> Result<Question<Santorini>, ProtocolError> {
-        let again = self.stage == Stage::Over && self.plays_again;
+        let again = self.stage == Stage::Over && self.plays_again();
         let (stage, question) = match (json::read_request(message)?, self.stage) {
             (Request::Register, stage) if stage == Stage::Connected || again => {
                 (Stage::Registered, Question::Greet(()))
@@ -66,5 +70,15 @@ impl turnwire_core::Session<Santorini> for Session {
             Stage::Registered | Stage::Placed(_) => Phase::Playing,
             Stage::Connected | Stage::Over => Phase::Waiting,
         }
+    }
+
+    /// An administrator that dials us may be a test, and the course's tests stop anywhere.
+    fn hung_up(&self) -> Result<(), ProtocolError> {
+        if self.dialler == Dialler::Player && self.phase() == Phase::Playing {
+            return Err(ProtocolError::new(
+                "the administrator hung up in mid-game, before Game Over",
+            ));
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use turnwire_core::{ProtocolError, Scan};
 
 use crate::bits::EDGE;
-use crate::{Board, Move, Side, State, Turn, json_to_matrix, matrix_to_json};
+use crate::{Board, Move, Side, State, Turn, json_to_matrix, lenient, matrix_to_json};
 
 /// Reads each frame's count.
 #[derive(Default)]
@@ -56,10 +56,10 @@ pub(crate) fn write_name(name: &str, out: &mut Vec<u8>) {
     write_value(&name, out);
 }
 
-/// Some clients send their name as bare text, and the official server takes it.
+/// Some clients send their name as bare text, so no name is refused.
 pub(crate) fn read_name(message: &[u8]) -> String {
-    serde_json::from_slice(message)
-        .unwrap_or_else(|_| String::from_utf8_lossy(message).trim().to_owned())
+    let name = serde_json::from_slice(message).ok().or_else(|| lenient::name(message));
+    name.unwrap_or_else(|| String::from_utf8_lossy(message).trim().to_owned())
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,8 +84,11 @@ pub(crate) fn write_move(step: Move, side: Side, out: &mut Vec<u8>) {
 }
 
 pub(crate) fn read_move(message: &[u8]) -> Result<Move, ProtocolError> {
-    let Action { from, to, .. } = serde_json::from_slice(message)
-        .map_err(|error| ProtocolError::new(format_args!("malformed move: {error}")))?;
+    let [from, to] = match serde_json::from_slice(message) {
+        Ok(Action { from, to, .. }) => [from, to],
+        Err(error) => lenient::squares(message)
+            .ok_or_else(|| ProtocolError::new(format_args!("malformed move: {error}")))?,
+    };
     Ok(Move {
         from: from.parse().map_err(ProtocolError::new)?,
         to: to.parse().map_err(ProtocolError::new)?,

@@ -32,6 +32,7 @@ mod exam;
 mod game;
 mod json;
 mod judge;
+mod lenient;
 mod matrix;
 mod picture;
 mod position;

@@ -1,4 +1,3 @@
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use tracing::{error, warn};
 use turnwire_core::{Answer, Call, Fault, Question, Wire};
 
 use super::Policy;
-use crate::{GameMetrics, Pool};
+use crate::{Address, GameMetrics, Pool};
 
 /// The most time that is kept back from a think, for a second replica to use.
 const LONGEST_RESERVE: Duration = Duration::from_secs(2);
@@ -56,7 +55,7 @@ pub(super) async fn ask<G: Wire>(
             biased;
             Some((replica, result)) = attempts.next() => {
                 let Err(fault) = result else { return result };
-                report(&call, replica.address, &fault);
+                report(&call, &replica.address, &fault);
                 // One that was only absent may be asked again, once a ping finds it back.
                 asked.retain(|other| !(fault.is_absence() && Arc::ptr_eq(other, &replica)));
                 last_fault = Some(fault);
@@ -67,7 +66,7 @@ pub(super) async fn ask<G: Wire>(
 }
 
 /// A replica that is absent may only be restarting. Any other fault is a bug in the strategy.
-fn report<G: Wire>(call: &Call<G>, replica: SocketAddr, fault: &Fault) {
+fn report<G: Wire>(call: &Call<G>, replica: &Address, fault: &Fault) {
     let (game, game_id) = (G::NAME, call.game_id);
     if fault.is_absence() {
         warn!(game, %game_id, %replica, %fault, "a replica failed");

@@ -1,4 +1,3 @@
-use std::net::SocketAddr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -88,9 +87,8 @@ impl Rig {
             .map(|_| Arc::new(Fake { mood: Mutex::new(Well), answered: 0.into() }))
             .collect();
         let (links, metrics) = (fakes.clone(), Metrics::default().of("test"));
-        let connect = move |address: SocketAddr| {
-            links[usize::from(address.port())].clone() as Arc<dyn Link<_>>
-        };
+        let connect =
+            move |address: &Address| links[usize::from(address.port)].clone() as Arc<dyn Link<_>>;
         let pool = Pool::with_links(
             (0..moods.len() as u16).map(Address::port).collect(),
             Arc::new(connect),

@@ -1,9 +1,10 @@
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use turnwire_core::{Answer, Call, Fault, Game, Player};
 use turnwire_proto::{GrpcPlayer, Rpc};
+
+use crate::Address;
 
 /// A connection to one replica.
 pub(crate) trait Link<G: Game>: Send + Sync {
@@ -12,12 +13,10 @@ pub(crate) trait Link<G: Game>: Send + Sync {
 }
 
 /// Makes a new link to an address.
-pub(crate) type Connect<G> = Arc<dyn Fn(SocketAddr) -> Arc<dyn Link<G>> + Send + Sync>;
+pub(crate) type Connect<G> = Arc<dyn Fn(&Address) -> Arc<dyn Link<G>> + Send + Sync>;
 
-pub(super) fn grpc<G: Rpc>(mut address: SocketAddr) -> Arc<dyn Link<G>> {
-    // A URI has no place for the scope of an IPv6 address.
-    address = SocketAddr::new(address.ip(), address.port());
-    Arc::new(GrpcPlayer::new(&address.to_string()).expect("an IP address and a port make a URI"))
+pub(super) fn grpc<G: Rpc>(address: &Address) -> Arc<dyn Link<G>> {
+    Arc::new(GrpcPlayer::new(&address.to_string()).expect("an address that was found makes a URI"))
 }
 
 impl<G: Rpc> Link<G> for GrpcPlayer<G> {

@@ -5,7 +5,6 @@ mod discovery;
 mod link;
 mod replica;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -63,17 +62,17 @@ impl Census {
 
 impl<G: Game> Members<G> {
     /// Makes `found` the replicas of one name. Calls to those that are gone may still finish.
-    fn update(&self, name: usize, found: &[SocketAddr]) {
+    fn update(&self, name: usize, found: &[Address]) {
         let mut list = self.list.write();
         for gone in list.extract_if(.., |member| {
             member.name == name && !found.contains(&member.replica.address)
         }) {
             gone.replica.set_up(false);
         }
-        for &address in found {
-            if list.iter().all(|member| member.replica.address != address) {
+        for address in found {
+            if list.iter().all(|member| member.replica.address != *address) {
                 let replica = Arc::new(Replica::new(
-                    address,
+                    address.clone(),
                     Arc::clone(&self.connect),
                     Arc::clone(&self.census),
                 ));

@@ -1,4 +1,3 @@
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
@@ -11,6 +10,7 @@ use tracing::{info, warn};
 use turnwire_core::{Answer, Call, Fault, Game};
 
 use super::{Census, Connect, Link};
+use crate::Address;
 
 pub(super) const PING_EVERY: Duration = Duration::from_millis(250);
 const PING_LIMIT: Duration = Duration::from_millis(750);
@@ -19,7 +19,7 @@ const DISFAVOUR: Duration = Duration::from_secs(5);
 
 /// One address of a strategy. It is *up* from a good ping until a bad one, or a broken call.
 pub(crate) struct Replica<G: Game> {
-    pub address: SocketAddr,
+    pub address: Address,
     pub(super) last_pick: AtomicU64,
     link: Mutex<Arc<dyn Link<G>>>,
     connect: Connect<G>,
@@ -40,11 +40,11 @@ impl<G: Game> Drop for Load<G> {
 }
 
 impl<G: Game> Replica<G> {
-    pub(super) fn new(address: SocketAddr, connect: Connect<G>, census: Arc<Census>) -> Self {
+    pub(super) fn new(address: Address, connect: Connect<G>, census: Arc<Census>) -> Self {
         Self {
-            address,
             last_pick: AtomicU64::new(0),
-            link: Mutex::new(connect(address)),
+            link: Mutex::new(connect(&address)),
+            address,
             connect,
             census,
             is_up: watch::Sender::new(false),
@@ -123,7 +123,7 @@ impl<G: Game> Replica<G> {
     }
 
     pub(super) async fn keep_pinging(self: Arc<Self>) {
-        let (game, replica, mut was_well) = (G::NAME, self.address, None);
+        let (game, replica, mut was_well) = (G::NAME, &self.address, None);
         loop {
             let link = Arc::clone(&self.link.lock());
             let result =
@@ -141,7 +141,7 @@ impl<G: Game> Replica<G> {
             }
             if result.is_err() {
                 // The old connection may lead to a host that is gone, and would take minutes to fail.
-                *self.link.lock() = (self.connect)(self.address);
+                *self.link.lock() = (self.connect)(&self.address);
             }
             sleep(PING_EVERY).await;
         }

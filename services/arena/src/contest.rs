@@ -114,7 +114,7 @@ impl Match {
             (assumed.unwrap_or(0), number)
         };
         Fixture {
-            label: String::new(),
+            label: (number + 1).to_string(),
             players: (0..seats)
                 .map(|seat| Some(((seat + seats - rotation % seats) % seats) as usize))
                 .collect(),

@@ -74,6 +74,9 @@ pub struct Exchange {
     pub warning: Option<String>,
     /// What it did not.
     pub fault: Option<String>,
+    /// With a fault, the last lines that the player printed, if we started it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
 }
 
 impl GameRecord {

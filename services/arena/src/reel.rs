@@ -1,7 +1,8 @@
 //! A game's questions, read back from its messages as each seat heard them.
 
 use turnwire_core::{
-    Answer, Dialler, Opening, ProtocolError, Question, Session, Table, Wire, as_kept, unframed,
+    Answer, Dialler, Form, Opening, ProtocolError, Question, Session, Table, Wire, as_kept,
+    unframed,
 };
 
 use crate::Exchange;
@@ -35,7 +36,7 @@ impl<G: Wire> Reel<G> {
             }
             let mut session = G::Session::new(Dialler::Player, seat);
             opening_questions::<G>(seat).take(count).for_each(|question| {
-                _ = session.hear(written::<G>(&question).as_bytes());
+                _ = session.hear(written::<G>(&question, Form::Spaced).as_bytes());
             });
             heard = session.hear(message);
             if heard.is_ok() {
@@ -58,15 +59,21 @@ pub(crate) fn opening_questions<G: Wire>(seat: usize) -> impl Iterator<Item = Qu
 }
 
 /// A question as the wire has it, without its frame.
-pub(crate) fn written<G: Wire>(question: &Question<G>) -> String {
+pub(crate) fn written<G: Wire>(question: &Question<G>, form: Form) -> String {
     let mut bytes = Vec::new();
     G::write_question(question, &mut bytes);
+    form.apply::<G>(&mut bytes);
     as_kept(unframed::<G>(&bytes))
 }
 
 /// The same for an answer.
-pub(crate) fn written_answer<G: Wire>(question: &Question<G>, answer: &Answer<G>) -> String {
+pub(crate) fn written_answer<G: Wire>(
+    question: &Question<G>,
+    answer: &Answer<G>,
+    form: Form,
+) -> String {
     let mut bytes = Vec::new();
     G::write_answer(question, answer, &mut bytes);
+    form.apply::<G>(&mut bytes);
     as_kept(unframed::<G>(&bytes))
 }

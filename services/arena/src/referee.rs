@@ -6,9 +6,10 @@ use turnwire_core::{
 };
 use turnwire_proto::Rpc;
 
+use crate::entrant::{LAST_OUTPUT, Process};
 use crate::live::{Showing, now_ms};
 use crate::reel::{written, written_answer};
-use crate::{ArenaError, Entrant, Exchange, GameRecord, Score, SeatRecord, Seated, Venue};
+use crate::{ArenaError, Entrant, Exchange, Forfeit, GameRecord, Score, SeatRecord, Seated, Venue};
 
 /// No real game comes near this many questions. One that does is a draw.
 const LONGEST_GAME: u64 = 20_000;
@@ -117,7 +118,8 @@ async fn take_places<'a, G: Wire + Rpc>(
     let mut places: Vec<_> = fixture.players.iter().map(|_| None).collect();
     for (seat, index) in order {
         let (entrant, seat_name) = (&entrants[index], G::SEATS[seat].to_owned());
-        let seated = entrant.sit(seat, venue).await?;
+        let title = format!("game {}, seed {}, as {seat_name}", fixture.label, fixture.seed);
+        let seated = entrant.sit(seat, &title, venue).await?;
         // Its opponent may forfeit before it is asked anything, and being absent must not win.
         let forfeit = seated.absence().map(Into::into);
         let record = SeatRecord {
@@ -137,7 +139,7 @@ async fn leave_places<G: Wire + Rpc>(
     outcome: Outcome,
 ) -> Vec<SeatRecord> {
     let leave = async |(seat, Place { seated, record, .. }): (usize, Place<'_, G>)| {
-        seated.leave().await;
+        seated.leave_game().await;
         let score = match outcome {
             Outcome::Won(winner) if winner == seat && record.forfeit.is_none() => Score::Win,
             Outcome::Drawn if record.forfeit.is_none() => Score::Draw,
@@ -168,8 +170,19 @@ impl<G: Wire + Rpc> Place<'_, G> {
             (Err(fault), _) if is_decided => {
                 _ = self.record.warning.get_or_insert_with(|| format!("after the end: {fault}"))
             }
-            (Err(fault), _) => self.record.forfeit = Some(fault.into()),
+            (Err(fault), _) => self.record.forfeit = Some(self.forfeit(fault)),
         }
+    }
+
+    /// A program is late also when one thread has crashed, and another keeps it alive.
+    fn forfeit(&self, fault: &Fault) -> Forfeit {
+        let mut forfeit = Forfeit::from(fault);
+        if let (Fault::Late(_), Some(exception)) =
+            (fault, self.seated.process().and_then(Process::exception))
+        {
+            forfeit.reason += &format!("{LAST_OUTPUT}{exception}");
+        }
+        forfeit
     }
 }
 
@@ -182,14 +195,17 @@ pub(crate) fn exchange<G: Wire + Rpc>(
     verdict: &Result<Option<String>, Fault>,
 ) -> Exchange {
     let micros = began.elapsed().as_micros() as u64;
-    let as_if_sent = || answer.map(|answer| written_answer(question, answer)).unwrap_or_default();
+    let form = seated.form;
+    let as_if_sent =
+        || answer.map(|answer| written_answer(question, answer, form)).unwrap_or_default();
     Exchange {
         seat: G::SEATS[seat].to_owned(),
-        sent: written(question),
+        sent: written(question, form),
         received: seated.proxy().map_or_else(as_if_sent, |proxy| as_kept(proxy.received())),
         micros,
         answer: answer.map(Answer::to_string),
         warning: verdict.clone().ok().flatten(),
         fault: verdict.as_ref().err().map(Fault::to_string),
+        output: seated.process().filter(|_| answer.is_none()).and_then(Process::last_lines),
     }
 }

@@ -51,7 +51,7 @@ pub fn show<G: Wire>(game: &StoredGame, raw: bool, out: &mut impl Write) -> io::
     )?;
     let mut reel = Reel::<G>::new();
     for (number, exchange) in (1..).zip(&record.exchanges) {
-        let Exchange { seat, sent, received, micros, answer, warning, fault } = exchange;
+        let Exchange { seat, sent, received, micros, answer, warning, fault, output } = exchange;
         let (seat, took) = (printable(seat), Duration::from_micros(*micros));
         match reel.question(exchange) {
             Some(Question::Tell(_)) if !G::ACKNOWLEDGES_NEWS && !raw && fault.is_none() => {
@@ -76,6 +76,9 @@ pub fn show<G: Wire>(game: &StoredGame, raw: bool, out: &mut impl Write) -> io::
             ("FAULT", fault.as_ref()),
         ] {
             text.map_or(Ok(()), |text| writeln!(out, "   {label}: {}", printable(text)))?;
+        }
+        for line in output.iter().flat_map(|output| output.lines()) {
+            writeln!(out, "   | {}", printable(line))?;
         }
     }
     writeln!(out)?;

@@ -1,3 +1,4 @@
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,19 +9,21 @@ use rand::seq::SliceRandom;
 use tokio::net::TcpListener;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, mpsc};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
 use tracing::{error, info};
-use turnwire_core::{Engine, Wire};
+use turnwire_core::{Engine, FormSetting, Wire};
 use turnwire_gateway::{Proxy, accept};
 use turnwire_proto::Rpc;
 
-use crate::entrant::{Desk, PERSON_PATIENCE};
+use crate::entrant::{Desk, FormSearch, PERSON_PATIENCE};
 use crate::live::Broadcast;
 use crate::referee::{Fixture, game_seed, play};
-use crate::{Entrant, Store, Venue};
+use crate::{Entrant, GuestForms, Store, Venue};
 
 /// Each game has a thread. Further guests wait until one ends.
 const MOST_GAMES: usize = 64;
+/// A connection that closes this soon only wanted to know that the port is open.
+const PORT_PROBE: Duration = Duration::from_millis(20);
 
 /// An engine, and its name in results.
 pub type House<G> = (String, Arc<dyn Engine<G>>);
@@ -39,11 +42,14 @@ pub struct Tables<G: Wire> {
     pub venue: Arc<Venue>,
     /// Where they are kept.
     pub store: Arc<Mutex<Store>>,
+    /// What is known of the forms that guests read.
+    pub forms: Arc<GuestForms>,
 }
 
 /// A player that waits, and the seat that it will assume.
 pub(crate) struct Guest<G: Wire> {
     proxy: Proxy<G>,
+    address: IpAddr,
     seat: Option<usize>,
 }
 
@@ -115,7 +121,7 @@ impl<G: Wire + Rpc> Tables<G> {
                 .enumerate()
                 .filter(|&(seat, _)| guests.iter().all(|guest| guest.seat != Some(seat)));
             let arrival = select_all(free.map(|(seat, listener)| {
-                accept(listener).map(move |(stream, _)| (seat, stream)).boxed()
+                accept(listener).map(move |(stream, peer)| (seat, stream, peer)).boxed()
             }));
             let (mut newcomer, mut is_late) = (None, false);
             tokio::select! {
@@ -129,10 +135,11 @@ impl<G: Wire + Rpc> Tables<G> {
             guests.retain_mut(|guest| {
                 !matches!(guest.proxy.connection().peek().now_or_never(), Some(Ok([]) | Err(_)))
             });
-            if let Some((seat, stream)) = newcomer {
+            if let Some((seat, stream, peer)) = newcomer {
                 since = if guests.is_empty() { Instant::now() } else { since };
                 guests.push(Guest {
                     proxy: Proxy::new(stream),
+                    address: peer.ip(),
                     seat: Some(seat).filter(|_| !G::TELLS_SEAT),
                 });
             } else if is_late && !guests.is_empty() {
@@ -140,6 +147,22 @@ impl<G: Wire + Rpc> Tables<G> {
             }
         }
         Party { guests, person }
+    }
+
+    async fn admit(&self, mut guest: Guest<G>) -> Entrant<G> {
+        let form = self.forms.of(guest.address);
+        let mut setting = self.venue.terms.form;
+        if G::HAS_FORMS && setting == FormSetting::Auto {
+            // One that leaves before it is asked anything says nothing about the form.
+            let peeked = timeout(PORT_PROBE, guest.proxy.connection().peek()).await;
+            if matches!(peeked, Ok(Ok([]) | Err(_))) {
+                setting = FormSetting::Fixed(form);
+            }
+        }
+        // At once, since it may dial again while the others still play its game.
+        let forms = Arc::clone(&self.forms);
+        let remember = move |form| forms.remember(guest.address, form);
+        Entrant::guest(guest.proxy, FormSearch::new::<G>(setting, form).on_switch(remember))
     }
 
     async fn host(&self, Party { guests, person }: Party<G>, (name, engine): House<G>) {
@@ -152,10 +175,11 @@ impl<G: Wire + Rpc> Tables<G> {
         // Seats are taken from the end, and the person chooses first.
         free.sort_by_key(|&seat| person.as_ref().is_some_and(|person| person.seat == seat));
         let (desk, broadcast) = person.map(|person| (person.desk, person.broadcast)).unzip();
-        let guests = guests.into_iter().map(|guest| (guest.seat, Entrant::guest(guest.proxy)));
-        for (seat, entrant) in
-            desk.map(|desk| (None, Entrant::person(desk))).into_iter().chain(guests)
-        {
+        let mut comers = Vec::from_iter(desk.map(|desk| (None, Entrant::person(desk))));
+        for guest in guests {
+            comers.push((guest.seat, self.admit(guest).await));
+        }
+        for (seat, entrant) in comers {
             if let Some(seat) = seat.or_else(|| free.pop()) {
                 players[seat] = Some(entrants.len());
                 entrants.push(entrant);

@@ -1,5 +1,5 @@
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,9 +8,10 @@ use tokio::net::TcpListener;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_util::sync::CancellationToken;
 use tracing::info;
-use turnwire_core::{Budget, Game, Opening};
+use turnwire_core::{Budget, FormSetting, Game, Opening};
 use turnwire_gateway::{Address, SocketError, bind};
 
+use crate::entrant::OpenLogs;
 use crate::live::{Broadcast, Live};
 
 /// How long a program may take to connect, unless it is given another time.
@@ -36,6 +37,8 @@ pub struct Terms {
     pub logs: Option<PathBuf>,
     /// Whether a game's record has its messages.
     pub keeps_messages: bool,
+    /// The form in which legacy programs are written to.
+    pub form: FormSetting,
 }
 
 impl Terms {
@@ -52,6 +55,7 @@ pub struct Venue {
     pub(crate) stop: CancellationToken,
     /// In the environment of every process that we start, so that strays can be found.
     pub(crate) marker: String,
+    pub(crate) open_logs: OpenLogs,
     /// Where its games are shown, and the words for this place.
     stage: Option<(Arc<Live>, String)>,
     listeners: Mutex<HashMap<Address, Arc<TcpListener>>>,
@@ -66,6 +70,7 @@ impl Venue {
             terms,
             stop,
             marker,
+            open_logs: OpenLogs::default(),
             stage: None,
             listeners: Mutex::default(),
             ports: Default::default(),
@@ -98,9 +103,14 @@ impl Venue {
         })
     }
 
-    /// Waits for the sole use of a fixed port.
-    pub(crate) async fn claim(&self, port: u16) -> OwnedMutexGuard<()> {
-        let lock = Arc::clone(self.ports.lock().entry(port).or_default());
-        lock.lock_owned().await
+    /// Waits for the sole use of some fixed ports.
+    pub(crate) async fn claim(&self, ports: &[u16]) -> Vec<OwnedMutexGuard<()>> {
+        let mut claims = Vec::new();
+        // In one order for all, so that two games never wait for each other.
+        for &port in BTreeSet::from_iter(ports) {
+            let lock = Arc::clone(self.ports.lock().entry(port).or_default());
+            claims.push(lock.lock_owned().await);
+        }
+        claims
     }
 }

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-use turnwire_core::{excerpt, read_text};
+use tracing::warn;
+use turnwire_core::{excerpt, read_config, read_text};
 
 use crate::{LookAhead, Reading};
 
@@ -38,28 +38,38 @@ impl LookAhead {
 
 fn parse(text: &str) -> Result<LookAhead, String> {
     const FORM: &str = r#"it must be like {"look-ahead": 2}"#;
-    let keys: serde_json::Map<String, Value> =
-        serde_json::from_str(text).map_err(|error| format!("{error}; {FORM}"))?;
-    if let Some(key) = keys.keys().find(|key| !["look-ahead", "reading"].contains(&key.as_str())) {
+    let mut keys = read_config(text).map_err(|problem| format!("{problem}; {FORM}"))?;
+    let turns = keys.remove("look-ahead");
+    let reading = keys.remove("reading");
+    let unknown_key = keys.keys().next().map(|key| {
+        format!(r#"unknown key {}; the keys are "look-ahead" and "reading""#, excerpt(key))
+    });
+
+    let Some(turns) = turns else {
+        return Err(unknown_key.unwrap_or_else(|| format!(r#""look-ahead" is missing; {FORM}"#)));
+    };
+    let Ok(turns @ 1..) = turns.parse::<u64>() else {
         return Err(format!(
-            r#"unknown key {}; the keys are "look-ahead" and "reading""#,
-            excerpt(key)
+            r#""look-ahead" must be a whole number from 1, not {}"#,
+            excerpt(turns)
         ));
+    };
+    let reading = match reading.map(|word| word.to_lowercase().replace([' ', '_'], "-")).as_deref()
+    {
+        None | Some("" | "any-line") => Reading::AnyLine,
+        Some("forced") => Reading::Forced,
+        Some(other) => {
+            return Err(format!(
+                r#""reading" must be "any-line" or "forced", not {}"#,
+                excerpt(other)
+            ));
+        }
+    };
+    // The file may be a student's own, with more keys for the student's player.
+    if let Some(unknown_key) = unknown_key {
+        warn!("the look-ahead's file has an {unknown_key}");
     }
-    let wrong = |key: &str, expected: &str| {
-        format!(r#""{key}" must be {expected}, not {}"#, excerpt(keys[key].to_string()))
-    };
-    let turns = match keys.get("look-ahead").map(Value::as_u64) {
-        Some(Some(turns @ 1..)) => turns.min(LONGEST_LOOK_AHEAD) as u8,
-        Some(_) => return Err(wrong("look-ahead", "a whole number from 1")),
-        None => return Err(format!(r#""look-ahead" is missing; {FORM}"#)),
-    };
-    let reading = match keys.get("reading").map(Value::as_str) {
-        None | Some(Some("any-line")) => Reading::AnyLine,
-        Some(Some("forced")) => Reading::Forced,
-        Some(_) => return Err(wrong("reading", r#""any-line" or "forced""#)),
-    };
-    Ok(LookAhead { turns, reading })
+    Ok(LookAhead { turns: turns.min(LONGEST_LOOK_AHEAD) as u8, reading })
 }
 
 #[cfg(test)]
@@ -67,14 +77,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_file_may_be_typed_in_many_ways() {
+        for text in [
+            "{\r\n\"reading\": \"forced\",\r\n\"look-ahead\": 3}",
+            r#"{"Look-Ahead": " 3", "reading": "Forced ", "name": "Ada"}"#,
+        ] {
+            assert_eq!(parse(text), Ok(LookAhead { turns: 3, reading: Reading::Forced }));
+        }
+        let plain = LookAhead { turns: 1, reading: Reading::AnyLine };
+        assert_eq!(parse(r#"{"look-ahead": 1, "reading": ""}"#), Ok(plain));
+    }
+
+    #[test]
     fn a_wrong_file_names_the_key() {
-        assert_eq!(
-            parse("{\r\n\"reading\": \"forced\",\r\n\"look-ahead\": 3}"),
-            Ok(LookAhead { turns: 3, reading: Reading::Forced })
-        );
         for (text, cause) in [
             (r#"{"look-ahead": 0}"#, r#""look-ahead" must be a whole number from 1, not '0'"#),
-            (r#"{"look-ahead": "2"}"#, r#""look-ahead" must be a whole number"#),
+            (r#"{"look-ahead": 2.5}"#, r#""look-ahead" must be a whole number"#),
             (r#"{"lookahead": 2}"#, "unknown key 'lookahead'"),
             (r#"{"look-ahead": 2, "reading": 1}"#, r#""reading" must be"#),
             ("{}", r#""look-ahead" is missing"#),

@@ -10,7 +10,7 @@ mod player;
 mod service;
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use config::{CONFIG_FILE, ConfigError};
 pub use look_ahead::{LookAhead, Reading};
@@ -21,21 +21,30 @@ use turnwire_core::{Catalog, Effort, Entry, seeded};
 use turnwire_santorini::{Move, Santorini, Situation};
 use turnwire_search::{Level, Searcher, Weights};
 
-/// Every engine, by name. With a configuration file at `config`, the default is `course`.
-pub fn catalog(config: &Path) -> Result<Catalog<Santorini>, ConfigError> {
-    let (look_ahead, course) = match LookAhead::load(config) {
-        Ok(look_ahead) => (Some(look_ahead), Entry::new("course", look_ahead)),
-        Err(missing @ ConfigError::Missing(_)) => {
-            (None, Entry::unavailable("course", missing.to_string()))
-        }
-        Err(wrong) => return Err(wrong),
-    };
+use crate::player::Player;
+
+/// Every engine, by name. With a configuration file at `config`, the default is `course`. That file
+/// is read when `course` or `best` is first asked for, since no other engine uses it.
+pub fn catalog(config: &Path) -> Catalog<Santorini> {
+    let is_configured = config.exists();
+    let path = config.to_owned();
+    let loaded =
+        Arc::new(LazyLock::new(move || LookAhead::load(&path).map_err(|error| error.to_string())));
+    let look_ahead = move || LazyLock::force(&loaded).clone();
+
     let levels = Level::NAMED.map(|(name, level)| {
-        let promise = look_ahead.filter(|_| level == Level::Best);
-        Entry::new(name, player::Player { level, safe_turns: promise.map(|promise| promise.turns) })
+        if level == Level::Best && is_configured {
+            let look_ahead = look_ahead.clone();
+            Entry::on_demand(name, move || {
+                Ok(Player { level, safe_turns: Some(look_ahead()?.turns) })
+            })
+        } else {
+            Entry::new(name, Player { level, safe_turns: None })
+        }
     });
-    let entries = levels.into_iter().chain([course, Entry::new("random", random)]).collect();
-    Ok(Catalog { default: if look_ahead.is_some() { "course" } else { "best" }, entries })
+    let others = [Entry::on_demand("course", look_ahead), Entry::new("random", random)];
+    let entries = levels.into_iter().chain(others).collect();
+    Catalog { default: if is_configured { "course" } else { "best" }, entries }
 }
 
 /// The search, with the built-in weights.

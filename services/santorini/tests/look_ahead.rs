@@ -34,7 +34,7 @@ fn check_look_ahead(record: &Value) {
         if reading == Reading::Forced {
             let config = tempfile::NamedTempFile::new().unwrap();
             std::fs::write(&config, format!("\u{feff}{{\"look-ahead\": {turns}}}\r\n")).unwrap();
-            assert_safe(&*catalog(config.path()).unwrap().engine("best").unwrap(), &safe);
+            assert_safe(&*catalog(config.path()).engine("best").unwrap(), &safe);
         }
     }
 }
@@ -46,7 +46,7 @@ fn check_best(record: &Value) {
     let board: Board = record["board"].to_string().parse().unwrap();
     let color = Color::ALL[usize::from(record["color"] == "white")];
     let turns = record["n"].as_u64().unwrap() as u8;
-    let best = catalog("absent".as_ref()).unwrap().engine("best").unwrap();
+    let best = catalog("absent".as_ref()).engine("best").unwrap();
     let choose = |board, color| {
         let effort = Effort::new(Budget { nodes: Some(50_000), ..Budget::of(Duration::MAX) });
         let Move::Play(play) = best.choose(&Situation::Play { color, board }, &effort) else {

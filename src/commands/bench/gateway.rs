@@ -19,7 +19,7 @@ const ROUNDS: usize = 5;
 #[derive(Args)]
 pub(super) struct Load {
     /// The game
-    #[arg(value_parser = flags::game(), ignore_case = true, default_value = "parcheesi")]
+    #[arg(value_parser = flags::game(), default_value = "parcheesi")]
     pub game: String,
     /// How many games run at once, for each row of the result
     #[arg(long, value_name = "N,...", default_value = "1,64", value_delimiter = ',', value_parser = flags::few())]

@@ -8,16 +8,18 @@ use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
+use tracing::warn;
 use turnwire_arena::web::{Page, Room};
 use turnwire_arena::{House, Store, Tables, Venue, parse_duration};
-use turnwire_core::Catalog;
+use turnwire_core::{Catalog, FormSetting};
 use turnwire_gateway::{Address, Metrics};
 
 use super::page::PageFlags;
 use super::per_game::{Flag, Flags, PerGame};
 use super::ports::Listen;
 use super::{ENGINE, MOVE_TIME, PLAYERS_PORT, Serving, WATCH_PORT, house, require_engine};
-use crate::commands::flags::{self, Limit, Refereeing};
+use crate::arguments::TypedFlags;
+use crate::commands::flags::{self, Limit, Refereeing, Xml};
 use crate::games::{Playable, each_game};
 use crate::process::stop_on_signal;
 
@@ -31,7 +33,7 @@ const TABLE: Flag<Listen> = Flag {
 #[derive(Args)]
 pub struct ArenaCommand {
     /// Who plays against the guests [default: best]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = super::engine_name)]
     engine: Option<String>,
     /// The gateways whose games the page shows: their --watch-listen addresses
     #[arg(long, value_name = "HOST:PORT,...", value_delimiter = ',', default_values_t = [Address::port(WATCH_PORT)])]
@@ -39,15 +41,18 @@ pub struct ArenaCommand {
     #[command(flatten)]
     flags: ArenaFlags,
     #[command(flatten)]
+    xml: Xml,
+    #[command(flatten)]
     serving: Serving,
 }
 
 impl ArenaCommand {
     pub async fn run(&self, config: &Path) -> Result<()> {
         require_engine(self.engine.as_deref(), config)?;
-        let (stop, mut arena) = (stop_on_signal()?, Arena::new(&self.flags, &self.serving, false)?);
+        let stop = stop_on_signal()?;
+        let mut arena = Arena::new(&self.flags, &self.serving, self.xml.xml, false)?;
         each_game!(G => {
-            let catalog = G::catalog(config)?;
+            let catalog = G::catalog(config);
             arena.start(house(&self.flags.games, self.engine.as_deref(), &catalog)?, &catalog, &stop).await?;
         });
         let tables = arena.show(self.watch.clone()).await?;
@@ -59,6 +64,8 @@ impl ArenaCommand {
 
 #[derive(Args)]
 pub(super) struct ArenaFlags {
+    #[command(flatten)]
+    typed: TypedFlags,
     /// Where the tables' games are kept
     #[arg(long, value_name = "FILE", default_value = flags::STORE)]
     store: PathBuf,
@@ -95,16 +102,27 @@ pub(super) struct Arena<'a> {
     serving: &'a Serving,
     /// As a sideline of `up`, the tables never fail it over a default port.
     is_sideline: bool,
+    form: FormSetting,
     store: Arc<Mutex<Store>>,
     page: Page,
     running: JoinSet<()>,
 }
 
 impl<'a> Arena<'a> {
-    pub fn new(flags: &'a ArenaFlags, serving: &'a Serving, is_sideline: bool) -> Result<Self> {
-        let store = Arc::new(Mutex::new(Store::open(&flags.store)?));
+    pub fn new(
+        flags: &'a ArenaFlags,
+        serving: &'a Serving,
+        form: FormSetting,
+        is_sideline: bool,
+    ) -> Result<Self> {
+        flags.typed.warn_if(
+            flags.guests == 1,
+            &["guest_wait"],
+            "while a table waits for one guest",
+        );
+        let store = Arc::new(Mutex::new(Store::open_for_writing(&flags.store)?));
         let page = flags.page.page(&flags.store)?;
-        Ok(Self { flags, serving, is_sideline, store, page, running: JoinSet::new() })
+        Ok(Self { flags, serving, is_sideline, form, store, page, running: JoinSet::new() })
     }
 
     /// Opens one game's tables, where `house` plays the guests and any of `catalog` plays people.
@@ -115,7 +133,11 @@ impl<'a> Arena<'a> {
         stop: &CancellationToken,
     ) -> Result<()> {
         let ArenaFlags { guests, guest_wait, reply_limit, ref games, .. } = *self.flags;
-        let terms = Refereeing { reply_limit, ..Refereeing::default() }.terms::<G>();
+        if let Err(problem) = catalog.engine(catalog.default) {
+            warn!(game = G::NAME, problem, "the page lacks the engines that need this file");
+        }
+        let mut terms = Refereeing { reply_limit, ..Refereeing::default() }.terms::<G>();
+        terms.form = self.form;
         let tables = Tables {
             house,
             move_time: games.get::<G, _>(&MOVE_TIME).or(self.serving.move_time),
@@ -125,6 +147,7 @@ impl<'a> Arena<'a> {
                 Venue::new(terms, stop.clone()).shown(Some(&self.page.live), "a table"),
             ),
             store: Arc::clone(&self.store),
+            forms: Arc::default(),
         };
         let (mut room, listeners) = (Room::new(catalog.ready()), self.listeners::<G>().await?);
         self.running.spawn(room.open(tables, listeners));

@@ -6,14 +6,15 @@ use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args};
 use tracing::info;
-use turnwire_arena::parse_duration;
+use turnwire_arena::{parse_duration, warn_of_odd_times};
 use turnwire_gateway::layers::{Policy, never_forfeit};
 use turnwire_gateway::{Address, Gateway, Lifecycle, Limits, Manner, Metrics, Pool, Watch};
 
 use super::per_game::{Flag, Flags, PerGame};
 use super::ports::{Listen, Ports};
 use super::{METRICS_PORT, MOVE_TIME, PLAYERS_PORT, Serving, WATCH_PORT};
-use crate::commands::flags::{self, Limit};
+use crate::arguments::TypedFlags;
+use crate::commands::flags::{self, Limit, Xml};
 use crate::games::{Playable, each_game};
 use crate::process::stop_on_signal;
 
@@ -33,7 +34,8 @@ const STRATEGY: Flag<Vec<Address>> = Flag {
     value_name: "HOST:PORT,...",
     help: "Its strategy's replicas. A name stands for all its addresses",
     parse: |list| {
-        list.split(',')
+        list.to_lowercase()
+            .split(',')
             .map(|address| address.trim().trim_start_matches("grpc://").parse())
             .collect()
     },
@@ -78,7 +80,7 @@ impl GatewayCommand {
 
     pub async fn run(&self, config: &Path) -> Result<()> {
         let (stop, gateways) = (stop_on_signal()?, Gateways::new(&self.flags, &self.serving));
-        each_game!(G => gateways.start::<G>(Address::port(G::GRPC_PORT), G::catalog(config)?.default).await?);
+        each_game!(G => gateways.start::<G>(Address::port(G::GRPC_PORT), G::catalog(config).default).await?);
         gateways.let_watch().await?;
         self.serving.monitor(&gateways.metrics, Some(METRICS_PORT), &stop).await?;
         self.serving.drain(&stop, gateways.lifecycle.drained()).await;
@@ -88,6 +90,8 @@ impl GatewayCommand {
 
 #[derive(Args)]
 pub(super) struct GatewayFlags {
+    #[command(flatten)]
+    typed: TypedFlags,
     /// When a question must have been answered, retries included, or `none` [default: 8s; for
     /// Tablut its time limit less a margin; none for Santorini's course]
     #[arg(long, value_name = "TIME")]
@@ -116,6 +120,8 @@ pub(super) struct GatewayFlags {
     /// The threads that relay messages
     #[arg(long, value_name = "N", default_value = "1", value_parser = flags::few())]
     pub workers: usize,
+    #[command(flatten)]
+    pub xml: Xml,
     #[command(flatten)]
     games: PerGame<GatewayFlags>,
 }
@@ -208,12 +214,18 @@ impl<'a> Gateways<'a> {
         let listener =
             self.ports.open("gateway", Some(G::NAME), &LISTEN.long::<G>(), listen, default).await?;
         if listener.is_none() && server.is_none() {
+            let why = format!("without --{} or --{}", SERVER.long::<G>(), LISTEN.long::<G>());
+            let unused = [ROLE.long::<G>(), TIME_LIMIT.long::<G>(), DEADLINE.long::<G>()];
+            let known = unused.iter().map(String::as_str).filter(|id| games.has(id));
+            flags.typed.warn_if(true, &Vec::from_iter(known), &why);
             return Ok(());
         }
 
         let deadline = games.get::<G, _>(&DEADLINE).or(flags.deadline);
         let deadline =
             deadline.map_or(G::deadline(engine, games.get::<G, _>(&TIME_LIMIT)), |limit| limit.0);
+        let move_time = games.get::<G, _>(&MOVE_TIME).or(self.move_time);
+        warn_of_odd_times(move_time, deadline);
         let metrics = self.metrics.of(G::NAME);
         let pool =
             Pool::new(games.get::<G, _>(&STRATEGY).unwrap_or_else(|| vec![strategy]), &metrics);
@@ -227,9 +239,10 @@ impl<'a> Gateways<'a> {
                 &self.watch,
             ),
             manner: Manner {
-                move_time: games.get::<G, _>(&MOVE_TIME).or(self.move_time).unwrap_or(G::MOVE_TIME),
+                move_time: move_time.unwrap_or(G::MOVE_TIME),
                 name: None,
                 seat,
+                form: flags.xml.xml,
             },
             limits: Limits {
                 message_size: flags.max_message,

@@ -43,7 +43,7 @@ const ENGINE: Flag<String> = Flag {
     name: "engine",
     value_name: "NAME",
     help: "Its engine, in place of --engine",
-    parse: |name| Ok(name.to_owned()),
+    parse: engine_name,
 };
 const PLAYERS_PORT: Flag<u16> = Flag {
     name: "players-port",
@@ -51,6 +51,10 @@ const PLAYERS_PORT: Flag<u16> = Flag {
     help: "Put its table on the port that players insist on, and move its gateway up by 10000",
     parse: |port| port.trim().parse().map_err(|_| "expected a port".to_owned()),
 };
+
+fn engine_name(text: &str) -> Result<String, String> {
+    Ok(text.trim().to_lowercase())
+}
 
 /// The flags of every serving command.
 #[derive(Args)]
@@ -115,6 +119,6 @@ fn house<G: Playable, F>(
 
 fn require_engine(name: Option<&str>, config: &Path) -> Result<()> {
     let Some(name) = name else { return Ok(()) };
-    each_game!(G => if G::catalog(config)?.has(name) { return Ok(()) });
+    each_game!(G => if G::catalog(config).has(name) { return Ok(()) });
     Err(Usage(format!("no game has an engine called {}", excerpt(name))).into())
 }

@@ -38,6 +38,11 @@ pub(super) trait Flags {
 pub(super) struct PerGame<F>(ArgMatches, PhantomData<F>);
 
 impl<F> PerGame<F> {
+    /// Whether the flag with this id exists, and has a value.
+    pub fn has(&self, id: &str) -> bool {
+        self.0.try_contains_id(id).unwrap_or(false)
+    }
+
     /// `None` also if this game has no such flag.
     pub fn get<G: Game, T: Clone + Send + Sync + 'static>(&self, flag: &Flag<T>) -> Option<T> {
         self.0.try_get_one(&flag.long::<G>()).ok().flatten().cloned()

@@ -13,7 +13,7 @@ impl FromStr for Listen {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        (text.trim() != "off").then(|| text.parse()).transpose().map(Self)
+        (!text.trim().eq_ignore_ascii_case("off")).then(|| text.parse()).transpose().map(Self)
     }
 }
 

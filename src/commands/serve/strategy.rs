@@ -7,13 +7,14 @@ use clap::Args;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
-use tracing::error;
+use tracing::{error, info};
 use turnwire_core::{DEFAULT_NAME, Engine};
 use turnwire_gateway::{Address, Metrics};
 use turnwire_host::{Host, Thinker};
 
-use super::Serving;
 use super::ports::Listen;
+use super::{Serving, require_engine};
+use crate::arguments::TypedFlags;
 use crate::commands::flags;
 use crate::games::Playable;
 use crate::process::{Usage, stop_on_signal};
@@ -23,11 +24,13 @@ const LONGEST_THINK: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct StrategyCommand {
+    #[command(flatten)]
+    typed: TypedFlags,
     /// The game
-    #[arg(value_parser = flags::game(), ignore_case = true)]
+    #[arg(value_parser = flags::game())]
     pub game: String,
     /// Who chooses the moves [default: best; for Santorini, course if there is a strategy.config]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = super::engine_name)]
     engine: Option<String>,
     #[command(flatten)]
     flags: StrategyFlags,
@@ -35,8 +38,14 @@ pub struct StrategyCommand {
 
 impl StrategyCommand {
     pub async fn run<G: Playable>(&self, config: &Path) -> Result<()> {
-        let catalog = G::catalog(config)?;
-        let name = self.engine.as_deref().unwrap_or(catalog.default);
+        let catalog = G::catalog(config);
+        let mut name = self.engine.as_deref().unwrap_or(catalog.default);
+        // The variable may be meant for another game's strategy.
+        if !catalog.has(name) && !self.typed.has("engine") {
+            require_engine(Some(name), config)?;
+            info!("{} has no engine {name}, so {} plays", G::NAME, catalog.default);
+            name = catalog.default;
+        }
         self.flags.serve(catalog.engine(name).map_err(Usage)?).await
     }
 }

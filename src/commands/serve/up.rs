@@ -27,7 +27,7 @@ const GRPC: Flag<Listen> = Flag {
 #[derive(Args)]
 pub struct Up {
     /// Who chooses the moves [default: best; for Santorini, course if there is a strategy.config]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = super::engine_name)]
     engine: Option<String>,
     #[command(flatten)]
     thinker: ThinkerFlags,
@@ -55,11 +55,12 @@ impl Up {
     pub async fn run(&self, config: &Path) -> Result<()> {
         require_engine(self.engine.as_deref(), config)?;
         let (stop, gateways) = (stop_on_signal()?, Gateways::new(&self.gateway, &self.serving));
-        let mut arena = Arena::new(&self.arena, &self.serving, true).inspect_err(|error| {
-            warn!("there are no tables and no page, since they have no store: {error}")
-        });
+        let mut arena = Arena::new(&self.arena, &self.serving, self.gateway.xml.xml, true)
+            .inspect_err(|error| {
+                warn!("there are no tables and no page, since they have no store: {error}")
+            });
         each_game!(G => {
-            let catalog = G::catalog(config)?;
+            let catalog = G::catalog(config);
             let house = house(&self.games, self.engine.as_deref(), &catalog)?;
             let strategy = self.start_strategy(&house, &gateways).await?;
             gateways.start::<G>(strategy, &house.0).await?;

@@ -14,7 +14,7 @@ use crate::process::{Usage, cores, print};
 #[derive(Args)]
 pub struct Train {
     /// The game
-    #[arg(value_parser = flags::game(), ignore_case = true)]
+    #[arg(value_parser = flags::game())]
     game: String,
     /// Where weights.bin, curve.csv and the checkpoint go. A run that is there is resumed
     #[arg(long, value_name = "FOLDER", default_value = "training")]

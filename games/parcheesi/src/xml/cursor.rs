@@ -36,6 +36,11 @@ impl<'a> Cursor<'a> {
         Ok(Self { reader: Reader::from_str(text), offset: 0, is_in_empty_element: false })
     }
 
+    /// From here on, an `&` that begins no known entity stands for itself.
+    pub fn allow_bare_ampersands(&mut self) {
+        self.reader.config_mut().allow_dangling_amp = true;
+    }
+
     pub fn error(&self, cause: impl Display) -> ProtocolError {
         ProtocolError(format!("{}, at byte {}", ProtocolError::new(cause), self.offset))
     }
@@ -136,6 +141,7 @@ impl<'a> Cursor<'a> {
         match (entity.resolve_char_ref(), resolve_xml_entity(entity)) {
             (Ok(Some(character)), _) => Ok(character.to_string().into()),
             (_, Some(text)) => Ok(text.into()),
+            _ if self.reader.config().allow_dangling_amp => Ok(format!("&{};", &**entity).into()),
             _ => Err(self.error(format_args!("unknown entity {}", excerpt(&**entity)))),
         }
     }

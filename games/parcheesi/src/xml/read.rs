@@ -30,21 +30,28 @@ pub(crate) fn read_answer(
     question: &Question<Parcheesi>,
     message: &[u8],
 ) -> Result<Answer<Parcheesi>> {
-    let xml = &mut Cursor::new(message)?;
     match question {
-        Question::Greet(_) => {
-            xml.open("name")?;
-            Ok(Answer::Name(xml.text()?.trim_ascii().to_owned()))
-        }
+        Question::Greet(_) => name(message).map(Answer::Name),
         Question::Choose(_) => {
+            let xml = &mut Cursor::new(message)?;
             xml.open("moves")?;
             turn(xml).map(Answer::Move)
         }
         Question::Tell(_) => {
+            let xml = &mut Cursor::new(message)?;
             xml.open("void")?;
             xml.close("void").map(|()| Answer::Noted)
         }
     }
+}
+
+/// The spec's name is any sequence of characters, so `Tom & Jerry` is one, in any encoding.
+fn name(message: &[u8]) -> Result<String> {
+    let message = String::from_utf8_lossy(message);
+    let xml = &mut Cursor::new(message.as_bytes())?;
+    xml.allow_bare_ampersands();
+    xml.open("name")?;
+    Ok(xml.text()?.trim_ascii().to_owned())
 }
 
 fn board(xml: &mut Cursor<'_>) -> Result<Board> {

@@ -6,9 +6,12 @@ use turnwire_core::{
     Answer, Audit, Budget, DEFAULT_NAME, Effort, Engine, Exam, Phase, Question, Session, as_kept,
     derive_seed, unframed,
 };
+use turnwire_gateway::WireError;
 
-use super::report::{Finding, Report, Status};
+use super::finding::{Finding, Status};
+use super::report::{Report, Reporter};
 use super::site::{Event, Site};
+use crate::entrant::{Process, TIME_TO_EXIT, TIME_TO_FLUSH};
 use crate::{ArenaError, PlayerSpec, Venue};
 
 const CLEAN_GAME: &str = "a whole game follows the rules";
@@ -18,12 +21,15 @@ const MOST_GAMES: usize = 40;
 const INTERMISSION: Duration = Duration::from_millis(500);
 
 /// Takes every seat at an administrator's table. The first game is played fairly, by `engine`, and
-/// each later one has one illegal move, of a kind not yet tried.
+/// each later one has one illegal move, of a kind not yet tried. `port` is the one that an
+/// administrator that we start insists on.
 pub async fn administrator<G: Exam>(
     spec: &PlayerSpec,
+    port: Option<u16>,
     engine: &dyn Engine<G>,
     seed: u64,
     venue: &Venue,
+    reporter: Reporter<'_>,
 ) -> Result<Report, ArenaError> {
     let mut examiner = Examiner {
         engine,
@@ -31,41 +37,49 @@ pub async fn administrator<G: Exam>(
         venue,
         untried: G::MISTAKES.to_vec(),
         games: 0,
-        findings: Vec::new(),
+        reporter,
         game: Game::default(),
     };
-    let mut why_not = "no game gave the chance".to_owned();
+    let mut why_not = "no game gave the chance";
     while !examiner.is_done() {
         let games = examiner.games;
-        let silence = match Site::open(spec, venue).await? {
-            Ok(mut site) => {
-                examiner.attend(&mut site).await;
-                site.explain("no game began".to_owned()).await
-            }
-            Err(unreachable) => unreachable,
-        };
+        let mut site = Site::open(spec, port, &format!("game {}", games + 1), venue).await?;
+        let reached = site.take_seats(venue.terms.startup).await;
+        if reached.is_ok() {
+            examiner.attend(&mut site).await;
+        }
+        if examiner.games == 0 {
+            let problem = reached.err().unwrap_or_else(|| "no game began".to_owned());
+            let failure = Finding::new(CLEAN_GAME, Status::Failed, problem);
+            examiner.reporter.add(explained(failure, site.process.as_mut()).await);
+        }
         if examiner.games == games {
-            examiner
-                .findings
-                .extend((games == 0).then(|| Finding::new(CLEAN_GAME, Status::Failed, silence)));
-            why_not = "the administrator offered no further game".to_owned();
+            why_not = "the administrator offered no further game";
             break;
+        }
+        site.seats.clear();
+        if let Some(process) = &mut site.process {
+            process.wait(TIME_TO_FLUSH).await;
         }
     }
     if examiner.has_failed_clean_game() {
-        why_not = "it failed a fair game".to_owned();
+        why_not = "it failed a fair game";
     }
-    let skipped =
-        examiner.untried.iter().map(|kind| Finding::new(&rejects(kind), Status::Skipped, &why_not));
-    Ok(Report::new(
-        G::NAME,
-        spec.to_string(),
-        examiner.findings.into_iter().chain(skipped).collect(),
-    ))
+    for kind in examiner.untried {
+        examiner.reporter.add(Finding::new(&rejects(kind), Status::Skipped, why_not));
+    }
+    Ok(examiner.reporter.finish(G::NAME, spec.to_string()))
 }
 
 fn rejects(mistake: &str) -> String {
     format!("it rejects {mistake}")
+}
+
+/// Adds to a `failure` how an administrator that we started has ended, and what it printed.
+async fn explained(failure: Finding, process: Option<&mut Process>) -> Finding {
+    let Some(process) = process else { return failure };
+    let problem = process.explain(failure.problem.unwrap_or_default()).await;
+    Finding { problem: Some(problem), output: process.last_lines(), ..failure }
 }
 
 struct Examiner<'a, G: Exam> {
@@ -75,7 +89,7 @@ struct Examiner<'a, G: Exam> {
     untried: Vec<&'static str>,
     /// How many games are over.
     games: usize,
-    findings: Vec<Finding>,
+    reporter: Reporter<'a>,
     game: Game<G>,
 }
 
@@ -87,9 +101,26 @@ struct Game<G: Exam> {
     moves: u64,
     /// Whether the administrator plays some seats itself, so that its boards cannot be followed.
     is_partial: bool,
-    /// The illegal move that we made: its connection, and what to report if it is accepted.
-    mistake: Option<(usize, Finding)>,
+    mistake: Option<Mistake>,
     last_answer: Option<String>,
+}
+
+/// The illegal move that we made.
+struct Mistake {
+    connection: usize,
+    /// What to report if it is not rejected.
+    failure: Finding,
+    /// How many exceptions the administrator had printed before it.
+    earlier_exceptions: usize,
+    sequel: Sequel,
+}
+
+/// The last that an administrator has sent since an illegal move.
+#[derive(PartialEq)]
+enum Sequel {
+    Nothing,
+    Turn,
+    News,
 }
 
 impl<G: Exam> Default for Game<G> {
@@ -105,11 +136,50 @@ impl<G: Exam> Default for Game<G> {
     }
 }
 
+impl<G: Exam> Game<G> {
+    /// What is wrong, if anything, with the administrator having no more to say in this game.
+    async fn fault_of_silence(&self, mut process: Option<&mut Process>) -> Option<Finding> {
+        let failure = |problem| Finding {
+            sent: self.last_answer.clone(),
+            ..Finding::new(CLEAN_GAME, Status::Failed, problem)
+        };
+        if self.moves == 0 || self.audit.is_over() {
+            return None;
+        }
+        let Some(mistake) = &self.mistake else {
+            let problem = "it hung up or fell silent before the game was over, after a legal move";
+            return if self.is_partial {
+                None
+            } else {
+                Some(explained(failure(problem), process).await)
+            };
+        };
+        let has_crashed = match &mut process {
+            Some(process) if mistake.sequel != Sequel::News => {
+                match process.wait(TIME_TO_EXIT).await {
+                    Some(status) => !status.success(),
+                    None => process.exception_count() > mistake.earlier_exceptions,
+                }
+            }
+            _ => false,
+        };
+        let problem = if has_crashed {
+            "it crashed, which is not to reject a move"
+        } else if mistake.sequel == Sequel::Nothing && !self.is_partial {
+            "it hung up or fell silent, in place of going on without that player"
+        } else {
+            return None;
+        };
+        Some(explained(failure(problem), process).await)
+    }
+}
+
 impl<G: Exam> Examiner<'_, G> {
     fn has_failed_clean_game(&self) -> bool {
-        self.findings
+        self.reporter
+            .findings()
             .iter()
-            .any(|finding| finding.name == CLEAN_GAME && finding.status == Status::Failed)
+            .any(|finding| finding.name == CLEAN_GAME && finding.has_failed())
     }
 
     fn is_done(&self) -> bool {
@@ -134,14 +204,10 @@ impl<G: Exam> Examiner<'_, G> {
             };
             let result = match event {
                 Ok(Event::Opened(index)) => self.greet(site, index).await,
-                Ok(Event::Message(index, Ok(message))) => self
-                    .hear(site, index, &message)
-                    .await
-                    .map_err(|failure| Finding { received: Some(as_kept(&message)), ..failure }),
-                Ok(Event::Message(_, Err(error))) => {
-                    Err(Finding::new(CLEAN_GAME, Status::Failed, error))
+                Ok(Event::Message(index, message)) => self.receive(site, index, message).await,
+                Ok(Event::Deserted) | Err(_) => {
+                    break self.game.fault_of_silence(site.process.as_mut()).await;
                 }
-                Ok(Event::Deserted) | Err(_) => break None,
             };
             if result.is_err() || self.is_done() {
                 break result.err();
@@ -157,25 +223,42 @@ impl<G: Exam> Examiner<'_, G> {
         }
     }
 
-    async fn hear(
+    async fn receive(
         &mut self,
         site: &mut Site<G>,
         index: usize,
-        message: &[u8],
+        message: Result<Vec<u8>, WireError>,
     ) -> Result<(), Finding> {
+        let is_guess = site.is_guess(index);
         let Some(seat) = &mut site.seats[index] else { return Ok(()) };
         let was_waiting = seat.session.phase() == Phase::Waiting && G::TELLS_SEAT;
-        let question = seat
-            .session
-            .hear(message)
-            .map_err(|error| Finding::new(CLEAN_GAME, Status::Failed, error))?;
+        let received = message.as_deref().ok().map(as_kept);
+        let heard = message.and_then(|message| {
+            seat.form = G::form_of(&message).unwrap_or(seat.form);
+            Ok(seat.session.hear(&message)?)
+        });
+        let question = match heard {
+            Ok(question) => question,
+            // Some other program has the next port.
+            Err(_) if is_guess => {
+                site.seats[index] = None;
+                return Ok(());
+            }
+            Err(error) => {
+                return Err(Finding {
+                    received,
+                    ..Finding::new(CLEAN_GAME, Status::Failed, error)
+                });
+            }
+        };
+        site.confirm(index);
         if (was_waiting || matches!(question, Question::Greet(_))) && self.game.moves > 0 {
             let has_every_seat = !self.game.is_partial;
             self.end_game(None);
             // A game may begin with no greeting, at the seats of the last one.
             self.game.seated.extend((0..G::SEATS.len()).filter(|_| has_every_seat));
         }
-        self.answer(site, index, &question).await
+        self.answer(site, index, &question).await.map_err(|failure| Finding { received, ..failure })
     }
 
     async fn answer(
@@ -192,19 +275,23 @@ impl<G: Exam> Examiner<'_, G> {
             sent: self.game.last_answer.clone(),
             ..Finding::new(CLEAN_GAME, Status::Failed, problem)
         })?;
+        if self.game.moves > 0 || self.game.seated.len() == G::SEATS.len() {
+            site.stop_guessing();
+        }
+        let exceptions = site.process.as_ref().map_or(0, Process::exception_count);
         let answer = question.answer_with(&format!("{DEFAULT_NAME}{index}"), |situation| {
-            self.choose(index, situation)
+            self.choose(index, situation, exceptions)
         });
         self.game.audit.answered(index, question, &answer);
+        let Some(seat) = &mut site.seats[index] else { return Ok(()) };
         let mut reply = Vec::new();
         G::write_answer(question, &answer, &mut reply);
+        self.venue.terms.form.or(seat.form).apply::<G>(&mut reply);
         if matches!(answer, Answer::Move(_)) {
             self.game.last_answer = Some(as_kept(unframed::<G>(&reply)));
         }
-        if let Some(seat) = &mut site.seats[index] {
-            // A connection that has closed is noticed at the next read.
-            _ = seat.connection.send(&reply).await;
-        }
+        // A connection that has closed is noticed at the next read.
+        _ = seat.connection.send(&reply).await;
         Ok(())
     }
 
@@ -213,16 +300,19 @@ impl<G: Exam> Examiner<'_, G> {
         game.seated.insert(index);
         game.is_partial |= is_turn && game.moves == 0 && game.seated.len() < G::SEATS.len();
         game.moves += u64::from(is_turn);
-        match &game.mistake {
-            Some((cheat, _)) if *cheat == index && is_turn => {
-                Err("it asked the same player to move again".to_owned())
+        if let Some(mistake) = &mut game.mistake {
+            if mistake.connection == index && is_turn {
+                return Err("it asked the same player to move again".to_owned());
             }
-            _ if game.is_partial => Ok(()),
-            _ => game.audit.asked(index, question),
+            // News that needs no reply may have been sent before the illegal move.
+            if G::ACKNOWLEDGES_NEWS {
+                mistake.sequel = if is_turn { Sequel::Turn } else { Sequel::News };
+            }
         }
+        if game.is_partial { Ok(()) } else { game.audit.asked(index, question) }
     }
 
-    fn choose(&mut self, index: usize, situation: &G::Situation) -> G::Move {
+    fn choose(&mut self, index: usize, situation: &G::Situation, exceptions: usize) -> G::Move {
         let may_cheat = self.games > 0 && self.game.mistake.is_none();
         let mistakes = if may_cheat { G::mistakes(situation) } else { Vec::new() };
         if let Some((kind, mistake)) =
@@ -236,8 +326,12 @@ impl<G: Exam> Examiner<'_, G> {
                 Status::Failed,
                 format!("we played {mistake}, which is illegal: {rule}"),
             );
-            self.game.mistake =
-                Some((index, Finding { board: Some(situation.to_string()), ..accepted }));
+            self.game.mistake = Some(Mistake {
+                connection: index,
+                failure: Finding { board: Some(situation.to_string()), ..accepted },
+                earlier_exceptions: exceptions,
+                sequel: Sequel::Nothing,
+            });
             return mistake;
         }
         let seed = derive_seed(derive_seed(self.seed, self.games as u64), self.game.moves);
@@ -250,7 +344,7 @@ impl<G: Exam> Examiner<'_, G> {
             return;
         }
         let finding = match (game.mistake, failure) {
-            (Some((_, accepted)), Some(failure)) => {
+            (Some(Mistake { failure: accepted, .. }), Some(failure)) => {
                 let problem = [accepted.problem, failure.problem]
                     .into_iter()
                     .flatten()
@@ -263,14 +357,14 @@ impl<G: Exam> Examiner<'_, G> {
                     ..failure
                 })
             }
-            (Some((_, accepted)), None) => Some(Finding::passed(&accepted.name)),
+            (Some(mistake), None) => Some(Finding::passed(&mistake.failure.name)),
             (None, Some(failure)) => Some(failure),
             (None, None) if !game.is_partial && !game.audit.is_over() => Some(Finding {
                 sent: game.last_answer,
                 ..Finding::new(
                     CLEAN_GAME,
                     Status::Failed,
-                    "it hung up or fell silent before the game was over, after a legal move",
+                    "it began a game before the last was over",
                 )
             }),
             (None, None) if self.games > 0 => None,
@@ -281,7 +375,9 @@ impl<G: Exam> Examiner<'_, G> {
             )),
             (None, None) => Some(Finding::passed(CLEAN_GAME)),
         };
-        self.findings.extend(finding);
+        if let Some(finding) = finding {
+            self.reporter.add(finding);
+        }
         self.games += 1;
     }
 }

@@ -1,12 +1,14 @@
 //! A report as JUnit XML, which autograders and CI systems read.
 
 use std::io;
+use std::time::Duration;
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use turnwire_core::printable;
 
-use super::report::{Finding, Report, Status};
+use super::finding::{Finding, Status};
+use super::report::Report;
 
 impl Report {
     /// The report as JUnit XML, with a test case for each step.
@@ -24,11 +26,18 @@ impl Report {
             .with_attribute(("tests", &*self.checks.len().to_string()))
             .with_attribute(("failures", &*self.count(Status::Failed).to_string()))
             .with_attribute(("skipped", &*self.count(Status::Skipped).to_string()))
+            // Whatever a player does is a failure. An error of our own ends the check with no report.
+            .with_attribute(("errors", "0"))
+            .with_attribute(("time", &*seconds(self.checks.iter().map(|check| check.time).sum())))
             .write_inner_content(|xml| {
                 self.checks.iter().try_for_each(|check| write_case(self.game, check, xml))
             })?;
         Ok(())
     }
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{:.3}", time.as_secs_f64())
 }
 
 fn write_case(game: &str, check: &Finding, xml: &mut Writer<Vec<u8>>) -> io::Result<()> {
@@ -37,7 +46,11 @@ fn write_case(game: &str, check: &Finding, xml: &mut Writer<Vec<u8>>) -> io::Res
     let message = ("message", &*summary);
     let details = BytesText::new(&check.details()).into_owned();
     xml.create_element("testcase")
-        .with_attributes([("classname", game), ("name", &check.name)])
+        .with_attributes([
+            ("classname", game),
+            ("name", &check.name),
+            ("time", &seconds(check.time)),
+        ])
         .write_inner_content(|xml| match check.status {
             Status::Passed => Ok(()),
             Status::Warned => {

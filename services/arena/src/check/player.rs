@@ -1,208 +1,233 @@
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use tokio::time::timeout;
-use turnwire_core::{
-    Call, Dialler, Engine, Exam, Fault, GameId, Question, Script, Session, as_kept, derive_seed,
-    excerpt, unframed,
-};
+use turnwire_core::{Engine, Exam, Script, ShowsRule, derive_seed};
 use turnwire_proto::Rpc;
 
-use super::report::{Finding, Report, Status};
-use crate::referee::{Fixture, exchange, game_seed, play};
-use crate::{ArenaError, Entrant, Exchange, GameRecord, Seated, Venue};
+use super::finding::{Finding, Status};
+use super::report::{Report, Reporter};
+use super::script::{MOVE_TIME, follow, provoke};
+use super::whole_game::WholeGame;
+use crate::referee::{Fixture, game_seed, play};
+use crate::{ArenaError, Entrant, Venue};
 
-/// How long to wait after a reply for its newline, or for a second reply that should not come.
-const AFTERTHOUGHT: Duration = Duration::from_millis(50);
-/// Legal moves are all that is asked of a strategy here, so it need not think for long.
-const MOVE_TIME: Duration = Duration::from_millis(10);
 /// After this many steps in a row that got no answer, the rest would only take time.
 const SILENCES: usize = 2;
+/// How many games a player that refuses set-up positions may play, to come upon each rule.
+const GAMES_FOR_RULES: u64 = 8;
+const READS_BOTH_FORMS: &str = "it reads the spec's spaces";
 
-/// Asks `entrant` every script, and then has it play whole `games` against `opponent`. A failure
-/// does not stop the check. `seat` is for a player that cannot be told its own.
-pub async fn player<G: Exam + Rpc>(
-    mut entrant: Entrant<G>,
-    seat: Option<usize>,
-    opponent: Arc<dyn Engine<G>>,
-    games: u64,
-    seed: u64,
-    venue: &Venue,
-) -> Result<Report, ArenaError> {
-    if !entrant.is_legacy() {
-        entrant.move_time.get_or_insert(MOVE_TIME);
-    }
-    let only_seat =
-        seat.or((!entrant.takes_any_seat()).then(|| entrant.assumed_seat().unwrap_or(0)));
-    let (entrants, mut findings) = ([entrant, Entrant::engine("random", opponent)], Vec::new());
-    for script in
-        G::scripts().iter().filter(|script| only_seat.is_none_or(|seat| seat == script.seat))
-    {
-        let finding = match given_up(script.name, &findings) {
-            Some(skipped) => skipped,
-            None => follow(script, &entrants[0], venue).await?,
-        };
-        note(finding, &mut findings);
-    }
-    for game in 0..games {
-        let seat = only_seat.unwrap_or(game as usize % G::SEATS.len());
-        let name = format!("whole game {}, as {}", game + 1, G::SEATS[seat]);
-        let players = (0..G::SEATS.len()).map(|other| Some(usize::from(other != seat))).collect();
-        let fixture = Fixture {
-            label: String::new(),
-            players,
-            seed: game_seed(seed, game),
-            engine_seed: derive_seed(!seed, game),
-        };
-        let finding = match given_up(&name, &findings) {
-            Some(skipped) => skipped,
-            None => review::<G>(&name, seat, &play(&entrants, &fixture, venue, None).await?),
-        };
-        note(finding, &mut findings);
-    }
-    if let Some(message) =
-        G::OUT_OF_ORDER.filter(|_| entrants[0].is_legacy() && given_up("", &findings).is_none())
-    {
-        findings.extend(provoke(message, &entrants[0], venue).await?);
-    }
-    Ok(Report::new(G::NAME, entrants[0].name.clone(), findings))
+/// The check of a player: every script, and then whole games. A failure does not stop it.
+pub struct PlayerCheck<G: Exam> {
+    /// Who plays the other seats.
+    pub opponent: Arc<dyn Engine<G>>,
+    /// The seat of a player that cannot be told its own.
+    pub seat: Option<usize>,
+    /// How many whole games it plays.
+    pub games: u64,
+    /// Gives those games.
+    pub seed: u64,
 }
 
-/// A habit shows in every reply, and is told once.
-fn note(finding: Finding, findings: &mut Vec<Finding>) {
-    let is_known = finding.status == Status::Warned
-        && findings.iter().any(|earlier| earlier.problem == finding.problem);
-    findings.push(if is_known { Finding::passed(&finding.name) } else { finding });
+/// A check in progress.
+struct Run<'a, G: Exam> {
+    check: PlayerCheck<G>,
+    /// The player, and its opponent.
+    entrants: [Entrant<G>; 2],
+    venue: &'a Venue,
+    reporter: Reporter<'a>,
+    /// The whole games so far. Some may be played before their own step, to stand in for a script.
+    played: Vec<WholeGame<G>>,
+    /// Whether it refuses a board that cannot follow from the game so far, once that is known.
+    keeps_history: Option<bool>,
 }
 
-fn given_up(name: &str, findings: &[Finding]) -> Option<Finding> {
-    let is_silent = |finding: &&Finding| {
-        finding.status == Status::Skipped
-            || matches!(finding.kind.as_deref(), Some("late" | "no-show" | "unreachable"))
-    };
-    let silences = findings.iter().rev().take_while(is_silent).count();
-    (silences >= SILENCES)
-        .then(|| Finding::new(name, Status::Skipped, "the player has stopped answering"))
+impl<G: Exam + Rpc> PlayerCheck<G> {
+    /// Checks `entrant`, and tells `reporter` of each step as it ends.
+    pub async fn run(
+        mut self,
+        mut entrant: Entrant<G>,
+        venue: &Venue,
+        reporter: Reporter<'_>,
+    ) -> Result<Report, ArenaError> {
+        if !entrant.is_legacy() {
+            entrant.move_time.get_or_insert(MOVE_TIME);
+        }
+        if !entrant.takes_any_seat() {
+            self.seat.get_or_insert(entrant.assumed_seat().unwrap_or(0));
+        }
+        let entrants = [entrant, Entrant::engine("random", Arc::clone(&self.opponent))];
+        let run =
+            Run { check: self, entrants, venue, reporter, played: Vec::new(), keeps_history: None };
+        run.all_steps().await
+    }
 }
 
-async fn follow<G: Exam + Rpc>(
-    script: &Script<G>,
-    entrant: &Entrant<G>,
-    venue: &Venue,
-) -> Result<Finding, ArenaError> {
-    let mut seated = entrant.sit(script.seat, venue).await?;
-    let mut finding = Finding::passed(script.name);
-    for question in &script.questions {
-        let budget = venue.terms.budget(entrant.move_time.unwrap_or(MOVE_TIME));
-        let call = Call { game_id: GameId(0), question: question.clone(), budget, deadline: None };
-        let began = Instant::now();
-        let reply = seated.ask_in_time(call).await;
-        let mut verdict = reply.clone().and_then(|answer| {
-            question.judge(&answer).map_err(|illegal| Fault::Illegal(illegal.0))
-        });
-        let mut is_in_step = reply.is_ok();
-        if let Ok(warning) = &mut verdict {
-            match afterthought(question, &mut seated).await {
-                Ok(remark) => *warning = warning.take().or(remark),
-                Err(fault) => (verdict, is_in_step) = (Err(fault), false),
+impl<G: Exam + Rpc> Run<'_, G> {
+    fn player(&self) -> &Entrant<G> {
+        &self.entrants[0]
+    }
+
+    async fn all_steps(mut self) -> Result<Report, ArenaError> {
+        let mut scripts = G::scripts();
+        scripts.retain(|script| self.check.seat.is_none_or(|seat| seat == script.seat));
+        // A set-up position may make a player exit. If we cannot start it again, those come last.
+        let is_remote = self.player().is_remote();
+        let (last, first): (Vec<_>, Vec<_>) =
+            scripts.iter().partition(|script| is_remote && script.shown_by.is_some());
+
+        for script in first {
+            self.script_step(script).await?;
+        }
+        for number in 0..self.check.games {
+            self.game_step(number).await?;
+        }
+        for script in last {
+            self.script_step(script).await?;
+        }
+        self.report_extra_games();
+        if let Some(message) = G::OUT_OF_ORDER
+            && self.player().is_legacy()
+            && !self.has_stopped_answering()
+            && let Some(finding) = provoke(message, self.player(), self.venue).await?
+        {
+            self.reporter.add(finding);
+        }
+        let subject = self.player().name.clone();
+        Ok(self.reporter.finish(G::NAME, subject))
+    }
+
+    /// A game that stood in for scripts is a step of its own only if it failed.
+    fn report_extra_games(&mut self) {
+        if self.keeps_history != Some(true) {
+            return;
+        }
+        for game in self.played.iter().skip(self.check.games as usize) {
+            if game.finding.has_failed() && !game.finding.is_absence() {
+                self.reporter.add(game.finding.clone());
             }
         }
-        let exchange =
-            exchange(&mut seated, script.seat, question, began, reply.as_ref().ok(), &verdict);
-        if finding.status != Status::Failed {
-            finding = explain(
-                script.name,
-                &exchange,
-                verdict.err().map(|fault| fault.kind()),
-                Some(question),
-            )
-            .unwrap_or(finding);
-        }
-        // After an illegal move the script goes on, so that the connection is fit for the next one.
-        if !is_in_step {
-            seated.distrust();
-            break;
-        }
     }
-    seated.leave().await;
-    Ok(finding)
-}
 
-/// Looks at the form of a legacy player's reply, and at what comes after it.
-async fn afterthought<G: Exam + Rpc>(
-    question: &Question<G>,
-    seated: &mut Seated<'_, G>,
-) -> Result<Option<String>, Fault> {
-    let Some(proxy) = seated.proxy() else { return Ok(None) };
-    let reply = proxy.received().to_vec();
-    _ = timeout(AFTERTHOUGHT, proxy.connection().peek()).await;
-    match proxy.connection().unread() {
-        after if after.trim_ascii().is_empty() => Ok(G::remark(question, &reply, after)),
-        after => Err(Fault::Unreadable(format!(
-            "it sent {} out of order, when nothing more was asked",
-            excerpt(after.trim_ascii())
-        ))),
+    fn has_stopped_answering(&self) -> bool {
+        let is_silent =
+            |finding: &&Finding| finding.is_absence() || finding.kind.as_deref() == Some("late");
+        let asked =
+            self.reporter.findings().iter().filter(|finding| finding.status != Status::Skipped);
+        asked.rev().take_while(is_silent).count() >= SILENCES
     }
-}
 
-/// The first fault of a whole game, or else its first warning.
-fn review<G: Exam>(name: &str, seat: usize, record: &GameRecord) -> Finding {
-    let mut session = G::Session::new(Dialler::Player, seat);
-    let mut finding = Finding::passed(name);
-    for exchange in record.exchanges.iter().filter(|exchange| exchange.seat == G::SEATS[seat]) {
-        let question = session.hear(exchange.sent.as_bytes()).ok().or_else(|| session.unasked());
-        let kind =
-            record.seats[seat].forfeit.as_ref().map_or("unreadable", |forfeit| &forfeit.kind);
-        match explain(name, exchange, Some(kind), question.as_ref()) {
-            Some(failure) if failure.status == Status::Failed => return failure,
-            Some(warning) if finding.status == Status::Passed => finding = warning,
-            _ => {}
+    fn skip_for_silence(&mut self, name: &str) {
+        self.reporter.add(Finding::new(name, Status::Skipped, "the player has stopped answering"));
+    }
+
+    async fn script_step(&mut self, script: &Script<G>) -> Result<(), ArenaError> {
+        if self.has_stopped_answering() {
+            self.skip_for_silence(script.name);
+            return Ok(());
         }
+        let finding = match script.shown_by {
+            Some(shows_rule) if self.keeps_history(script.seat).await? => {
+                self.find_in_games(script.name, shows_rule).await?
+            }
+            _ => self.follow_in_its_form(script).await?,
+        };
+        self.reporter.add(finding);
+        Ok(())
     }
-    finding
-}
 
-fn explain<G: Exam>(
-    name: &str,
-    exchange: &Exchange,
-    kind: Option<&str>,
-    question: Option<&Question<G>>,
-) -> Option<Finding> {
-    let received = Some(exchange.received.clone());
-    let Some(fault) = &exchange.fault else {
-        return Some(Finding {
-            received,
-            ..Finding::new(name, Status::Warned, exchange.warning.as_ref()?)
-        });
-    };
-    let failure = Finding {
-        kind: kind.map(str::to_owned),
-        sent: Some(exchange.sent.clone()),
-        received,
-        ..Finding::new(name, Status::Failed, fault)
-    };
-    Some(question.into_iter().fold(failure, Finding::about))
-}
+    /// Follows `script`, and warns if it turns out that the player reads only the compact form.
+    async fn follow_in_its_form(&mut self, script: &Script<G>) -> Result<Finding, ArenaError> {
+        let had_failed_spaced = self.player().spaced_form_failure().is_some();
+        let mut finding = follow(script, self.player(), self.venue).await?;
+        let Some(fault) = self.player().spaced_form_failure().filter(|_| !had_failed_spaced) else {
+            return Ok(finding);
+        };
+        // A program that we start has had a trial. Any other has only now failed, and gets a second try.
+        if self.player().is_remote() {
+            let again = follow(script, self.player(), self.venue).await?;
+            if again.is_absence() || self.player().spaced_form_failure().is_none() {
+                return Ok(finding);
+            }
+            finding = again;
+        }
+        let problem = format!(
+            "it reads only compact XML, such as <id>0</id>, so it is checked in that form\n\
+             on the spec's <id> 0 </id>: {fault}"
+        );
+        self.reporter.add(Finding::new(READS_BOTH_FORMS, Status::Warned, problem));
+        Ok(finding)
+    }
 
-/// No game depends on how a player refuses bad input, so a wrong way is only a warning.
-async fn provoke<G: Exam + Rpc>(
-    message: &[u8],
-    entrant: &Entrant<G>,
-    venue: &Venue,
-) -> Result<Option<Finding>, ArenaError> {
-    const NAME: &str = "a message out of order is refused";
-    let (mut seated, mut refusal) = (entrant.sit(0, venue).await?, Vec::new());
-    G::write_refusal("", &mut refusal);
-    let refusal = as_kept(unframed::<G>(&refusal));
-    let Some(proxy) = seated.proxy() else { return Ok(None) };
-    _ = timeout(venue.terms.reply_limit.unwrap_or(G::REPLY_LIMIT), proxy.relay(message)).await;
-    let (sent, received) = (as_kept(message.trim_ascii()), as_kept(proxy.received()));
-    seated.distrust();
-    seated.leave().await;
-    let warning = Finding::new(NAME, Status::Warned, format!("the spec's answer is {refusal}"));
-    Ok(Some(if received == refusal {
-        Finding::passed(NAME)
-    } else {
-        Finding { sent: Some(sent), received: Some(received), ..warning }
-    }))
+    /// A player keeps track of the game if it fails on an easy board that is out of sequence, and
+    /// yet plays a whole game well.
+    async fn keeps_history(&mut self, seat: usize) -> Result<bool, ArenaError> {
+        if let Some(known) = self.keeps_history {
+            return Ok(known);
+        }
+        let mut keeps_history = false;
+        if let Some(probe) = G::history_probe(seat).filter(|_| self.player().is_legacy()) {
+            let probed = follow(&probe, self.player(), self.venue).await?;
+            if probed.has_failed() && !probed.is_absence() {
+                let game = &self.game(0).await?.finding;
+                keeps_history = !game.has_failed() || game.is_absence();
+            }
+        }
+        Ok(*self.keeps_history.insert(keeps_history))
+    }
+
+    /// Looks in whole games for a move that shows what the script called `name` would have.
+    async fn find_in_games(
+        &mut self,
+        name: &str,
+        shows_rule: ShowsRule<G>,
+    ) -> Result<Finding, ArenaError> {
+        for number in 0..self.check.games.max(GAMES_FOR_RULES) {
+            let game = self.game(number).await?;
+            if game.moves.iter().any(|(situation, chosen)| shows_rule(situation, chosen)) {
+                return Ok(Finding::passed(name));
+            }
+            if game.finding.has_failed() {
+                break;
+            }
+        }
+        let reason = "it refuses a board that cannot follow from the game so far, and legal play did not \
+                      lead to this position";
+        Ok(Finding::new(name, Status::Skipped, reason))
+    }
+
+    async fn game_step(&mut self, number: u64) -> Result<(), ArenaError> {
+        if self.has_stopped_answering() {
+            self.skip_for_silence(&self.game_name(number));
+        } else {
+            let finding = self.game(number).await?.finding.clone();
+            self.reporter.add(finding);
+        }
+        Ok(())
+    }
+
+    fn seat_in_game(&self, number: u64) -> usize {
+        self.check.seat.unwrap_or(number as usize % G::SEATS.len())
+    }
+
+    fn game_name(&self, number: u64) -> String {
+        format!("whole game {}, as {}", number + 1, G::SEATS[self.seat_in_game(number)])
+    }
+
+    /// The whole game with this number, from 0. It is played if it has not been yet.
+    async fn game(&mut self, number: u64) -> Result<&WholeGame<G>, ArenaError> {
+        for next in self.played.len() as u64..=number {
+            let seat = self.seat_in_game(next);
+            let fixture = Fixture {
+                label: (next + 1).to_string(),
+                players: (0..G::SEATS.len())
+                    .map(|other| Some(usize::from(other != seat)))
+                    .collect(),
+                seed: game_seed(self.check.seed, next),
+                engine_seed: derive_seed(!self.check.seed, next),
+            };
+            let record = play(&self.entrants, &fixture, self.venue, None).await?;
+            self.played.push(WholeGame::review(&self.game_name(next), seat, &record));
+        }
+        Ok(&self.played[number as usize])
+    }
 }

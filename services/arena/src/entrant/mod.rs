@@ -1,11 +1,16 @@
 //! From the words that name a player to one that sits at a table.
 
+mod command;
 mod desk;
+mod form;
+mod log;
+mod output;
 mod process;
 mod program;
 mod seated;
 mod spec;
 mod tree;
+mod trial;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,13 +18,16 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 use tokio::sync::Mutex;
-use turnwire_core::{Catalog, Dialler, Engine, Wire};
+use tracing::warn;
+use turnwire_core::{Catalog, Engine, Fault, Form, FormSetting, Wire, excerpt};
 use turnwire_gateway::{Address, Proxy};
 use turnwire_proto::{GrpcPlayer, Rpc};
 
 pub(crate) use self::desk::{Desk, PERSON_PATIENCE};
-pub(crate) use self::process::Process;
-pub(crate) use self::program::{Program, bind_when_free};
+pub(crate) use self::form::FormSearch;
+pub(crate) use self::log::OpenLogs;
+pub(crate) use self::process::{LAST_OUTPUT, Process, TIME_TO_EXIT, TIME_TO_FLUSH};
+pub(crate) use self::program::{Launch, Program, accept_any, dial_until_up, open_ports, release};
 pub use self::seated::Seated;
 pub use self::spec::PlayerSpec;
 pub(crate) use self::tree::end_strays;
@@ -33,6 +41,9 @@ pub struct Entrant<G: Wire> {
     pub move_time: Option<Duration>,
     source: Source<G>,
     line: Mutex<Line<G>>,
+    form_search: parking_lot::Mutex<FormSearch>,
+    /// Held while a program is tried in each form.
+    trial: Mutex<()>,
 }
 
 enum Source<G: Wire> {
@@ -67,7 +78,10 @@ impl<G: Wire + Rpc> Entrant<G> {
     ) -> Result<Self, ArenaError> {
         let source = match spec {
             PlayerSpec::Engine(name) => {
-                Source::Engine(catalog.engine(name).map_err(ArenaError::Usage)?)
+                let advice =
+                    if catalog.has(name) { "" } else { ". A command needs exec: before it" };
+                let engine = catalog.engine(name);
+                Source::Engine(engine.map_err(|problem| ArenaError::Usage(problem + advice))?)
             }
             PlayerSpec::Grpc(address) => Source::Grpc(
                 GrpcPlayer::new(&address.to_string())
@@ -79,15 +93,27 @@ impl<G: Wire + Rpc> Entrant<G> {
             }
             PlayerSpec::Exec(command, dialler) => Source::Program(Program::new(command, *dialler)),
         };
-        Ok(Self::of(spec.to_string(), source, None))
+        let mut entrant = Self::of(spec.to_string(), source, None);
+        entrant.set_form(venue.terms.form);
+        if entrant.is_told("{seconds}")
+            && venue.terms.reply_limit.is_some_and(|limit| limit.as_secs() == 0)
+        {
+            warn!(
+                "{{seconds}} is 0 for {}, since the reply limit is under a second",
+                excerpt(&entrant.name)
+            );
+        }
+        Ok(entrant)
     }
 
     pub(crate) fn engine(name: &str, engine: Arc<dyn Engine<G>>) -> Self {
         Self::of(name.to_owned(), Source::Engine(engine), None)
     }
 
-    pub(crate) fn guest(proxy: Proxy<G>) -> Self {
-        Self::of("guest".to_owned(), Source::Remote(Remote::Guest), Some(proxy))
+    pub(crate) fn guest(proxy: Proxy<G>, form_search: FormSearch) -> Self {
+        let mut guest = Self::of("guest".to_owned(), Source::Remote(Remote::Guest), Some(proxy));
+        *guest.form_search.get_mut() = form_search;
+        guest
     }
 
     pub(crate) fn person(desk: Arc<Desk<G>>) -> Self {
@@ -95,18 +121,68 @@ impl<G: Wire + Rpc> Entrant<G> {
     }
 
     fn of(name: String, source: Source<G>, proxy: Option<Proxy<G>>) -> Self {
-        Self { name, move_time: None, source, line: Mutex::new(Line { proxy, came: None }) }
-    }
-
-    /// Gives a program that we start its working directory, and the port that it insists on.
-    pub(crate) fn settle(&mut self, directory: PathBuf, port: Option<u16>) {
-        if let Source::Program(program) = &mut self.source {
-            (program.directory, program.port) = (Some(directory), port);
+        Self {
+            name,
+            move_time: None,
+            source,
+            line: Mutex::new(Line { proxy, came: None }),
+            form_search: FormSearch::new::<G>(FormSetting::Auto, Form::Spaced).into(),
+            trial: Mutex::default(),
         }
     }
 
-    pub(crate) fn is_legacy(&self) -> bool {
-        matches!(self.source, Source::Remote(_) | Source::Program(_))
+    /// Gives a program that we start its working directory.
+    pub(crate) fn set_directory(&mut self, directory: PathBuf) {
+        if let Source::Program(program) = &mut self.source {
+            program.directory = directory;
+        }
+    }
+
+    /// Names the port that a program that we start insists on.
+    pub fn set_port(&mut self, port: Option<u16>) {
+        if let Source::Program(program) = &mut self.source {
+            program.port = port;
+        }
+    }
+
+    pub(crate) fn set_form(&mut self, setting: FormSetting) {
+        *self.form_search.get_mut() = FormSearch::new::<G>(setting, Form::Spaced);
+    }
+
+    /// The form of its next game.
+    pub(crate) fn form(&self) -> Form {
+        self.form_search.lock().form
+    }
+
+    /// How it failed on the spec's form, if it now gets the other for that reason.
+    pub(crate) fn spaced_form_failure(&self) -> Option<Fault> {
+        let search = self.form_search.lock();
+        search.first_failure.clone().filter(|_| search.form == Form::Compact)
+    }
+
+    /// Whether it is a program that we start.
+    pub fn is_started(&self) -> bool {
+        matches!(self.source, Source::Program(_))
+    }
+
+    /// Whether it is a program whose command has this placeholder, such as `{port}`.
+    pub fn is_told(&self, placeholder: &str) -> bool {
+        matches!(&self.source, Source::Program(program) if program.command.has(placeholder))
+    }
+
+    /// Whether it can be told how long to think.
+    pub fn takes_a_move_time(&self) -> bool {
+        !self.is_legacy() || self.is_told("{seconds}")
+    }
+
+    /// Whether it is a legacy program that someone else started.
+    pub fn is_remote(&self) -> bool {
+        matches!(self.source, Source::Remote(_))
+    }
+
+    /// Whether it speaks the legacy protocol.
+    pub fn is_legacy(&self) -> bool {
+        self.is_remote() || self.is_started()
     }
 
     pub(crate) fn expects_the_real_opening(&self) -> bool {
@@ -141,9 +217,7 @@ impl<G: Wire + Rpc> Entrant<G> {
     /// The fixed port on which it listens for as long as it plays in `seat`.
     pub(crate) fn held_port(&self, seat: usize) -> Option<u16> {
         match &self.source {
-            Source::Program(program) if program.dialler == Dialler::Administrator => {
-                program.fixed_port::<G>(seat)
-            }
+            Source::Program(program) if !program.dials => program.fixed_port::<G>(seat),
             _ => None,
         }
     }
@@ -151,7 +225,7 @@ impl<G: Wire + Rpc> Entrant<G> {
     /// Players are seated in this order, so that games never wait for each other in a circle:
     /// first those that keep nothing to themselves, then by the port or the line that they keep.
     pub(crate) fn seating_order(&self, seat: usize) -> (bool, Option<u16>) {
-        (matches!(self.source, Source::Remote(_)), self.held_port(seat))
+        (self.is_remote(), self.held_port(seat))
     }
 }
 
@@ -160,7 +234,7 @@ pub(crate) fn port_clash<G: Wire + Rpc>(entrants: &[Entrant<G>]) -> Option<(usiz
     entrants.iter().enumerate().find_map(|(index, second)| {
         let port = second.held_port(1)?;
         let first = entrants[..index].iter().find(|first| first.held_port(0) == Some(port))?;
-        let [first, second] = [first, second].map(|entrant| turnwire_core::excerpt(&entrant.name));
+        let [first, second] = [first, second].map(|entrant| excerpt(&entrant.name));
         Some((index, format!("{first} and {second} both listen on port {port}, so they cannot meet; give one another port, or {{port}}")))
     })
 }

@@ -1,7 +1,5 @@
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::Path;
-use std::process::Stdio;
+use std::path::{Path, PathBuf};
+use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,58 +9,81 @@ use tokio::process::{Child, Command};
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
-use turnwire_core::printable;
+use tracing::warn;
+use turnwire_core::excerpt;
 
+use super::command::script_problem;
+use super::log::RunLog;
+use super::output::Tail;
 use super::tree::Tree;
-use crate::naming::file_name;
 use crate::{ArenaError, Venue};
 
-/// How much of its output one run of a program may add to its log.
-const LONGEST_LOG: usize = 1 << 20;
-/// How much of the end of its output is quoted when it fails.
-const LAST_WORDS: usize = 300;
-/// How long a program whose connection has closed gets to finish by itself.
-const GRACE: Duration = Duration::from_millis(100);
+/// How long a program whose connection has closed gets to exit by itself.
+pub(crate) const TIME_TO_EXIT: Duration = Duration::from_secs(1);
+/// Enough for what a program has already printed to reach us.
+pub(crate) const TIME_TO_FLUSH: Duration = Duration::from_millis(100);
+/// Introduces a program's own words in a fault's text.
+pub(crate) const LAST_OUTPUT: &str = "; its last output: ";
 
 /// A running command. Dropping it ends all that it started.
 pub(crate) struct Process {
     child: Child,
+    command: String,
+    directory: PathBuf,
     output: Arc<Mutex<Output>>,
     readers: TaskTracker,
     _tree: Tree,
     /// Released only after the tree has been ended, since fields drop in order.
-    pub port_claim: Option<OwnedMutexGuard<()>>,
+    pub port_claims: Vec<OwnedMutexGuard<()>>,
 }
 
 struct Output {
-    log: Option<File>,
-    length: usize,
-    last_words: Vec<u8>,
+    log: Option<RunLog>,
+    /// Of stdout, and of stderr.
+    tails: [Tail; 2],
 }
 
 impl Process {
+    /// Starts `command` for the entrant called `name`. `title` heads its output in the log.
     pub fn start(
-        command: &str,
-        directory: Option<&Path>,
+        command: String,
+        directory: &Path,
         name: &str,
+        title: &str,
         venue: &Venue,
     ) -> Result<Self, ArenaError> {
-        let log = venue.terms.logs.as_deref().map(|folder| open_log(folder, name)).transpose()?;
+        let log = venue.terms.logs.as_deref().and_then(|folder| {
+            let begun = venue.open_logs.begin(folder, name, title);
+            begun
+                .inspect_err(|error| {
+                    warn!("the log of {} cannot be written: {error}", excerpt(name))
+                })
+                .ok()
+        });
         let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
         let mut shell = Command::new(shell);
-        shell.args([flag, command]).current_dir(directory.unwrap_or(Path::new(".")));
+        shell.args([flag, &command]).current_dir(directory);
         shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, tree) =
             Tree::spawn(&mut shell, &venue.marker).map_err(ArenaError::Start)?;
 
-        let output = Arc::new(Mutex::new(Output { log, length: 0, last_words: Vec::new() }));
+        let output = Arc::new(Mutex::new(Output { log, tails: Default::default() }));
         let readers = TaskTracker::new();
         if let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) {
-            readers.spawn(keep(stdout, Arc::clone(&output)));
-            readers.spawn(keep(stderr, Arc::clone(&output)));
+            readers.spawn(keep(stdout, 0, Arc::clone(&output)));
+            readers.spawn(keep(stderr, 1, Arc::clone(&output)));
         }
         readers.close();
-        Ok(Self { child, output, readers, _tree: tree, port_claim: None })
+        let directory = directory.to_owned();
+        Ok(Self {
+            child,
+            command,
+            directory,
+            output,
+            readers,
+            _tree: tree,
+            port_claims: Vec::new(),
+        })
     }
 
     /// Waits for it to exit with an error. A launcher may exit well, and leave the real program running.
@@ -72,47 +93,58 @@ impl Process {
         }
     }
 
-    /// Adds to `what` went wrong how the program ended, and the last that it printed.
+    /// Waits until it has exited and nothing that it started can print, for as long as `patience`.
+    pub async fn wait(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let ended =
+            timeout(patience, async { tokio::join!(self.child.wait(), self.readers.wait()) });
+        ended.await.ok()?.0.ok()
+    }
+
+    /// Adds to `what` went wrong how the program ended, and its exception or its last line.
     pub async fn explain(&mut self, mut what: String) -> String {
-        if let Ok((Ok(status), ())) =
-            timeout(GRACE, async { tokio::join!(self.child.wait(), self.readers.wait()) }).await
-        {
+        if let Some(status) = self.wait(TIME_TO_EXIT).await {
             what += &format!(", and ended with {status}");
         }
-        match String::from_utf8_lossy(&self.output.lock().last_words).trim() {
-            "" => what,
-            last_words => format!("{what}; its last output: {}", printable(last_words)),
+        if let Some(problem) = script_problem(&self.command, &self.directory) {
+            what += &format!("; {problem}");
+        }
+        match self.read_tail(Tail::headline) {
+            Some(headline) => format!("{what}{LAST_OUTPUT}{headline}"),
+            None => what,
         }
     }
 
-    /// Lets it say its last words, and ends it.
-    pub async fn end(self) {
-        if self.output.lock().log.is_some() && self.port_claim.is_none() {
-            _ = timeout(GRACE, self.readers.wait()).await;
-        }
+    /// The last exceptions that it has printed, on one line.
+    pub fn exception(&self) -> Option<String> {
+        self.read_tail(|tail| tail.headline().filter(|_| tail.exception_count > 0))
+    }
+
+    pub fn exception_count(&self) -> usize {
+        self.output.lock().tails.iter().map(|tail| tail.exception_count).sum()
+    }
+
+    /// The last lines that it has printed, if any.
+    pub fn last_lines(&self) -> Option<String> {
+        self.read_tail(|tail| (!tail.is_empty()).then(|| tail.last_lines()))
+    }
+
+    /// Reads the stream that has an exception, or else the one that has anything: stderr if both do.
+    fn read_tail<T>(&self, read: impl FnOnce(&Tail) -> Option<T>) -> Option<T> {
+        let mut output = self.output.lock();
+        output.tails.iter_mut().for_each(Tail::end_line);
+        let worth = |tail: &&Tail| (tail.exception_count > 0, !tail.is_empty());
+        read(output.tails.iter().max_by_key(worth)?)
     }
 }
 
 /// Reads a pipe to its end, so that a talkative program is never blocked.
-async fn keep(mut pipe: impl AsyncRead + Unpin, output: Arc<Mutex<Output>>) {
+async fn keep(mut pipe: impl AsyncRead + Unpin, stream: usize, output: Arc<Mutex<Output>>) {
     let mut buffer = vec![0; 16 * 1024];
     while let Ok(length @ 1..) = pipe.read(&mut buffer).await {
         let mut output = output.lock();
-        let room = LONGEST_LOG.saturating_sub(output.length);
         if let Some(log) = &mut output.log {
-            // A log that cannot be written must not cost the player its game.
-            _ = log.write_all(&buffer[..length.min(room)]);
+            log.write(&buffer[..length]);
         }
-        output.length += length;
-        output.last_words.extend_from_slice(&buffer[length.saturating_sub(LAST_WORDS)..length]);
-        let excess = output.last_words.len().saturating_sub(LAST_WORDS);
-        output.last_words.drain(..excess);
+        output.tails[stream].add(&buffer[..length]);
     }
-}
-
-fn open_log(folder: &Path, name: &str) -> Result<File, ArenaError> {
-    let path = folder.join(format!("{}.log", file_name(name)));
-    fs::create_dir_all(folder)
-        .and_then(|()| File::options().create(true).append(true).open(&path))
-        .map_err(ArenaError::file(&path))
 }

@@ -1,115 +1,173 @@
 use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use tokio::net::{TcpListener, TcpStream};
+use futures_util::FutureExt;
+use futures_util::future::select_all;
+use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
-use turnwire_core::{Dialler, Fault, Wire};
-use turnwire_gateway::{Address, SocketError, accept, bind, dial};
+use tracing::warn;
+use turnwire_core::{Dialler, Fault, Wire, printable};
+use turnwire_gateway::{Address, LocalPort, SocketError, dial};
 
-use super::Process;
-use crate::{ArenaError, Venue};
+use super::command::{CommandLine, whole_seconds};
+use super::process::{Process, TIME_TO_EXIT, TIME_TO_FLUSH};
+use crate::{ArenaError, Venue, configured_address};
 
 /// How long a port may stay taken after the program that had it was killed.
 const PORT_RELEASE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(10);
+/// A program that has had to be killed after so many games in a row is one that never exits.
+const OVERSTAYS: u32 = 2;
 
 /// A legacy program that we start anew for each game.
 pub(crate) struct Program {
-    command: String,
-    pub dialler: Dialler,
-    pub directory: Option<PathBuf>,
+    pub command: CommandLine,
+    /// Whether it dials us. If not, it listens.
+    pub dials: bool,
+    pub directory: PathBuf,
     /// The port that it insists on, if that is not the course's.
     pub port: Option<u16>,
+    /// The port in the course's address file, once that has been read.
+    configured_port: OnceLock<Option<u16>>,
+    overstays: AtomicU32,
+}
+
+/// One run of a program.
+pub(crate) struct Launch<'a> {
+    /// The entrant's name.
+    pub name: &'a str,
+    /// What it is started for, which heads its output in the log.
+    pub title: &'a str,
+    pub role: &'a str,
+    pub move_time: Option<Duration>,
 }
 
 impl Program {
+    /// `dialler` is as a [`PlayerSpec`](super::PlayerSpec) has it: `exec:` is the kind that dials us.
     pub fn new(command: &str, dialler: Dialler) -> Self {
-        Self { command: command.to_owned(), dialler, directory: None, port: None }
+        Self {
+            command: CommandLine::new(command),
+            dials: dialler == Dialler::Player,
+            directory: PathBuf::from("."),
+            port: None,
+            configured_port: OnceLock::new(),
+            overstays: AtomicU32::new(0),
+        }
     }
 
     pub fn is_told_its_role(&self) -> bool {
-        self.command.contains("{role}") || self.command.contains("{ROLE}")
+        self.command.has("{role}") || self.command.has("{ROLE}")
     }
 
     /// The port that it will use in `seat`, unless it takes the one that we give it.
     pub fn fixed_port<G: Wire>(&self, seat: usize) -> Option<u16> {
-        let first_seat = self.port.or((!self.command.contains("{port}")).then_some(G::PORTS[0]))?;
+        let first_seat = self.port.or((!self.command.has("{port}")).then_some(G::PORTS[0]))?;
         Some(first_seat.saturating_add(G::PORTS[seat] - G::PORTS[0]))
     }
 
-    /// Runs the command, with its blanks filled in.
-    pub fn spawn(
-        &self,
-        name: &str,
-        port: u16,
-        role: &str,
-        time: Duration,
-        venue: &Venue,
-    ) -> Result<Process, ArenaError> {
-        let seconds = time.as_secs_f64().ceil().max(1.0).to_string();
-        let blanks = [
-            ("{port}", port.to_string()),
-            ("{role}", role.to_owned()),
-            ("{ROLE}", role.to_uppercase()),
-            ("{seconds}", seconds),
-        ];
-        let command = blanks
-            .iter()
-            .fold(self.command.clone(), |command, (blank, value)| command.replace(blank, value));
-        Process::start(&command, self.directory.as_deref(), name, venue)
+    /// Whether nobody has said which port it uses.
+    fn has_unknown_port(&self) -> bool {
+        self.port.is_none() && !self.command.has("{port}")
     }
 
-    /// Starts it, and connects. Programs that share a port take turns at it, so that each
-    /// connection has a known owner.
+    /// The administrator's port in the address file of its folder, if it may be using that one.
+    pub fn configured_port<G: Wire>(&self) -> Option<u16> {
+        let read = || {
+            let address = configured_address::<G>(&self.directory).inspect_err(|problem| {
+                warn!("{}; the course's port is assumed", printable(problem))
+            });
+            Some(address.ok()??.port).filter(|port| !G::PORTS.contains(port))
+        };
+        if self.has_unknown_port() { *self.configured_port.get_or_init(read) } else { None }
+    }
+
+    /// Runs the command, with its placeholders filled in.
+    pub fn spawn<G: Wire>(
+        &self,
+        launch: &Launch<'_>,
+        port: u16,
+        venue: &Venue,
+    ) -> Result<Process, ArenaError> {
+        let limit = venue.terms.reply_limit;
+        let seconds = whole_seconds(launch.move_time.or(limit).unwrap_or(G::REPLY_LIMIT), limit);
+        let command = self.command.filled(port, launch.role, seconds);
+        Process::start(command, &self.directory, launch.name, launch.title, venue)
+    }
+
+    /// Starts it as a player, and connects. Programs that share a port take turns at it, so that
+    /// each connection has a known owner.
     pub async fn start<G: Wire>(
         &self,
-        name: &str,
-        move_time: Option<Duration>,
+        launch: &Launch<'_>,
         seat: usize,
         venue: &Venue,
-    ) -> Result<Result<(TcpStream, Process), Fault>, ArenaError> {
-        let fixed_port = self.fixed_port::<G>(seat);
-        let claim = match fixed_port {
-            Some(port) => Some(venue.claim(port).await),
-            None => None,
+    ) -> Result<(Result<TcpStream, Fault>, Process), ArenaError> {
+        // The address file says where a player dials. It may also ignore that file.
+        let configured = if self.dials { self.configured_port::<G>() } else { None };
+        let fixed = Vec::from_iter(configured.into_iter().chain(self.fixed_port::<G>(seat)));
+        let claims = venue.claim(&fixed).await;
+        let ports = open_ports(&fixed).await?;
+        let port = ports[0].number();
+        let connecting = if self.dials {
+            async move { accept_any(&ports).await }.boxed()
+        } else {
+            dial_until_up(release(ports)).boxed()
         };
-        let listener = bind_when_free(fixed_port.unwrap_or(0)).await?;
-        let port = listener.local_addr().map_err(ArenaError::Start)?.port();
-        let listener = Some(listener).filter(|_| self.dialler == Dialler::Player);
 
-        let time = move_time.or(venue.terms.reply_limit).unwrap_or(G::REPLY_LIMIT);
-        let mut process = self.spawn(name, port, G::SEATS[seat], time, venue)?;
-        let connecting = async {
-            match &listener {
-                Some(listener) => accept(listener).await.0,
-                None => dial_until_up(port).await,
-            }
-        };
+        let mut process = self.spawn::<G>(launch, port, venue)?;
         let startup = venue.terms.startup;
-        let verb = if listener.is_some() { "dial" } else { "listen on" };
-        let problem = format!("it did not {verb} port {port}");
         let connected = tokio::select! {
             biased;
             connected = timeout(startup, connecting) => Some(connected),
             () = process.fails() => None,
         };
-        Ok(match connected {
-            Some(Ok(stream)) => {
-                process.port_claim = claim.filter(|_| listener.is_none());
-                Ok((stream, process))
-            }
+        if !self.dials {
+            process.port_claims = claims;
+        }
+        let verb = if self.dials { "dial" } else { "listen on" };
+        let problem = format!("it did not {verb} port {port}");
+        let stream = match connected {
+            Some(Ok(stream)) => Ok(stream),
             Some(Err(_)) => {
-                Err(Fault::NoShow(process.explain(format!("{problem} within {startup:?}")).await))
+                let advice = if self.has_unknown_port() {
+                    " (--port, or an entrant's `port`, names another)"
+                } else {
+                    ""
+                };
+                let problem = format!("{problem}{advice} within {startup:?}");
+                Err(Fault::NoShow(process.explain(problem).await))
             }
             None => Err(Fault::Unreachable(process.explain(problem).await)),
-        })
+        };
+        Ok((stream, process))
+    }
+
+    /// Ends `process` after a whole game, once it has had time to save its files and exit.
+    pub async fn end(&self, mut process: Process) {
+        let never_exits = self.overstays.load(Relaxed) >= OVERSTAYS;
+        match process.wait(if never_exits { TIME_TO_FLUSH } else { TIME_TO_EXIT }).await {
+            Some(_) => self.overstays.store(0, Relaxed),
+            None => _ = self.overstays.fetch_add(1, Relaxed),
+        }
     }
 }
 
-pub(crate) async fn bind_when_free(port: u16) -> Result<TcpListener, SocketError> {
+/// Opens the first of the `fixed` ports, and the others if they are free. With none, any free port.
+pub(crate) async fn open_ports(fixed: &[u16]) -> Result<Vec<LocalPort>, SocketError> {
+    let mut ports = vec![open_when_free(fixed.first().copied().unwrap_or(0)).await?];
+    for &port in fixed.iter().skip(1) {
+        ports.extend(LocalPort::open(port).await);
+    }
+    Ok(ports)
+}
+
+async fn open_when_free(port: u16) -> Result<LocalPort, SocketError> {
     let began = Instant::now();
     loop {
-        match bind(&Address::port(port)).await {
+        match LocalPort::open(port).await {
             Err(error) if error.is_port_in_use() && began.elapsed() < PORT_RELEASE => {
                 sleep(POLL).await
             }
@@ -118,11 +176,23 @@ pub(crate) async fn bind_when_free(port: u16) -> Result<TcpListener, SocketError
     }
 }
 
-async fn dial_until_up(port: u16) -> TcpStream {
+/// Frees `ports` for a program that will listen, and says where it may be found.
+pub(crate) fn release(ports: Vec<LocalPort>) -> Vec<Address> {
+    ports.into_iter().flat_map(LocalPort::release).collect()
+}
+
+pub(crate) async fn accept_any(ports: &[LocalPort]) -> TcpStream {
+    select_all(ports.iter().map(|port| port.accept().boxed())).await.0
+}
+
+/// Dials each of `addresses` in turn, again and again, until one answers.
+pub(crate) async fn dial_until_up(addresses: Vec<Address>) -> TcpStream {
     loop {
-        match dial(&Address::port(port), Some(Duration::ZERO)).await {
-            Ok(stream) => return stream,
-            Err(_) => sleep(POLL).await,
+        for address in &addresses {
+            if let Ok(stream) = dial(address, Some(Duration::ZERO)).await {
+                return stream;
+            }
         }
+        sleep(POLL).await;
     }
 }

@@ -4,12 +4,12 @@ use futures_util::FutureExt;
 use tokio::sync::MutexGuard;
 use tokio::time::{sleep, timeout};
 use turnwire_core::{
-    Answer, Call, Dialler, Effort, Engine, Fault, Interrupt, Player, Question, Wire,
+    Answer, Call, Dialler, Effort, Engine, Fault, Form, GameId, Interrupt, Player, Question, Wire,
 };
 use turnwire_gateway::{Proxy, accept, dial};
 use turnwire_proto::{GrpcPlayer, Rpc};
 
-use super::{Desk, Entrant, Line, Process, Remote, Source};
+use super::{Desk, Entrant, Launch, Line, Process, Remote, Source, TIME_TO_FLUSH};
 use crate::{ArenaError, Venue};
 
 /// A person may have to start a program by hand before it first dials us.
@@ -19,27 +19,52 @@ const GLANCE: Duration = Duration::from_millis(100);
 
 /// An entrant in one game.
 pub struct Seated<'a, G: Wire> {
+    entrant: &'a Entrant<G>,
     venue: &'a Venue,
     who: Who<'a, G>,
+    /// The form in which it is asked.
+    pub(crate) form: Form,
+    /// The program that we started for it, even if that never connected.
+    process: Option<Box<Process>>,
 }
 
 enum Who<'a, G: Wire> {
     Engine(&'a dyn Engine<G>),
     Grpc(GrpcPlayer<G>),
     Remote { remote: &'a Remote, line: MutexGuard<'a, Line<G>>, is_reused: bool, is_broken: bool },
-    Program(Box<(Proxy<G>, Process)>),
+    Program(Box<Proxy<G>>),
     Person(&'a Desk<G>),
     Absent(Fault),
 }
 
 impl<G: Wire + Rpc> Entrant<G> {
     /// Starts, dials or waits for the player. One that does not come is seated all the same, and
-    /// forfeits its first question.
+    /// forfeits its first question. `title` says in a program's log what it is started for.
     pub async fn sit<'a>(
         &'a self,
         seat: usize,
+        title: &str,
         venue: &'a Venue,
     ) -> Result<Seated<'a, G>, ArenaError> {
+        if self.is_started()
+            && let Some(absent) = Box::pin(self.try_forms(venue)).await?
+        {
+            return Ok(absent);
+        }
+        let mut seated = self.sit_in_form(self.form(), seat, title, venue).await?;
+        // The game that had its connection before may have changed its form.
+        seated.form = self.form();
+        Ok(seated)
+    }
+
+    pub(super) async fn sit_in_form<'a>(
+        &'a self,
+        form: Form,
+        seat: usize,
+        title: &str,
+        venue: &'a Venue,
+    ) -> Result<Seated<'a, G>, ArenaError> {
+        let mut process = None;
         let who = match &self.source {
             Source::Engine(engine) => Ok(Who::Engine(&**engine)),
             Source::Person(desk) => Ok(Who::Person(desk)),
@@ -55,12 +80,18 @@ impl<G: Wire + Rpc> Entrant<G> {
                 connected.map(|()| Who::Remote { remote, line, is_reused, is_broken: false })
             }
             Source::Program(program) => {
-                let started = program.start::<G>(&self.name, self.move_time, seat, venue).await?;
-                started
-                    .map(|(stream, process)| Who::Program(Box::new((Proxy::new(stream), process))))
+                let launch = Launch {
+                    name: &self.name,
+                    title,
+                    role: G::SEATS[seat],
+                    move_time: self.move_time,
+                };
+                let (stream, started) = program.start::<G>(&launch, seat, venue).await?;
+                process = Some(Box::new(started));
+                stream.map(|stream| Who::Program(Box::new(Proxy::new(stream))))
             }
         };
-        Ok(Seated { venue, who: who.unwrap_or_else(Who::Absent) })
+        Ok(Seated { entrant: self, venue, who: who.unwrap_or_else(Who::Absent), form, process })
     }
 }
 
@@ -115,28 +146,60 @@ impl<G: Wire + Rpc> Line<G> {
 impl<G: Wire + Rpc> Seated<'_, G> {
     /// Asks within the reply limit.
     pub(crate) async fn ask_in_time(&mut self, call: Call<G>) -> Result<Answer<G>, Fault> {
-        let result = match (&self.who, self.venue.terms.reply_limit) {
-            (Who::Engine(engine), _) => return Ok(think(*engine, &call, self.venue)),
-            (Who::Person(desk), _) => return desk.ask(call.question).await,
-            (_, Some(limit)) => {
-                timeout(limit, Box::pin(self.ask(call))).await.unwrap_or(Err(Fault::Late(limit)))
-            }
-            (_, None) => Box::pin(self.ask(call)).await,
+        self.ask_within(call, self.venue.terms.reply_limit).await
+    }
+
+    /// Asks a question. An engine and a person keep their own time, whatever the `limit`.
+    pub async fn ask_within(
+        &mut self,
+        call: Call<G>,
+        limit: Option<Duration>,
+    ) -> Result<Answer<G>, Fault> {
+        match &self.who {
+            Who::Engine(engine) => return Ok(think(*engine, &call, self.venue)),
+            Who::Person(desk) => return desk.ask(call.question).await,
+            _ => {}
+        }
+        let observed = self.is_form_in_doubt().then(|| call.question.clone());
+        let asking = Box::pin(self.ask(call));
+        let result = match limit {
+            Some(limit) => timeout(limit, asking).await.unwrap_or(Err(Fault::Late(limit))),
+            None => asking.await,
         };
-        match (&mut self.who, result) {
-            (Who::Remote { is_broken, .. }, result) => {
-                *is_broken |= result.is_err();
-                result
-            }
-            (Who::Program(running), Err(Fault::Disconnected(how))) => {
-                Err(Fault::Disconnected(running.1.explain(how).await))
+        let entrant = self.entrant;
+        if let (Some(question), Some(proxy)) = (observed, self.proxy()) {
+            entrant.form_search.lock().observe(&entrant.name, &question, &result, proxy.received());
+        }
+        if result.is_err() {
+            self.distrust();
+        }
+        match (&mut self.process, result) {
+            (Some(process), Err(Fault::Disconnected(how))) => {
+                Err(Fault::Disconnected(process.explain(how).await))
             }
             (_, result) => result,
         }
     }
 
+    /// Asks a question that is no part of a game. `move_time` is for a player that has none of its own.
+    pub(crate) async fn ask_outside_a_game(
+        &mut self,
+        question: &Question<G>,
+        move_time: Duration,
+    ) -> Result<Answer<G>, Fault> {
+        let budget = self.venue.terms.budget(self.entrant.move_time.unwrap_or(move_time));
+        let call = Call { game_id: GameId(0), question: question.clone(), budget, deadline: None };
+        self.ask_in_time(call).await
+    }
+
+    /// A program that we start has had its trial instead.
+    fn is_form_in_doubt(&self) -> bool {
+        let search = self.entrant.form_search.lock();
+        self.entrant.is_remote() && !search.is_settled && search.form == self.form
+    }
+
     /// Why it never came, if it did not.
-    pub(crate) fn absence(&self) -> Option<&Fault> {
+    pub fn absence(&self) -> Option<&Fault> {
         if let Who::Absent(fault) = &self.who { Some(fault) } else { None }
     }
 
@@ -144,9 +207,14 @@ impl<G: Wire + Rpc> Seated<'_, G> {
     pub(crate) fn proxy(&mut self) -> Option<&mut Proxy<G>> {
         match &mut self.who {
             Who::Remote { line, .. } => line.proxy.as_mut(),
-            Who::Program(running) => Some(&mut running.0),
+            Who::Program(proxy) => Some(proxy),
             _ => None,
         }
+    }
+
+    /// The program that we started for it.
+    pub(crate) fn process(&self) -> Option<&Process> {
+        self.process.as_deref()
     }
 
     /// Makes sure that its connection is not used again.
@@ -156,8 +224,24 @@ impl<G: Wire + Rpc> Seated<'_, G> {
         }
     }
 
-    /// Ends its game. A program that we started is ended too, with all that it started.
+    /// Ends a whole game. A program that we started may exit by itself, and is then ended.
+    pub async fn leave_game(self) {
+        let entrant = self.entrant;
+        if let (Some(process), Source::Program(program)) = (self.hang_up(), &entrant.source) {
+            program.end(*process).await;
+        }
+    }
+
+    /// Ends a short conversation, after which a program has nothing to save.
     pub(crate) async fn leave(self) {
+        let is_logged = self.venue.terms.logs.is_some();
+        if let Some(mut process) = self.hang_up().filter(|_| is_logged) {
+            process.wait(TIME_TO_FLUSH).await;
+        }
+    }
+
+    /// Closes its connection, unless that is kept for its next game. Returns a program that played.
+    fn hang_up(self) -> Option<Box<Process>> {
         match self.who {
             Who::Remote { remote, mut line, is_broken, .. } => {
                 let dialler = if matches!(remote, Remote::Listens(_)) {
@@ -166,13 +250,44 @@ impl<G: Wire + Rpc> Seated<'_, G> {
                     Dialler::Player
                 };
                 line.proxy.take_if(|_| is_broken || !G::keeps_connection(dialler));
+                None
             }
-            Who::Program(running) => {
-                let (proxy, process) = *running;
-                drop(proxy);
-                process.end().await;
+            Who::Program(_) => self.process,
+            _ => None,
+        }
+    }
+
+    async fn ask(&mut self, call: Call<G>) -> Result<Answer<G>, Fault> {
+        match &mut self.who {
+            Who::Engine(engine) => Ok(think(*engine, &call, self.venue)),
+            Who::Grpc(player) => player.ask(call).await,
+            Who::Program(proxy) => {
+                proxy.form = self.form;
+                proxy.ask(call).await
             }
-            _ => {}
+            Who::Person(desk) => desk.ask(call.question).await,
+            Who::Absent(fault) => Err(fault.clone()),
+            Who::Remote { remote, line, is_reused, .. } => loop {
+                let proxy = line
+                    .proxy
+                    .as_mut()
+                    .ok_or_else(|| Fault::Disconnected("it has left".to_owned()))?;
+                proxy.form = self.form;
+                match proxy.ask(call.clone()).await {
+                    // It may be a program that plays one game on each connection.
+                    Err(fault)
+                        if std::mem::take(is_reused)
+                            && matches!(call.question, Question::Greet(_)) =>
+                    {
+                        line.proxy = None;
+                        line.connect(remote, self.venue).await.map_err(|_| fault)?;
+                    }
+                    result => {
+                        *is_reused = false;
+                        return result;
+                    }
+                }
+            },
         }
     }
 }
@@ -195,37 +310,5 @@ impl Interrupt for Venue {
 
     fn is_cancelled(&self) -> bool {
         self.stop.is_cancelled()
-    }
-}
-
-impl<G: Wire + Rpc> Player<G> for Seated<'_, G> {
-    async fn ask(&mut self, call: Call<G>) -> Result<Answer<G>, Fault> {
-        match &mut self.who {
-            Who::Engine(engine) => Ok(think(*engine, &call, self.venue)),
-            Who::Grpc(player) => player.ask(call).await,
-            Who::Program(running) => running.0.ask(call).await,
-            Who::Person(desk) => desk.ask(call.question).await,
-            Who::Absent(fault) => Err(fault.clone()),
-            Who::Remote { remote, line, is_reused, .. } => loop {
-                let proxy = line
-                    .proxy
-                    .as_mut()
-                    .ok_or_else(|| Fault::Disconnected("it has left".to_owned()))?;
-                match proxy.ask(call.clone()).await {
-                    // It may be a program that plays one game on each connection.
-                    Err(fault)
-                        if std::mem::take(is_reused)
-                            && matches!(call.question, Question::Greet(_)) =>
-                    {
-                        line.proxy = None;
-                        line.connect(remote, self.venue).await.map_err(|_| fault)?;
-                    }
-                    result => {
-                        *is_reused = false;
-                        return result;
-                    }
-                }
-            },
-        }
     }
 }

@@ -19,28 +19,55 @@ pub enum PlayerSpec {
     Exec(String, Dialler),
 }
 
+impl PlayerSpec {
+    /// Whether it is a program that we start.
+    pub fn is_started(&self) -> bool {
+        matches!(self, Self::Exec(..))
+    }
+}
+
 impl FromStr for PlayerSpec {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
         let address = |rest: &str| rest.trim_start_matches("//").trim_end_matches('/').parse();
-        match text.trim().split_once(':') {
-            None => Ok(Self::Engine(text.trim().to_owned())),
-            Some(("grpc", rest)) => address(rest).map(Self::Grpc),
-            Some(("tcp", rest)) => address(rest).map(Self::Dial),
-            Some(("listen", rest)) => address(rest).map(Self::Listen),
-            Some(("exec", command)) if !command.is_empty() => {
-                Ok(Self::Exec(command.to_owned(), Dialler::Player))
+        let Some((kind, rest)) = text.split_once(':') else {
+            let is_name = text.chars().all(|letter| letter.is_alphanumeric() || letter == '-');
+            return if is_name {
+                Ok(Self::Engine(text.to_lowercase()))
+            } else {
+                Err(refusal(text))
+            };
+        };
+        match kind.trim_end().to_lowercase().as_str() {
+            "grpc" => address(rest).map(Self::Grpc),
+            "tcp" => address(rest).map(Self::Dial),
+            "listen" => address(rest).map(Self::Listen),
+            "exec" if !rest.is_empty() => Ok(Self::Exec(rest.to_owned(), Dialler::Player)),
+            "exec-listen" if !rest.is_empty() => {
+                Ok(Self::Exec(rest.to_owned(), Dialler::Administrator))
             }
-            Some(("exec-listen", command)) if !command.is_empty() => {
-                Ok(Self::Exec(command.to_owned(), Dialler::Administrator))
-            }
-            Some(_) => Err(format!(
-                "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, listen://HOST:PORT, exec:COMMAND or \
-                 exec-listen:COMMAND, not {}",
-                excerpt(text)
-            )),
+            _ => Err(refusal(text)),
         }
+    }
+}
+
+/// Says what is missing from `text`, if it is plainly an address or a command.
+fn refusal(text: &str) -> String {
+    let found = excerpt(text);
+    if text.parse::<Address>().is_ok() {
+        format!("{found} is an address, and needs tcp://, listen:// or grpc:// before it")
+    } else if text.contains(' ') || !text.contains(':') {
+        format!(
+            "{found} looks like a command, but exec: is missing before it. Quote the whole of it, as \
+             in 'exec:python3 player.py {{port}}'"
+        )
+    } else {
+        format!(
+            "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, listen://HOST:PORT, exec:COMMAND or \
+             exec-listen:COMMAND, not {found}"
+        )
     }
 }
 

@@ -13,6 +13,7 @@ use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 
 pub use self::listing::Selection;
 pub(crate) use self::tournaments::SeatResult;
+use crate::paths::prepare_file;
 use crate::{ArenaError, Exchange, Forfeit, GameRecord, Score, SeatRecord};
 
 /// How long we wait for another process that is writing.
@@ -48,6 +49,15 @@ impl Store {
             Ok(connection)
         };
         Ok(Self { connection: open().map_err(ArenaError::file(path))?, path: path.to_owned() })
+    }
+
+    /// Opens the store for games that are yet to be played. Its folder is made, and a path that
+    /// could not take them is refused now.
+    pub fn open_for_writing(path: &Path) -> Result<Self, ArenaError> {
+        if path != Path::new(":memory:") {
+            prepare_file(path)?;
+        }
+        Self::open(path)
     }
 
     /// Where it is.
@@ -177,6 +187,7 @@ mod tests {
             answer: None,
             warning: None,
             fault: Some(text()),
+            output: Some(text()),
         };
         GameRecord {
             game: text(),

@@ -1,12 +1,16 @@
+use std::num::NonZeroU16;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::Duration;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
-use turnwire_core::{Opening, excerpt, printable, read_text};
+use toml::de::DeTable;
+use turnwire_core::{FormSetting, Opening, excerpt, explain_syntax, printable, read_text};
 
+use super::typed::{Parsed, Time, make_keys_plain, plain_word};
+use crate::paths::expand_home;
 use crate::{ArenaError, PlayerSpec};
 
 const LARGEST_FILE: u64 = 1 << 20;
@@ -27,20 +31,18 @@ pub struct TournamentFile {
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(super) struct Keys {
     #[serde(skip_serializing)]
-    pub name: Option<String>,
+    pub name: Option<Parsed<String>>,
     pub game: Spanned<String>,
     #[serde(default)]
-    pub format: Format,
-    pub games: Option<Spanned<u64>>,
+    pub format: Parsed<Format>,
+    pub games: Option<Spanned<Parsed<u64>>>,
     #[serde(default)]
-    pub seed: u64,
-    #[serde(default, deserialize_with = "duration", serialize_with = "show_duration")]
-    pub move_time: Option<Duration>,
-    pub reply_limit: Option<Spanned<String>>,
-    #[serde(default, deserialize_with = "duration", serialize_with = "show_duration")]
-    pub startup: Option<Duration>,
-    pub nodes: Option<u64>,
-    pub openings: Option<Opening>,
+    pub seed: Parsed<u64>,
+    pub move_time: Option<Time>,
+    pub reply_limit: Option<Spanned<Parsed<String>>>,
+    pub startup: Option<Time>,
+    pub nodes: Option<Parsed<u64>>,
+    pub openings: Option<Parsed<Opening>>,
     #[serde(default, rename = "entrant", skip_serializing)]
     pub entrants: Vec<EntrantKeys>,
 }
@@ -51,9 +53,11 @@ pub(super) struct EntrantKeys {
     pub name: Spanned<String>,
     pub player: Spanned<String>,
     pub directory: Option<Spanned<PathBuf>>,
-    pub port: Option<std::num::NonZeroU16>,
-    #[serde(default, deserialize_with = "duration", serialize_with = "show_duration")]
-    pub move_time: Option<Duration>,
+    pub port: Option<Parsed<NonZeroU16>>,
+    pub move_time: Option<Time>,
+    /// Only how the entrant is spoken to, so it may change from one run to the next.
+    #[serde(skip_serializing)]
+    pub xml: Option<Parsed<FormSetting>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,16 +66,20 @@ pub(super) enum Format {
     #[default]
     RoundRobin,
     Gauntlet,
-    #[serde(alias = "elimination")]
     SingleElimination,
 }
 
-fn duration<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D::Error> {
-    crate::parse_duration(&String::deserialize(value)?).map(Some).map_err(D::Error::custom)
-}
+impl FromStr for Format {
+    type Err = String;
 
-fn show_duration<S: Serializer>(time: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {
-    time.map(|time| humantime::format_duration(time).to_string()).serialize(out)
+    fn from_str(text: &str) -> Result<Self, String> {
+        match plain_word(text).replace('-', "").as_str() {
+            "roundrobin" => Ok(Self::RoundRobin),
+            "gauntlet" => Ok(Self::Gauntlet),
+            "singleelimination" | "elimination" => Ok(Self::SingleElimination),
+            _ => Err("the formats are round-robin, gauntlet and single-elimination".to_owned()),
+        }
+    }
 }
 
 impl TournamentFile {
@@ -86,8 +94,7 @@ impl TournamentFile {
         let text = bytes
             .and_then(|bytes| read_text(&bytes))
             .map_err(|cause| ArenaError::Usage(format!("{}: {cause}", path.display())))?;
-        let keys = toml::from_str(&text)
-            .map_err(|error| complaint(path, &text, error.span(), error.message()))?;
+        let keys = parse(path, &text)?;
         let mut file = Self { path: path.to_owned(), text, keys, specs: Vec::new() };
         file.specs = file.check()?;
         Ok(file)
@@ -95,7 +102,7 @@ impl TournamentFile {
 
     /// The value of its `game` key.
     pub fn game(&self) -> &str {
-        self.keys.game.get_ref()
+        self.keys.game.get_ref().trim()
     }
 
     /// The error for a `game` that is none of `known`.
@@ -109,21 +116,21 @@ impl TournamentFile {
     }
 
     pub(super) fn name(&self) -> String {
-        self.keys.name.clone().unwrap_or_else(|| {
+        self.keys.name.clone().map(|name| name.0).unwrap_or_else(|| {
             self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
         })
     }
 
     pub(super) fn directory(&self, entrant: &EntrantKeys) -> PathBuf {
-        entrant.directory.as_ref().map_or_else(
-            || self.folder().to_owned(),
-            |directory| self.folder().join(directory.get_ref()),
-        )
+        let Some(directory) = &entrant.directory else { return self.folder().to_owned() };
+        // With no home folder, the path is refused as one that does not exist.
+        let expanded = expand_home(directory.get_ref());
+        self.folder().join(expanded.as_ref().unwrap_or(directory.get_ref()))
     }
 
     pub(super) fn reply_limit(&self, default: Duration) -> Result<Option<Duration>, ArenaError> {
         let Some(limit) = &self.keys.reply_limit else { return Ok(Some(default)) };
-        crate::parse_limit(limit.get_ref()).map_err(|problem| self.error(limit, &problem))
+        crate::parse_limit(&limit.get_ref().0).map_err(|problem| self.error(limit, &problem))
     }
 
     pub(super) fn error<T>(&self, value: &Spanned<T>, problem: &str) -> ArenaError {
@@ -141,7 +148,7 @@ impl TournamentFile {
         }
         let most = MOST_GAMES / (entrants.len() * (entrants.len() - 1) / 2) as u64;
         if let Some(games) =
-            self.keys.games.as_ref().filter(|games| !(1..=most).contains(games.get_ref()))
+            self.keys.games.as_ref().filter(|games| !(1..=most).contains(&games.get_ref().0))
         {
             return Err(self
                 .error(games, &format!("with so many entrants, a table plays 1 to {most} games")));
@@ -175,6 +182,16 @@ impl TournamentFile {
         };
         entrants.iter().enumerate().map(check).collect()
     }
+}
+
+fn parse(path: &Path, text: &str) -> Result<Keys, ArenaError> {
+    let mut table = DeTable::parse(text).map_err(|error| {
+        complaint(path, text, error.span(), &explain_syntax(text, error.message()))
+    })?;
+    make_keys_plain(table.get_mut())
+        .map_err(|key| complaint(path, text, Some(key.span()), "this key is there twice"))?;
+    Keys::deserialize(toml::Deserializer::from(table))
+        .map_err(|error| complaint(path, text, error.span(), error.message()))
 }
 
 /// Quotes the line that is wrong, which shows its key.

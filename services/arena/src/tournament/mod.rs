@@ -6,6 +6,7 @@ mod schedule;
 mod settings;
 mod standings;
 mod summary;
+mod typed;
 
 use std::fs::{File, TryLockError};
 use std::ops::ControlFlow;
@@ -14,18 +15,23 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio_util::sync::CancellationToken;
-use turnwire_core::{Budget, Call, Catalog, Fault, GameId, Opening, Table, Wire, excerpt};
+use tracing::warn;
+use turnwire_core::{Catalog, Fault, FormSetting, Opening, Table, Wire, excerpt};
 use turnwire_proto::Rpc;
 
+use self::file::EntrantKeys;
 pub use self::file::TournamentFile;
 use self::settings::Settings;
 pub use self::standings::Standings;
 pub(crate) use self::summary::Summary;
 use crate::entrant::{end_strays, port_clash};
 use crate::naming::file_name;
+use crate::paths::prepare_folder;
 use crate::referee::Fixture;
 use crate::runner::play_all;
-use crate::{ArenaError, DEFAULT_STARTUP, Entrant, GameRecord, Live, Store, Terms, Venue};
+use crate::{
+    ArenaError, DEFAULT_STARTUP, Entrant, GameRecord, Live, Store, Terms, Venue, warn_of_odd_times,
+};
 
 /// A tournament, and the store that holds its games so far.
 pub struct Tournament<'a> {
@@ -35,6 +41,8 @@ pub struct Tournament<'a> {
     id: Option<i64>,
     settings: Settings,
     redo: &'a [String],
+    /// The form in which entrants are written to, unless the file gives one its own.
+    pub form: FormSetting,
 }
 
 /// What happens while a tournament runs.
@@ -73,7 +81,7 @@ impl<'a> Tournament<'a> {
                 excerpt(unknown)
             )));
         }
-        Ok(Self { file, store, id, settings, redo })
+        Ok(Self { file, store, id, settings, redo, form: FormSetting::Auto })
     }
 
     /// The standings from the games that are stored.
@@ -101,6 +109,13 @@ impl<'a> Tournament<'a> {
         end_strays(&marker);
         venue.marker = marker;
         let entrants = self.entrants(catalog, &venue).await?;
+        let longest_time = entrants.iter().filter_map(|entrant| entrant.move_time).max();
+        warn_of_odd_times(longest_time, venue.terms.reply_limit);
+        if let Some(logs) = &venue.terms.logs
+            && entrants.iter().any(Entrant::is_started)
+        {
+            prepare_folder(logs)?;
+        }
         let settings =
             serde_json::to_string(&self.settings).map_err(ArenaError::file(self.store.path()))?;
         let id = *self.id.insert(self.store.begin_tournament(
@@ -179,12 +194,13 @@ impl<'a> Tournament<'a> {
         let keys = &self.file.keys;
         Ok(Terms {
             reply_limit: self.file.reply_limit(G::REPLY_LIMIT)?,
-            startup: keys.startup.unwrap_or(DEFAULT_STARTUP),
-            nodes: keys.nodes,
+            startup: keys.startup.map_or(DEFAULT_STARTUP, |time| time.0),
+            nodes: keys.nodes.map(|nodes| nodes.0),
             threads: 1,
-            opening: keys.openings,
+            opening: keys.openings.map(|opening| opening.0),
             logs: Some(self.file.folder().join(format!("{}-logs", file_name(&self.file.name())))),
             keeps_messages: true,
+            form: self.form,
         })
     }
 
@@ -199,9 +215,12 @@ impl<'a> Tournament<'a> {
             let mut entrant = Entrant::new(spec, catalog, venue)
                 .await
                 .map_err(|error| file.error(&keys.player, &error.to_string()))?;
-            (entrant.name, entrant.move_time) =
-                (keys.name.get_ref().clone(), keys.move_time.or(file.keys.move_time));
-            entrant.settle(file.directory(keys), keys.port.map(Into::into));
+            entrant.name = keys.name.get_ref().clone();
+            entrant.move_time = keys.move_time.or(file.keys.move_time).map(|time| time.0);
+            entrant.set_directory(file.directory(keys));
+            entrant.set_port(keys.port.map(|port| port.0.get()));
+            entrant.set_form(keys.xml.map_or(self.form, |xml| xml.0));
+            warn_of_unused_keys(keys, &entrant);
             if !entrant.takes_any_seat() {
                 let problem = format!(
                     "no {} message tells a player its side, so it needs a command with {{role}}",
@@ -221,6 +240,18 @@ impl<'a> Tournament<'a> {
     }
 }
 
+fn warn_of_unused_keys<G: Wire + Rpc>(keys: &EntrantKeys, entrant: &Entrant<G>) {
+    for (key, is_unused) in [
+        ("directory", keys.directory.is_some() && !entrant.is_started()),
+        ("port", keys.port.is_some() && !entrant.is_started()),
+        ("xml", keys.xml.is_some() && !(G::HAS_FORMS && entrant.is_legacy())),
+    ] {
+        if is_unused {
+            warn!("`{key}` has no effect on the player of entrant {}", excerpt(&entrant.name));
+        }
+    }
+}
+
 /// Starts and greets every entrant that has a game to play, and reports those that fail.
 async fn greet_all<G: Wire + Rpc>(
     entrants: &[Entrant<G>],
@@ -233,17 +264,15 @@ async fn greet_all<G: Wire + Rpc>(
         let Some((seat, question)) = G::Table::new(0, Opening::Standard).pending() else {
             return Ok((index, None));
         };
-        let mut seated = entrants[index].sit(seat, venue).await?;
+        let mut seated =
+            entrants[index].sit(seat, "a greeting, which does not count", venue).await?;
         // Not every protocol allows a greeting that no game follows, so this one need only connect.
         let is_kept = entrants[index].may_not_come_again();
-        let call = Call {
-            game_id: GameId(0),
-            question,
-            budget: Budget::of(Duration::ZERO),
-            deadline: None,
+        let fault = if is_kept {
+            seated.absence().cloned()
+        } else {
+            seated.ask_outside_a_game(&question, Duration::ZERO).await.err()
         };
-        let fault =
-            if is_kept { seated.absence().cloned() } else { seated.ask_in_time(call).await.err() };
         seated.leave().await;
         Ok::<_, ArenaError>((index, fault))
     };

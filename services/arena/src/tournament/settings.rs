@@ -28,7 +28,7 @@ impl Settings {
     }
 
     pub fn game(&self) -> String {
-        self.terms["game"].as_str().unwrap_or_default().to_lowercase()
+        self.terms["game"].as_str().unwrap_or_default().trim().to_lowercase()
     }
 
     pub fn plan(&self, seats: usize) -> Plan {
@@ -48,6 +48,7 @@ impl Settings {
         if let Some(change) = change(&self.terms, &now.terms) {
             return Err(format!("{change}. Change it back, or give the tournament another name"));
         }
+        self.terms = now.terms;
         for before in &mut self.entrants {
             let who = excerpt(name(before));
             let found = now.entrants.iter().position(|entrant| name(entrant) == name(before));
@@ -65,7 +66,7 @@ impl Settings {
             *before = entrant;
         }
         if let Some(new) =
-            now.entrants.first().filter(|_| file.keys.format == Format::SingleElimination)
+            now.entrants.first().filter(|_| file.keys.format.0 == Format::SingleElimination)
         {
             return Err(format!(
                 "entrant {} is new, and the bracket is already drawn",
@@ -81,8 +82,25 @@ fn name(entrant: &Value) -> &str {
     entrant["name"].as_str().unwrap_or_default()
 }
 
+/// The first key whose value has changed. A key that is not stored at all is newer than the release
+/// that began the tournament, and takes whatever value it has now.
 fn change(before: &Value, now: &Value) -> Option<String> {
     let show = |value: &Value| if value.is_null() { "unset".to_owned() } else { value.to_string() };
-    let (key, value) = now.as_object()?.iter().find(|&(key, value)| before[key] != *value)?;
+    let has_changed =
+        |&(key, value): &(&String, &Value)| before.get(key).is_some_and(|stored| stored != value);
+    let (key, value) = now.as_object()?.iter().find(has_changed)?;
     Some(format!("`{key}` was {} and is now {}", show(&before[key]), show(value)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_of_a_later_release_is_no_change() {
+        let stored = json!({"seed": 0, "nodes": null});
+        assert_eq!(change(&stored, &json!({"seed": 0, "nodes": null, "later": true})), None);
+        let changed = change(&stored, &json!({"seed": 0, "nodes": 5, "later": true}));
+        assert_eq!(changed.unwrap(), "`nodes` was unset and is now 5");
+    }
 }

@@ -24,7 +24,7 @@ impl<G: Picture> Projector<G> {
     }
 
     pub fn frames(&mut self, exchange: &Exchange) -> Vec<Frame<G>> {
-        let Exchange { seat, sent, received, micros, answer: words, warning, fault } = exchange;
+        let Exchange { seat, sent, received, micros, answer: words, warning, fault, .. } = exchange;
         let question = self.reel.question(exchange);
         let answer = question
             .as_ref()

@@ -96,6 +96,7 @@ impl Followed {
             answer: None,
             warning,
             fault: None,
+            output: None,
         });
     }
 }

@@ -67,12 +67,13 @@ pub(super) fn answer<G: Picture>(adviser: &Adviser<G>, pasted: &Pasted) -> Resul
         }
     };
     let scene = G::scene(&question, None);
+    let form = G::form_of(pasted.message.as_bytes()).unwrap_or_default();
     Ok(json!({
         "game": G::NAME,
         "seat": scene.as_ref().and_then(|scene| scene.mover).map(|seat| G::SEATS[seat]),
         "scene": scene.as_ref().map(drawn),
         "text": question.to_string().lines().last(),
-        "ours": { "text": ours.to_string(), "message": written_answer(&question, &ours), "scene": shown(&ours) },
+        "ours": { "text": ours.to_string(), "message": written_answer(&question, &ours, form), "scene": shown(&ours) },
         "reply": messages::<G>(&pasted.reply).last().copied().map(verdict),
     }))
 }

@@ -8,7 +8,7 @@ use axum::extract::State;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
-use turnwire_core::{Budget, Effort, Engine, Interrupt, Picture, Question};
+use turnwire_core::{Budget, Effort, Engine, Form, Interrupt, Picture, Question};
 use turnwire_proto::Rpc;
 
 use super::frames::{Projector, stage};
@@ -128,7 +128,7 @@ impl<G: Picture + Rpc> AnyRoom for Room<G> {
         room["opponents"] =
             self.tables.iter().flat_map(|_| &self.engines).map(|(name, _)| json!(name)).collect();
         room["ports"] = json!(self.queue.as_ref().map(|(_, ports)| ports));
-        room["example"] = json!({ "message": example.as_ref().map(written), "scene": scene.as_ref().map(super::frames::drawn) });
+        room["example"] = json!({ "message": example.as_ref().map(|question| written(question, Form::Spaced)), "scene": scene.as_ref().map(super::frames::drawn) });
         room
     }
 

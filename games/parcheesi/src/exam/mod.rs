@@ -1,63 +1,41 @@
+mod positions;
+
 use turnwire_core::{Answer, Exam, Question, Script, Wire};
 
+use self::positions::{OPENINGS, SET_UPS, SetUp};
 use crate::{
     Board, Color, Dice, DoublesPenalty, IllegalTurn, Move, Parcheesi, Situation, Turn, audit,
 };
 
-/// A name, a board, the mover and its dice. Each leaves little choice, so that a player which
-/// does not know the rule cannot pass by luck.
-const POSITIONS: [(&str, &str, Color, &[u8]); 20] = [
-    ("passing with no entering roll", "S,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S", Color::Green, &[3, 4]),
-    ("entering with a 5", "S,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S", Color::Green, &[5, 3]),
-    ("entering with 1 and 4", "S,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S", Color::Red, &[1, 4]),
-    ("entering with 2 and 3", "S,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S", Color::Blue, &[3, 2]),
-    ("a blockade stops entering", "56,56,S,S/S,S,S,S/S,S,S,S/S,S,S,S", Color::Yellow, &[5, 6]),
-    ("entering bops, even on a safety", "22,S,S,S/S,H,H,H/S,S,S,S/S,S,S,S", Color::Red, &[1, 4]),
-    ("both dice must be played", "10,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S", Color::Green, &[3, 6]),
-    ("the ring goes on from 67 to 0", "S,S,S,S/S,S,S,S/S,S,S,S/66,S,S,S", Color::Yellow, &[4, 6]),
-    ("a bop earns 20", "23,S,S,S/26,27,S,S/S,S,S,S/S,S,S,S", Color::Green, &[3, 4]),
-    ("a safety cannot be bopped", "9,S,S,S/S,S,S,S/S,S,S,S/12,15,15,S", Color::Green, &[3, 6]),
-    (
-        "an opponent's blockade cannot be passed",
-        "30,S,S,S/32,32,S,S/S,S,S,S/S,S,S,S",
-        Color::Green,
-        &[3, 4],
-    ),
-    (
-        "one's own blockade cannot be passed",
-        "30,32,32,S/S,S,S,S/33,33,S,S/S,S,S,S",
-        Color::Green,
-        &[3, 4],
-    ),
-    (
-        "a blockade cannot move together",
-        "30,30,S,S/S,S,S,S/S,S,S,S/35,35,S,S",
-        Color::Green,
-        &[3, 3],
-    ),
-    ("turning into the home row", "S,S,S,S/15,S,S,S/S,S,S,S/S,S,S,S", Color::Red, &[4, 3]),
-    ("moving inside the home row", "S,S,S,S/S,S,S,S/r0,S,S,S/S,S,S,S", Color::Blue, &[1, 2]),
-    ("home takes the exact count", "r4,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S", Color::Green, &[4, 6]),
-    (
-        "a blockade in the home row cannot be passed",
-        "67,r0,r0,S/S,S,S,S/S,S,S,S/S,S,S,S",
-        Color::Green,
-        &[4, 6],
-    ),
-    ("going home earns 10", "r1,23,H,S/S,S,S,S/S,S,S,S/29,S,S,S", Color::Green, &[6, 4]),
-    (
-        "a double's undersides count",
-        "10,40,H,H/S,S,S,S/S,S,S,S/S,S,S,S",
-        Color::Green,
-        &[2, 2, 5, 5],
-    ),
-    ("the last pawn goes home", "S,S,S,S/S,S,S,S/S,S,S,S/H,H,H,r4", Color::Yellow, &[3, 6]),
-];
+const OPENING: &str = "S,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S";
 
 fn roll(board: &str, color: Color, faces: &[u8]) -> Question<Parcheesi> {
-    let board = board.parse().expect("a possible board");
+    let board: Board = board.parse().expect("a possible board");
     let dice = Dice::new(faces).expect("real dice");
     Question::Choose(Situation::new(board, color, dice))
+}
+
+fn script(name: &'static str, color: Color, rest: &[Question<Parcheesi>]) -> Script<Parcheesi> {
+    let questions = [&[Question::Greet(color)], rest].concat();
+    Script { name, seat: color as usize, questions, shown_by: None }
+}
+
+/// Two doubles with which green cannot enter, and the penalty for a third.
+fn three_doubles() -> [Question<Parcheesi>; 3] {
+    [
+        roll(OPENING, Color::Green, &[1, 1]),
+        roll(OPENING, Color::Green, &[3, 3]),
+        Question::Tell(DoublesPenalty(Color::Green)),
+    ]
+}
+
+/// Each kind of message, and a board with a pawn in each section. The last two rolls leave no pass.
+pub(crate) fn form_trial() -> Vec<Question<Parcheesi>> {
+    let mut questions = vec![Question::Greet(Color::Green)];
+    questions.extend(three_doubles());
+    questions.push(roll(OPENING, Color::Green, &[5, 3]));
+    questions.push(roll("8,r0,H,S/40,S,S,S/S,S,S,S/S,S,S,S", Color::Green, &[1, 2]));
+    questions
 }
 
 impl Exam for Parcheesi {
@@ -77,24 +55,23 @@ impl Exam for Parcheesi {
     type Audit = audit::Audit;
 
     fn scripts() -> Vec<Script<Self>> {
-        let script = |name, color: Color, rest: &[Question<Self>]| Script {
-            name,
-            seat: color as usize,
-            questions: [&[Question::Greet(color)], rest].concat(),
-        };
-        let (green, opening) = (Color::Green, format!("{:?}", Board::OPENING));
-        let doubles = [
-            roll(&opening, green, &[1, 1]),
-            roll(&opening, green, &[3, 3]),
-            Question::Tell(DoublesPenalty(green)),
-        ];
         let messages = [
-            script("start-game is answered with name", green, &[]),
-            script("doubles-penalty is answered with void", green, &doubles),
+            script("start-game is answered with name", Color::Green, &[]),
+            script("doubles-penalty is answered with void", Color::Green, &three_doubles()),
         ];
-        let positions = POSITIONS
-            .map(|(name, board, color, faces)| script(name, color, &[roll(board, color, faces)]));
-        messages.into_iter().chain(positions).collect()
+        let openings = OPENINGS
+            .map(|(name, color, faces)| script(name, color, &[roll(OPENING, color, faces)]));
+        let set_ups = SET_UPS.map(|SetUp { name, board, roll: (color, faces), shown_by }| Script {
+            shown_by: Some(shown_by),
+            ..script(name, color, &[roll(board, color, faces)])
+        });
+        messages.into_iter().chain(openings).chain(set_ups).collect()
+    }
+
+    fn history_probe(seat: usize) -> Option<Script<Self>> {
+        let color = Color::ALL[seat];
+        let question = roll("8,S,S,S/25,S,S,S/42,S,S,S/59,S,S,S", color, &[1, 2]);
+        Some(script("a board out of sequence", color, &[question]))
     }
 
     fn remark(question: &Question<Self>, reply: &[u8], after: &[u8]) -> Option<String> {
@@ -106,7 +83,8 @@ impl Exam for Parcheesi {
         Some(match answer {
             _ if !after.contains(&b'\n') => "the reply does not end with a newline".to_owned(),
             Answer::Name(name) if name.is_empty() || reply.contains(&b'&') => {
-                "the course's server wants a name that is not empty, and has no entity".to_owned()
+                "the course's server wants a name that is not empty, and has no & or entity"
+                    .to_owned()
             }
             _ if tokens(reply) == tokens(&ours) => return None,
             _ => format!("the spec's form is {}", String::from_utf8_lossy(&ours).trim_end()),

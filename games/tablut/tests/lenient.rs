@@ -1,0 +1,100 @@
+//! Names and moves, beside what Gson 2.2.2 in the official server makes of each.
+
+use proptest::prelude::*;
+use turnwire_core::testing::seeded_cases;
+use turnwire_core::{Answer, Exam, Question, Wire};
+use turnwire_tablut::{Position, Side, Situation, Tablut};
+
+const GREET: Question<Tablut> = Question::Greet(Side::White);
+
+fn choose() -> Question<Tablut> {
+    Question::Choose(Situation::new(Position::OPENING, &[]).unwrap())
+}
+
+#[test]
+fn a_name_is_read_as_the_server_reads_it() {
+    for (sent, name) in [
+        (" Ada\n", "Ada"),
+        ("'Team Ada'", "Team Ada"),
+        ("\"Team Ada\"", "Team Ada"),
+        ("Team_Ada-1.0", "Team_Ada-1.0"),
+        ("O'Neil", "O'Neil"),
+        ("true", "true"),
+        (r"'A\qda\u00e9'", "Aqdaé"),
+        ("\u{feff}Zoë", "Zoë"),
+    ] {
+        assert_eq!(Tablut::objection(&GREET, sent.as_bytes()), None, "{sent}");
+        assert_eq!(Tablut::read_answer(&GREET, sent.as_bytes()), Ok(Answer::Name(name.to_owned())));
+    }
+}
+
+#[test]
+fn a_name_that_crashes_the_server_is_objected_to_but_accepted() {
+    for sent in [
+        "Team Ada",
+        r#"{"name":"Ada"}"#,
+        r#"["Ada"]"#,
+        "Ada,Bob",
+        "Ada#1",
+        "Ada/Bob",
+        "a:b",
+        "a=b",
+        "NULL",
+        "",
+        "\"Ada\"x",
+        "\"Ada",
+        r#""A\u00zz""#,
+    ] {
+        assert!(Tablut::objection(&GREET, sent.as_bytes()).is_some(), "{sent}");
+        assert!(Tablut::read_answer(&GREET, sent.as_bytes()).is_ok(), "{sent}");
+    }
+}
+
+#[test]
+fn a_move_is_read_as_the_server_reads_it() {
+    for sent in [
+        "{'from': 'e3', 'to': 'h3', 'turn': 'WHITE'}",
+        "{'from':'e3','to':'h3','turn':None}",
+        "{from=e3; to=>h3}",
+        r#"{"from":"e3","to":"h3","turn":1,"x":[1,,2,{"a":[]},]}"#,
+        r#"{"from":"e1","from":"e3","to":"h3"}"#,
+    ] {
+        assert_eq!(Tablut::objection(&choose(), sent.as_bytes()), None, "{sent}");
+        let expected = Answer::Move("e3-h3".parse().unwrap());
+        assert_eq!(Tablut::read_answer(&choose(), sent.as_bytes()), Ok(expected));
+    }
+}
+
+#[test]
+fn a_move_that_crashes_the_server_is_objected_to() {
+    for sent in [
+        r#"["e3","h3"]"#,
+        r#"{"from":"e3","to":"h3",}"#,
+        r#"{"from":"e3","to":"h3"} x"#,
+        r#"{"from":"e3" "to":"h3"}"#,
+        r#"{"from":"e3","to":"h3","turn":true}"#,
+        r#"{"from":"e3","to":"h3","turn":["W"]}"#,
+        "{'from': 'e3', 'to': 'h3', 'turn': <Turn.WHITE: 1>}",
+        &"[".repeat(60_000),
+    ] {
+        assert!(Tablut::objection(&choose(), sent.as_bytes()).is_some(), "{sent:.60}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded_cases(2000))]
+
+    #[test]
+    fn every_json_string_is_a_name_for_the_server(name in any::<String>()) {
+        let sent = serde_json::to_vec(&name).unwrap();
+        prop_assert_eq!(Tablut::objection(&GREET, &sent), None);
+    }
+
+    #[test]
+    fn a_move_that_the_server_reads_is_never_malformed_to_us(
+        sent in r#"\{['"]?from['"]?[:=]'e3'[,; ]{0,2}to:h3(,[\[\]{}:,a"\\é]{0,6})?\}"#
+    ) {
+        let is_read = Tablut::read_answer(&choose(), sent.as_bytes()).is_ok();
+        prop_assert!(is_read || Tablut::objection(&choose(), sent.as_bytes()).is_some());
+    }
+}

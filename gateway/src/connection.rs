@@ -1,6 +1,7 @@
 use std::io;
 use std::time::Duration;
 
+use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -148,5 +149,22 @@ impl<G: Wire, S: AsyncRead + AsyncWrite + Unpin> Connection<G, S> {
             }
             None => reading.await?,
         })
+    }
+}
+
+impl<G: Wire> Connection<G> {
+    /// Hangs up on a peer that listens, so that it can open its port again at once. Whichever end
+    /// closes first keeps its port for a minute, and many programs do not ask to reuse theirs. So
+    /// if the peer closes within `patience`, we answer with a reset, which frees its port.
+    pub async fn hang_up_on_listener(mut self, patience: Duration) {
+        let mut sink = tokio::io::sink();
+        if timeout(patience, tokio::io::copy(&mut self.stream, &mut sink)).await.is_ok() {
+            self.reset();
+        }
+    }
+
+    /// Hangs up with a reset, for the same reason, on a peer that has closed already.
+    pub fn reset(self) {
+        _ = SockRef::from(&self.stream).set_linger(Some(Duration::ZERO));
     }
 }

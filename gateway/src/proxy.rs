@@ -28,6 +28,11 @@ impl<G: Wire> Proxy<G> {
         &mut self.connection
     }
 
+    /// The connection, once no more questions will be asked.
+    pub fn into_connection(self) -> Connection<G> {
+        self.connection
+    }
+
     /// Sends `message` as it is, and returns the reply. `None` if the player hangs up instead.
     pub async fn relay(&mut self, message: &[u8]) -> Result<Option<&[u8]>, WireError> {
         self.reply = None;

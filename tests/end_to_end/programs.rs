@@ -55,6 +55,22 @@ fn a_fixed_port_comes_from_the_flag_or_from_the_address_file() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn a_program_that_listens_and_hangs_up_first_can_open_its_port_again() {
+    // It does not set SO_REUSEADDR, and closes right after its first reply.
+    let script = "import socket, sys\n\
+        server = socket.socket()\n\
+        server.bind(('127.0.0.1', int(sys.argv[1])))\n\
+        server.listen()\n\
+        with server.accept()[0] as link:\n    link.recv(99)\n    link.sendall(b'[]')\n";
+    let port = free_port();
+    let line =
+        format!("match santorini 'exec-listen:python3 p.py {port}' random --port {port} --json");
+    let report = Folder::with(&[("p.py", script)]).run(&line).expect(0).json();
+    assert_eq!(report["players"][0]["forfeits_by_kind"]["unreadable"], 4, "{report}");
+}
+
+#[test]
 fn a_program_may_save_its_files_after_a_game_and_each_game_is_marked_in_its_log() {
     let folder = Folder::with(&[]);
     let saves = format!("exec:{}; sleep 0.2; echo x >> saved", player("{port}"));

@@ -43,7 +43,13 @@ pub async fn administrator<G: Exam>(
     let mut why_not = "no game gave the chance";
     while !examiner.is_done() {
         let games = examiner.games;
-        let mut site = Site::open(spec, port, &format!("game {}", games + 1), venue).await?;
+        let mut site = match Site::open(spec, port, &format!("game {}", games + 1), venue).await {
+            Err(ArenaError::Socket(error)) if games > 0 && error.is_port_in_use() => {
+                why_not = "the administrator's port was still in use after its last game";
+                break;
+            }
+            site => site?,
+        };
         let reached = site.take_seats(venue.terms.startup).await;
         if reached.is_ok() {
             examiner.attend(&mut site).await;

@@ -206,7 +206,8 @@ impl<G: Wire> Site<G> {
     /// Our spare connections to its first port wait in its queue, and it will take each for a game.
     /// So an administrator that goes on running is offered its other seats again.
     fn close(&mut self, index: usize) {
-        let Some(Seat { port, .. }) = self.seats[index].take() else { return };
+        let Some(Seat { port, connection, .. }) = self.seats[index].take() else { return };
+        connection.reset();
         let is_empty = self.seats.iter().flatten().all(|seat| seat.port != port);
         if self.has_port_for_each_seat && is_empty {
             self.dial_later(port, Duration::ZERO);

@@ -16,6 +16,8 @@ use crate::{ArenaError, Venue};
 const FIRST_DIAL: Duration = Duration::from_secs(120);
 /// A player that did not come last time is hardly waited for, so that a match is not all waiting.
 const GLANCE: Duration = Duration::from_millis(100);
+/// How soon after its last reply a program hangs up, if it does so by itself.
+const LAST_REPLY_TO_CLOSE: Duration = Duration::from_millis(20);
 
 /// An entrant in one game.
 pub struct Seated<'a, G: Wire> {
@@ -227,7 +229,7 @@ impl<G: Wire + Rpc> Seated<'_, G> {
     /// Ends a whole game. A program that we started may exit by itself, and is then ended.
     pub async fn leave_game(self) {
         let entrant = self.entrant;
-        if let (Some(process), Source::Program(program)) = (self.hang_up(), &entrant.source) {
+        if let (Some(process), Source::Program(program)) = (self.hang_up().await, &entrant.source) {
             program.end(*process).await;
         }
     }
@@ -235,13 +237,13 @@ impl<G: Wire + Rpc> Seated<'_, G> {
     /// Ends a short conversation, after which a program has nothing to save.
     pub(crate) async fn leave(self) {
         let is_logged = self.venue.terms.logs.is_some();
-        if let Some(mut process) = self.hang_up().filter(|_| is_logged) {
+        if let Some(mut process) = self.hang_up().await.filter(|_| is_logged) {
             process.wait(TIME_TO_FLUSH).await;
         }
     }
 
     /// Closes its connection, unless that is kept for its next game. Returns a program that played.
-    fn hang_up(self) -> Option<Box<Process>> {
+    async fn hang_up(self) -> Option<Box<Process>> {
         match self.who {
             Who::Remote { remote, mut line, is_broken, .. } => {
                 let dialler = if matches!(remote, Remote::Listens(_)) {
@@ -252,7 +254,12 @@ impl<G: Wire + Rpc> Seated<'_, G> {
                 line.proxy.take_if(|_| is_broken || !G::keeps_connection(dialler));
                 None
             }
-            Who::Program(_) => self.process,
+            Who::Program(proxy) => {
+                if self.entrant.held_port(0).is_some() {
+                    proxy.into_connection().hang_up_on_listener(LAST_REPLY_TO_CLOSE).await;
+                }
+                self.process
+            }
             _ => None,
         }
     }

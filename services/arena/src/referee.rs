@@ -115,10 +115,13 @@ async fn take_places<'a, G: Wire + Rpc>(
         .filter_map(|(seat, &index)| Some((seat, index?)))
         .collect();
     order.sort_by_key(|&(seat, index)| (entrants[index].seating_order(seat), index));
+    let names = fixture.players.iter().flatten().map(|&index| entrants[index].name.as_str());
+    let names = Vec::from_iter(names).join(", ");
     let mut places: Vec<_> = fixture.players.iter().map(|_| None).collect();
     for (seat, index) in order {
         let (entrant, seat_name) = (&entrants[index], G::SEATS[seat].to_owned());
-        let title = format!("game {}, seed {}, as {seat_name}", fixture.label, fixture.seed);
+        let title =
+            format!("game {}, seed {}, as {seat_name}, among {names}", fixture.label, fixture.seed);
         let seated = entrant.sit(seat, &title, venue).await?;
         // Its opponent may forfeit before it is asked anything, and being absent must not win.
         let forfeit = seated.absence().map(Into::into);

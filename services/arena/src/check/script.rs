@@ -51,7 +51,12 @@ pub(super) async fn follow<G: Exam + Rpc>(
             break;
         }
     }
-    seated.leave().await;
+    // A script that ends with news may have ended a game, after which a program saves its files.
+    if matches!(script.questions.last(), Some(Question::Tell(_))) {
+        seated.leave_game().await;
+    } else {
+        seated.leave().await;
+    }
     Ok(finding)
 }
 

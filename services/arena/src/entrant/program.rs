@@ -13,7 +13,7 @@ use turnwire_core::{Dialler, Fault, Wire, printable};
 use turnwire_gateway::{Address, LocalPort, SocketError, dial};
 
 use super::command::{CommandLine, whole_seconds};
-use super::process::{Process, TIME_TO_EXIT, TIME_TO_FLUSH};
+use super::process::{Process, TIME_TO_EXIT};
 use crate::{ArenaError, Venue, configured_address};
 
 /// How long a port may stay taken after the program that had it was killed.
@@ -21,6 +21,8 @@ const PORT_RELEASE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(10);
 /// A program that has had to be killed after so many games in a row is one that never exits.
 const OVERSTAYS: u32 = 2;
+/// How long such a program gets to save its files, so that a long run is not all waiting.
+const TIME_TO_SAVE: Duration = Duration::from_millis(300);
 
 /// A legacy program that we start anew for each game.
 pub(crate) struct Program {
@@ -148,18 +150,24 @@ impl Program {
     /// Ends `process` after a whole game, once it has had time to save its files and exit.
     pub async fn end(&self, mut process: Process) {
         let never_exits = self.overstays.load(Relaxed) >= OVERSTAYS;
-        match process.wait(if never_exits { TIME_TO_FLUSH } else { TIME_TO_EXIT }).await {
+        match process.wait(if never_exits { TIME_TO_SAVE } else { TIME_TO_EXIT }).await {
             Some(_) => self.overstays.store(0, Relaxed),
             None => _ = self.overstays.fetch_add(1, Relaxed),
         }
     }
 }
 
-/// Opens the first of the `fixed` ports, and the others if they are free. With none, any free port.
+/// Opens those of the `fixed` ports that are free, of which one must be. With none, any free port.
 pub(crate) async fn open_ports(fixed: &[u16]) -> Result<Vec<LocalPort>, SocketError> {
-    let mut ports = vec![open_when_free(fixed.first().copied().unwrap_or(0)).await?];
+    let likeliest = open_when_free(fixed.first().copied().unwrap_or(0)).await;
+    let mut ports = Vec::new();
     for &port in fixed.iter().skip(1) {
         ports.extend(LocalPort::open(port).await);
+    }
+    match likeliest {
+        Ok(port) => ports.insert(0, port),
+        Err(error) if ports.is_empty() => return Err(error),
+        Err(error) => warn!("{error}. The course's port is assumed"),
     }
     Ok(ports)
 }

@@ -3,17 +3,19 @@
 use std::any::TypeId;
 use std::path::PathBuf;
 
-use clap::builder::{BoolishValueParser, PathBufValueParser, TypedValueParser};
-use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
-use tracing::warn;
-use turnwire_arena::paths::expand_home;
+use clap::builder::{
+    BoolishValueParser, PathBufValueParser, RangedU64ValueParser, TypedValueParser,
+};
+use clap::{Arg, Command};
+use turnwire_core::expand_home;
 
 /// Lets each word of a fixed list be in any letter case, and each path begin with `~`.
 pub(crate) fn as_people_type(command: Command) -> Command {
     let relax = |argument: Arg| {
         if argument.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
-            argument.value_parser(PathBufValueParser::new().try_map(|path| expand_home(&path)))
+            argument.value_parser(
+                PathBufValueParser::new().try_map(|path| expand_home(&path, std::env::home_dir())),
+            )
         } else {
             argument.ignore_case(true)
         }
@@ -40,50 +42,7 @@ fn with_variable(mut argument: Arg) -> Arg {
     if is_set { argument.env(variable) } else { argument }
 }
 
-/// Tells the flags that were typed from those that a variable set. A variable may be meant for
-/// another command, so one that does not apply is ignored in silence.
-///
-/// It must be the first field of its struct, since clap takes each value away as it fills a field.
-pub(crate) struct TypedFlags(ArgMatches);
-
-impl TypedFlags {
-    /// Whether the flag with this id is on the command line.
-    pub fn has(&self, id: &str) -> bool {
-        self.0.value_source(id) == Some(ValueSource::CommandLine)
-    }
-
-    /// A flag's values as they were given.
-    pub fn raw(&self, id: &str) -> Vec<String> {
-        let values = self.0.get_raw(id).into_iter().flatten();
-        values.map(|value| value.to_string_lossy().into_owned()).collect()
-    }
-
-    /// If `is_unused`, warns that each of the flags `ids` that was typed has no effect, and `why`.
-    pub fn warn_if(&self, is_unused: bool, ids: &[&str], why: &str) {
-        for id in ids.iter().filter(|id| is_unused && self.has(id)) {
-            warn!("--{} has no effect {why}", id.replace('_', "-"));
-        }
-    }
-}
-
-impl FromArgMatches for TypedFlags {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.clone()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.0 = matches.clone();
-        Ok(())
-    }
-}
-
-/// It adds no flag of its own.
-impl Args for TypedFlags {
-    fn augment_args(command: Command) -> Command {
-        command
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        command
-    }
+/// A number of threads or of games at once.
+pub(crate) fn few() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=1024)
 }

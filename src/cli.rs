@@ -6,11 +6,12 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::warn;
 use turnwire_core::{Game, printable};
-use turnwire_santorini_strategy::CONFIG_FILE;
+use turnwire_santorini_engine::CONFIG_FILE;
 
-use crate::arguments::{TypedFlags, as_people_type, with_variables};
+use crate::arguments::{as_people_type, with_variables};
+use crate::commands::typed_flags::TypedFlags;
 use crate::commands::{
-    bench, check, completions, contest, examples, health, perft, play, proto, replay, serve,
+    bench, check, completions, examples, health, matches, perft, play, proto, replay, serve,
     tournament, train,
 };
 use crate::games::{Playable, each_game, with_game};
@@ -71,7 +72,7 @@ enum Command {
         "turnwire match parcheesi best medium easy random --games 20",
         "turnwire match santorini best grpc://localhost:6000 --json",
     ]))]
-    Match(contest::Contest),
+    Match(matches::MatchCommand),
     /// Test a player against the protocol and the rules, and explain each failure
     #[command(after_help = examples(&["turnwire check parcheesi 'exec:python3 player.py {port}'"]))]
     Check(check::Check),

@@ -3,13 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use tonic::service::Routes;
-use turnwire_core::{Catalog, Exam, Picture, Question};
-use turnwire_host::Host;
+use turnwire_core::{Catalog, Checkable, Picture, Question};
 use turnwire_parcheesi::Parcheesi;
-use turnwire_proto::Rpc;
 use turnwire_santorini::Santorini;
 use turnwire_tablut::Tablut;
+
+use crate::serving::Servable;
 
 /// Runs `$body` once for each game, with `$G` as its type.
 macro_rules! each_game {
@@ -32,7 +31,8 @@ macro_rules! with_game {
     }};
 }
 
-pub(crate) use {each_game, with_game};
+pub(crate) use each_game;
+pub(crate) use with_game;
 
 pub(crate) fn names() -> Vec<&'static str> {
     let mut names = Vec::new();
@@ -41,10 +41,9 @@ pub(crate) fn names() -> Vec<&'static str> {
 }
 
 /// What the command knows of a game, beyond its rules and its wire.
-pub(crate) trait Playable: Exam + Picture + Rpc {
+pub(crate) trait Playable: Checkable + Picture + Servable {
     /// Whether administrators dial the gateway. If not, it only ever dials them.
     const IS_DIALLED: bool = true;
-    const GRPC_PORT: u16;
     const TABLE_PORT: u16;
     /// Whether the administrator's limit on a move is a setting of each contest.
     const HAS_TIME_LIMIT: bool = false;
@@ -56,8 +55,6 @@ pub(crate) trait Playable: Exam + Picture + Rpc {
     const HAS_OPENINGS: bool = true;
 
     fn catalog(config: &Path) -> Catalog<Self>;
-
-    fn routes(host: Host<Self>) -> Routes;
 
     /// The number of sequences of `depth` moves from the opening, if no dice come between them.
     fn perft(_depth: u32) -> Option<u64> {
@@ -78,31 +75,21 @@ pub(crate) trait Playable: Exam + Picture + Rpc {
 }
 
 impl Playable for Parcheesi {
-    const GRPC_PORT: u16 = 50051;
     const TABLE_PORT: u16 = 8100;
     const HAS_OPENINGS: bool = false;
 
     fn catalog(_: &Path) -> Catalog<Self> {
-        turnwire_parcheesi_strategy::catalog()
-    }
-
-    fn routes(host: Host<Self>) -> Routes {
-        turnwire_parcheesi_strategy::routes(host)
+        turnwire_parcheesi_engine::catalog()
     }
 }
 
 impl Playable for Santorini {
-    const GRPC_PORT: u16 = 50052;
     const TABLE_PORT: u16 = 8101;
     const EXACT_ENGINE: Option<&'static str> = Some("course");
     const READS_CONFIG: bool = true;
 
     fn catalog(config: &Path) -> Catalog<Self> {
-        turnwire_santorini_strategy::catalog(config)
-    }
-
-    fn routes(host: Host<Self>) -> Routes {
-        turnwire_santorini_strategy::routes(host)
+        turnwire_santorini_engine::catalog(config)
     }
 
     fn perft(depth: u32) -> Option<u64> {
@@ -112,16 +99,11 @@ impl Playable for Santorini {
 
 impl Playable for Tablut {
     const IS_DIALLED: bool = false;
-    const GRPC_PORT: u16 = 50053;
     const TABLE_PORT: u16 = 8102;
     const HAS_TIME_LIMIT: bool = true;
 
     fn catalog(_: &Path) -> Catalog<Self> {
-        turnwire_tablut_strategy::catalog()
-    }
-
-    fn routes(host: Host<Self>) -> Routes {
-        turnwire_tablut_strategy::routes(host)
+        turnwire_tablut_engine::catalog()
     }
 
     fn perft(depth: u32) -> Option<u64> {

@@ -19,12 +19,13 @@ use tracing::warn;
 use turnwire_core::{
     Answer, Dialler, FormSetting, Question, Session, Wire, excerpt, explain_syntax, read_text,
 };
-use turnwire_gateway::{
-    Address, Connection, Conversation, Limits, Manner, Metrics, Proxy, accept, bind, dial,
-};
-use turnwire_host::Thinker;
 use turnwire_santorini::{BROKEN, Move, Play, Santorini, Situation};
-use turnwire_santorini_strategy::{CONFIG_FILE, LookAhead};
+use turnwire_santorini_engine::{CONFIG_FILE, LookAhead};
+use turnwire_scheduler::ScheduledEngine;
+use turnwire_wire::{
+    Address, Connection, ConnectionLimits, Conversation, PlayerOptions, ProxyPlayer, accept, bind,
+    dial,
+};
 
 use crate::arguments::as_people_type;
 use crate::commands::examples;
@@ -62,7 +63,7 @@ pub fn main() -> ExitCode {
 
 /// Our end of the wire. It follows the order of messages too, to know what each reply means.
 struct Exchange {
-    proxy: Proxy<Santorini>,
+    proxy: ProxyPlayer<Santorini>,
     session: <Santorini as Wire>::Session,
     look_ahead: LookAhead,
     /// The first reply that was not what the assignment asks for.
@@ -76,7 +77,7 @@ impl Harness {
             Some(remote) => remote,
             None => start_player(look_ahead).await?,
         };
-        let proxy = Proxy::new(dial(&remote, Some(Duration::from_secs(10))).await?);
+        let proxy = ProxyPlayer::new(dial(&remote, Some(Duration::from_secs(10))).await?);
         let mut exchange = Exchange {
             proxy,
             session: Session::new(Dialler::Administrator, 0),
@@ -84,7 +85,7 @@ impl Harness {
             complaint: None,
         };
         let (text, reading) = decoded_stdin();
-        let mut input = Connection::<Santorini, _>::new(text, Limits::UNTIMED);
+        let mut input = Connection::<Santorini, _>::new(text, ConnectionLimits::UNTIMED);
         for number in 0.. {
             let message = match input.receive().await {
                 Ok(Some(message)) => message,
@@ -126,7 +127,7 @@ impl Exchange {
         let value = parse(reply).with_context(|| {
             format!("the remote player's reply is not JSON: {}", excerpt(reply))
         })?;
-        match self.session.hear(message) {
+        match self.session.read_question(message) {
             Ok(question @ Question::Choose(Situation::Play { color, board }))
                 if value != BROKEN =>
             {
@@ -158,7 +159,7 @@ impl Exchange {
 
 /// The input as UTF-8, whatever its byte-order mark says, and the task that reads it.
 fn decoded_stdin() -> (DuplexStream, JoinHandle<io::Result<u64>>) {
-    let (text, feed) = tokio::io::duplex(Limits::UNTIMED.message_size);
+    let (text, feed) = tokio::io::duplex(ConnectionLimits::UNTIMED.message_size);
     let mut feed = SyncIoBridge::new(feed);
     let copy = move || io::copy(&mut DecodeReaderBytes::new(io::stdin()), &mut feed);
     (text, tokio::task::spawn_blocking(copy))
@@ -185,14 +186,16 @@ fn written(question: &Question<Santorini>, play: Play) -> Value {
 /// Starts the course's player on a free port of this machine, for one connection.
 async fn start_player(look_ahead: LookAhead) -> Result<Address> {
     let listener = bind(&Address::port(0)).await?;
-    let (address, thinker) = (listener.local_addr()?.into(), Thinker::new(Arc::new(look_ahead), 1));
+    let (address, thinker) =
+        (listener.local_addr()?.into(), ScheduledEngine::new(Arc::new(look_ahead), 1));
     tokio::spawn(async move {
-        let connection = Connection::<Santorini>::new(accept(&listener).await.0, Limits::UNTIMED);
-        let manner = Manner { move_time: PATIENCE, name: None, seat: 0, form: FormSetting::Auto };
-        let metrics = Metrics::default().of("harness");
+        let connection =
+            Connection::<Santorini>::new(accept(&listener).await.0, ConnectionLimits::UNTIMED);
+        let options =
+            PlayerOptions { move_time: PATIENCE, name: None, seat: 0, form: FormSetting::Auto };
         let mut player = service_fn(move |call| thinker.clone().answer(call));
         // The harness finds and logs the cause of a refusal by itself.
-        _ = Conversation::new(connection, Dialler::Administrator, &manner, &metrics)
+        _ = Conversation::new(connection, Dialler::Administrator, &options, ())
             .run(&mut player, &CancellationToken::new())
             .await;
     });

@@ -16,14 +16,20 @@
 //! All that is documented here is stable.
 
 mod arguments;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "cli")]
 mod games;
+#[cfg(feature = "cli")]
 mod harness;
 mod library;
 mod logging;
 mod process;
+mod serving;
 
 pub use library::{Clock, parcheesi, santorini, tablut};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use {cli::main, harness::main as harness_main};

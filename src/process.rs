@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use tokio::runtime::Builder;
 use tokio_util::sync::CancellationToken;
-use turnwire_arena::ArenaError;
+use turnwire_referee::ArenaError;
 
 use crate::logging::Logging;
 

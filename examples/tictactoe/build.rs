@@ -1,4 +1,4 @@
-//! A proto in `proto/turnwire` needs none of this.
+//! Generates the code for this game's proto. For one in `proto/turnwire`, a test does that instead.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut compiler = protox::Compiler::new(["."])?;

@@ -1,24 +1,26 @@
+use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tracing::{info, warn};
+use tracing::warn;
 use turnwire_core::{Dialler, Form, Wire};
+use turnwire_wire::{
+    Address, Connection, ConnectionLimits, Conversation, ConversationError, PlayerOptions, accept,
+    join_administrator, rejoin_until,
+};
 
 use crate::layers::SharedPlayer;
-use crate::{
-    Address, Connection, Conversation, Ending, GameMetrics, Limits, Manner, Watch, accept, dial,
-};
+use crate::observer::GatewayObserver;
+use crate::{GameMetrics, Watch};
 
 /// An administrator speaks at once, so a peer that is silent for this long is probably a player.
 const SUSPICIOUS_SILENCE: Duration = Duration::from_secs(3);
-/// How long to wait before dialling an administrator that has just hung up.
-pub const REJOIN_PAUSE: Duration = Duration::from_millis(500);
 /// How many connections past the limit are told why, at one time. Any more are just closed.
 const POLITE_REFUSALS: usize = 16;
 
@@ -53,9 +55,9 @@ pub struct Gateway<G: Wire> {
     /// Who answers.
     pub player: SharedPlayer<G>,
     /// How it is asked.
-    pub manner: Manner,
+    pub options: PlayerOptions,
     /// What each connection may cost.
-    pub limits: Limits,
+    pub limits: ConnectionLimits,
     /// Where to count.
     pub metrics: GameMetrics,
     /// Where to show the games.
@@ -90,13 +92,14 @@ impl<G: Wire> Gateway<G> {
     pub fn join(self: Arc<Self>, address: Address) {
         self.lifecycle.connections.clone().spawn(async move {
             let drain = &self.lifecycle.drain;
-            // The next game may be hours away, and TCP keep-alive finds a dead peer.
-            let limits = Limits { idle_time: None, ..self.limits };
-            while let Some(Ok(stream)) = drain.run_until_cancelled(dial(&address, None)).await {
-                info!(game = G::NAME, %address, "joined an administrator");
-                self.converse(Connection::new(stream, limits), Dialler::Player, &address).await;
-                drain.run_until_cancelled(sleep(REJOIN_PAUSE)).await;
-            }
+            let join_and_play = async || {
+                let joining = join_administrator(&address, None, self.limits);
+                if let Some(Ok(connection)) = drain.run_until_cancelled(joining).await {
+                    self.converse(connection, Dialler::Player, &address).await;
+                }
+                Ok::<(), Infallible>(())
+            };
+            let Ok(()) = rejoin_until(drain, &join_and_play).await;
         });
     }
 
@@ -119,13 +122,16 @@ impl<G: Wire> Gateway<G> {
         dialler: Dialler,
         peer: &(dyn std::fmt::Display + Sync),
     ) {
-        let mut conversation = Conversation::new(connection, dialler, &self.manner, &self.metrics)
-            .watched(&self.watch, peer);
+        let observer =
+            GatewayObserver::<G>::new(&self.metrics, &self.watch, peer, self.options.seat);
+        let mut conversation = Conversation::new(connection, dialler, &self.options, observer);
         if let Err(ending) = conversation.run(&mut self.player.clone(), &self.lifecycle.drain).await
         {
             match ending {
-                Ending::Wire(_) | Ending::HungUp(_) => self.metrics.refused_input.inc(),
-                Ending::Player(_) => self.metrics.refused_unanswered.inc(),
+                ConversationError::Wire(_) | ConversationError::HungUp(_) => {
+                    self.metrics.refused_input.inc()
+                }
+                ConversationError::Player(_) => self.metrics.refused_unanswered.inc(),
             };
             warn!(game = G::NAME, game_id = %conversation.game_id(), %peer, cause = %ending, "closed a connection");
         }
@@ -139,7 +145,7 @@ impl<G: Wire> Gateway<G> {
             let mut connection = Connection::<G>::new(stream, self.limits);
             let mut refusal = Vec::new();
             G::write_refusal(CAUSE, &mut refusal);
-            self.manner.form.or(Form::Spaced).apply::<G>(&mut refusal);
+            self.options.form.or(Form::Spaced).apply::<G>(&mut refusal);
             tokio::spawn(async move {
                 connection.close(&refusal).await;
                 drop(place);

@@ -12,7 +12,7 @@ use tokio::sync::{Semaphore, broadcast};
 use tokio_stream::wrappers::BroadcastStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
-use turnwire_core::{Fault, GameId, Wire, as_kept, unframed};
+use turnwire_core::{Fault, GameId, Wire, message_text};
 use turnwire_proto::watch::MOST_GAMES;
 use turnwire_proto::watch::v1::gateway_server::{Gateway, GatewayServer};
 use turnwire_proto::watch::v1::watch_response::Event;
@@ -57,14 +57,14 @@ impl Watch {
         id: GameId,
         peer: &dyn Display,
         seat: usize,
-    ) -> Option<Box<Followed>> {
+    ) -> Option<Box<WatchedGame>> {
         let mut games = self.games.lock();
         if self.events.receiver_count() == 0 || games.len() >= MOST_GAMES {
             return None;
         }
         games.insert(id, String::new());
         drop(games);
-        let followed = Followed { watch: self.clone(), game: G::NAME, id, cause: String::new() };
+        let followed = WatchedGame { watch: self.clone(), game: G::NAME, id, cause: String::new() };
         let seat = if G::TELLS_SEAT { "" } else { G::SEATS[seat] }.to_owned();
         followed.send(Event::Began(Began { peer: peer.to_string(), seat }));
         Some(Box::new(followed))
@@ -77,7 +77,7 @@ impl Watch {
 }
 
 /// A game that is watched. Dropping it reports its end.
-pub(crate) struct Followed {
+pub(crate) struct WatchedGame {
     /// Why the gateway hung up, if it did.
     pub cause: String,
     watch: Watch,
@@ -85,12 +85,12 @@ pub(crate) struct Followed {
     id: GameId,
 }
 
-impl Followed {
-    pub fn exchange<G: Wire>(&self, sent: &str, reply: &[u8], took: Duration) {
+impl WatchedGame {
+    pub fn record(&self, sent: &str, reply: &[u8], took: Duration) {
         let fallback = self.watch.games.lock().get_mut(&self.id).map(std::mem::take);
         self.send(Event::Exchange(Exchange {
             sent: sent.to_owned(),
-            received: as_kept(unframed::<G>(reply)),
+            received: message_text(reply),
             micros: took.as_micros() as u64,
             fallback: fallback.unwrap_or_default(),
         }));
@@ -102,7 +102,7 @@ impl Followed {
     }
 }
 
-impl Drop for Followed {
+impl Drop for WatchedGame {
     fn drop(&mut self) {
         let cause = std::mem::take(&mut self.cause);
         self.send(Event::Ended(Ended { cause }));
@@ -142,7 +142,7 @@ mod tests {
         let games: Vec<_> = std::iter::from_fn(follow).collect();
         assert_eq!(games.len(), MOST_GAMES);
         for number in 0..5 * BACKLOG {
-            games[0].exchange::<Parcheesi>(&number.to_string(), b"", Duration::ZERO);
+            games[0].record(&number.to_string(), b"", Duration::ZERO);
         }
         let first = events.into_future().await.0.unwrap().unwrap().event;
         assert!(

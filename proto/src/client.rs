@@ -62,7 +62,7 @@ impl<G: Rpc> GrpcPlayer<G> {
                     Question::Choose(situation) if G::is_required(situation) => {
                         Err(Fault::Failed(format!(
                             "it does not implement the call for a move in {}.Strategy ({})",
-                            G::CONTRACT.package,
+                            G::PROTO_FILE.package,
                             own_word(&status)
                         )))
                     }
@@ -81,7 +81,7 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
         if is_move && !self.needs_choices.load(Relaxed) {
             match self.call(&call, false).await {
                 Ok((answer, true)) => return Ok(answer),
-                Err(fault) if fault.is_absence() => return Err(fault),
+                Err(fault) if fault.is_unavailable() => return Err(fault),
                 // Another strategy may have taken over the address, and this one needs the choices.
                 Ok((_, false)) => {}
                 // Or it has a bug, which a second try that succeeds must not hide.

@@ -4,15 +4,15 @@
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod client;
-mod contract;
 mod field;
 pub mod parcheesi;
+mod proto_file;
 mod rpc;
 pub mod santorini;
 pub mod tablut;
 pub mod watch;
 
 pub use client::GrpcPlayer;
-pub use contract::Contract;
 pub use field::{BadField, read_turns};
-pub use rpc::{Answered, Rpc, RpcError, Terms};
+pub use proto_file::ProtoFile;
+pub use rpc::{RequestOptions, Rpc, RpcError, RpcResult};

@@ -5,15 +5,15 @@ use turnwire_core::{Answer, Call, Question};
 use turnwire_parcheesi::{Board, Color, Dice, Move, Parcheesi, Pawn, Place, Situation, Turn};
 
 use crate::field::{Result, each, number, required, variant};
-use crate::{Answered, BadField, Contract, Rpc, Terms};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcResult};
 
-crate::contract!("parcheesi");
+crate::include_proto!("parcheesi");
 
 impl Rpc for Parcheesi {
-    const CONTRACT: Contract = CONTRACT;
+    const PROTO_FILE: ProtoFile = PROTO_FILE;
 
-    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> Answered<Self> {
-        let Terms { game_id, think_ms, nodes, seed } = Terms::of(call);
+    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> RpcResult<Self> {
+        let RequestOptions { game_id, think_ms, nodes, seed } = RequestOptions::of(call);
         let mut client = v1::strategy_client::StrategyClient::new(channel);
         match &call.question {
             Question::Greet(color) => {
@@ -42,14 +42,14 @@ impl Rpc for Parcheesi {
                 let response = client.do_move(request).await?.into_inner();
                 Ok((Answer::Move(read_turn(&response.moves)?), response.needs_no_choices))
             }
-            Question::Tell(penalty) => {
+            Question::Notify(penalty) => {
                 client
                     .doubles_penalty(v1::DoublesPenaltyRequest {
                         game_id,
                         color: write_color(penalty.0),
                     })
                     .await?;
-                Ok((Answer::Noted, false))
+                Ok((Answer::Acknowledged, false))
             }
         }
     }

@@ -7,19 +7,19 @@ use turnwire_santorini::{
 };
 
 use crate::field::{Result, exactly, number, required, variant};
-use crate::{Answered, BadField, Contract, Rpc, Terms};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcResult};
 
-crate::contract!("santorini");
+crate::include_proto!("santorini");
 
 impl Rpc for Santorini {
-    const CONTRACT: Contract = CONTRACT;
+    const PROTO_FILE: ProtoFile = PROTO_FILE;
 
     fn is_required(situation: &Situation) -> bool {
         matches!(situation, Situation::Play { .. })
     }
 
-    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> Answered<Self> {
-        let Terms { game_id, think_ms, nodes, seed } = Terms::of(call);
+    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> RpcResult<Self> {
+        let RequestOptions { game_id, think_ms, nodes, seed } = RequestOptions::of(call);
         let mut client = v1::strategy_client::StrategyClient::new(channel);
         match call.question {
             Question::Greet(()) => {
@@ -59,11 +59,11 @@ impl Rpc for Santorini {
                     response.play.as_ref().map(|play| read_play(Some(play), color)).transpose()?;
                 Ok((Answer::Move(play.map_or(Move::Stuck, Move::Play)), response.needs_no_choices))
             }
-            Question::Tell(ref over) => {
+            Question::Notify(ref over) => {
                 client
                     .game_over(v1::GameOverRequest { game_id, winner: over.winner.clone() })
                     .await?;
-                Ok((Answer::Noted, false))
+                Ok((Answer::Acknowledged, false))
             }
         }
     }

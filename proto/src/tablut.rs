@@ -7,15 +7,15 @@ use turnwire_tablut::{
 };
 
 use crate::field::{Result, each, required, variant};
-use crate::{Answered, BadField, Contract, Rpc, Terms};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcResult};
 
-crate::contract!("tablut");
+crate::include_proto!("tablut");
 
 impl Rpc for Tablut {
-    const CONTRACT: Contract = CONTRACT;
+    const PROTO_FILE: ProtoFile = PROTO_FILE;
 
-    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> Answered<Self> {
-        let Terms { game_id, think_ms, nodes, seed } = Terms::of(call);
+    async fn call(channel: Channel, call: &Call<Self>, with_choices: bool) -> RpcResult<Self> {
+        let RequestOptions { game_id, think_ms, nodes, seed } = RequestOptions::of(call);
         let mut client = v1::strategy_client::StrategyClient::new(channel);
         match &call.question {
             Question::Greet(side) => {
@@ -37,7 +37,7 @@ impl Rpc for Tablut {
                 Ok((Answer::Move(read_move(response.r#move.as_ref())?), response.needs_no_choices))
             }
             // The next request for a move carries all that the other states said.
-            Question::Tell(_) => Ok((Answer::Noted, false)),
+            Question::Notify(_) => Ok((Answer::Acknowledged, false)),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tonic::Streaming;
 use tonic::transport::Endpoint;
 
-crate::contract!("watch");
+crate::include_proto!("watch");
 
 /// How many games a gateway reports at a time.
 pub const MOST_GAMES: usize = 64;

@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use protox::prost_reflect::{DescriptorPool, FieldDescriptor, Kind};
-use turnwire_proto::{Contract, parcheesi, santorini, tablut, watch};
+use turnwire_proto::{ProtoFile, parcheesi, santorini, tablut, watch};
 
-const CONTRACTS: [Contract; 4] =
-    [parcheesi::CONTRACT, santorini::CONTRACT, tablut::CONTRACT, watch::CONTRACT];
+const PROTO_FILES: [ProtoFile; 4] =
+    [parcheesi::PROTO_FILE, santorini::PROTO_FILE, tablut::PROTO_FILE, watch::PROTO_FILE];
 
 fn released() -> BTreeSet<String> {
     include_str!("released.txt").lines().map(str::to_owned).collect()
@@ -67,7 +67,7 @@ fn facts(descriptors: &[u8]) -> Vec<String> {
 }
 
 fn current() -> BTreeSet<String> {
-    CONTRACTS.iter().flat_map(|contract| facts(contract.descriptors)).collect()
+    PROTO_FILES.iter().flat_map(|contract| facts(contract.descriptors)).collect()
 }
 
 fn lines(facts: BTreeSet<String>) -> String {
@@ -88,7 +88,7 @@ fn every_addition_is_recorded() {
 }
 
 /// What no longer holds once `old` is `new` in a proto's text.
-fn broken_by(contract: Contract, old: &str, new: &str) -> BTreeSet<String> {
+fn broken_by(contract: ProtoFile, old: &str, new: &str) -> BTreeSet<String> {
     assert!(contract.source.contains(old), "{old}");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(contract.path);
@@ -118,13 +118,13 @@ fn each_kind_of_break_is_found_and_an_addition_is_none() {
         ("service Rules", "service Laws"),
         ("package turnwire.tablut.v1", "package turnwire.tablut.v2"),
     ] {
-        assert!(!broken_by(tablut::CONTRACT, old, new).is_empty(), "{old} to {new}");
+        assert!(!broken_by(tablut::PROTO_FILE, old, new).is_empty(), "{old} to {new}");
     }
     for (old, new) in [
         ("string king = 3;", "string king = 3; uint32 ply = 99;"),
         ("DRAW = 3;", "DRAW = 3; ADJOURNED = 99;"),
         ("// Who moves.", "// The side to move."),
     ] {
-        assert_eq!(lines(broken_by(tablut::CONTRACT, old, new)), "", "{old} to {new}");
+        assert_eq!(lines(broken_by(tablut::PROTO_FILE, old, new)), "", "{old} to {new}");
     }
 }

@@ -3,15 +3,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use turnwire_arena::check::{self, PlayerCheck, Report, Reporter};
-use turnwire_arena::paths::prepare_file;
-use turnwire_arena::{
-    ArenaError, Entrant, PlayerSpec, Terms, Venue, parse_duration, warn_of_odd_times,
+use turnwire_core::{excerpt, parse_duration};
+use turnwire_referee::check::{self, PlayerCheck, Report, Reporter};
+use turnwire_referee::paths::prepare_file;
+use turnwire_referee::{
+    ArenaError, Entrant, GameSettings, PlayerSpec, RunContext, warn_of_odd_times,
 };
-use turnwire_core::excerpt;
+use turnwire_scheduler::Scheduler;
 
 use super::flags::{self, Programs, Refereeing, Xml};
-use crate::arguments::TypedFlags;
+use crate::commands::typed_flags::TypedFlags;
 use crate::games::Playable;
 use crate::process::{Failed, Usage, print_if_read, stop_on_signal};
 
@@ -96,16 +97,16 @@ impl Check {
     }
 
     async fn examine<G: Playable>(&self, config: &Path, reporter: Reporter<'_>) -> Result<Report> {
-        let terms = Terms {
+        let settings = GameSettings {
             logs: self.programs.logs(self.player.is_started(), &self.typed)?,
             form: self.xml.for_game::<G>(&self.typed),
-            ..self.refereeing.terms::<G>()
+            ..self.refereeing.settings::<G>()
         };
-        warn_of_odd_times(self.move_time, terms.reply_limit);
+        warn_of_odd_times(self.move_time, settings.reply_limit);
         let stop = stop_on_signal()?;
-        let venue = Venue::new(terms, stop.clone());
+        let context = RunContext::new(settings, Scheduler::new(1, 1), stop.clone());
         let catalog = G::catalog(config);
-        let opponent = catalog.engine("random").map_err(Usage)?;
+        let opponent = catalog.engine("random").map_err(Usage::new)?;
         let checking = async {
             if self.administrator {
                 let port = self.programs.port.map(Into::into);
@@ -114,13 +115,13 @@ impl Check {
                     port,
                     &*opponent,
                     self.seed,
-                    &venue,
+                    &context,
                     reporter,
                 );
                 return anyhow::Ok(checking.await?);
             }
             let seat = self.seat::<G>()?;
-            let mut entrant = Entrant::<G>::new(&self.player, &catalog, &venue).await?;
+            let mut entrant = Entrant::<G>::new(&self.player, &catalog, &context).await?;
             entrant.move_time = self.move_time;
             self.programs.set_ports(std::slice::from_mut(&mut entrant));
             self.typed.warn_if(
@@ -129,7 +130,7 @@ impl Check {
                 flags::UNTIMED_PLAYERS,
             );
             let check = PlayerCheck { opponent, seat, games: self.games, seed: self.seed };
-            Ok(check.run(entrant, &venue, reporter).await?)
+            Ok(check.run(entrant, &context, reporter).await?)
         };
         stop.run_until_cancelled(checking).await.ok_or(ArenaError::Interrupted)?
     }

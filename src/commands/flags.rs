@@ -4,13 +4,16 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use turnwire_arena::paths::prepare_folder;
-use turnwire_arena::{ArenaError, DEFAULT_STARTUP, Entrant, Terms, parse_duration, parse_limit};
-use turnwire_core::{FormSetting, Game, Opening, Wire, excerpt};
-use turnwire_gateway::Address;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use turnwire_core::{
+    FormSetting, Game, Opening, UnexpectedValue, Wire, excerpt, parse_duration, parse_limit,
+};
+use turnwire_referee::paths::prepare_folder;
+use turnwire_referee::{ArenaError, DEFAULT_STARTUP, Entrant, GameSettings};
+use turnwire_wire::Address;
 
-use crate::arguments::TypedFlags;
+pub(super) use crate::arguments::few;
+use crate::commands::typed_flags::TypedFlags;
 use crate::games::Playable;
 use crate::process::Usage;
 
@@ -25,19 +28,14 @@ pub(super) fn opening() -> impl TypedValueParser<Value = Opening> {
     PossibleValuesParser::new(["standard", "varied"]).try_map(|name| name.parse())
 }
 
-/// A number of threads or of games at once.
-pub(super) fn few() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=1024)
-}
-
 /// A time, or `none`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limit(pub Option<Duration>);
 
 impl FromStr for Limit {
-    type Err = String;
+    type Err = UnexpectedValue;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, UnexpectedValue> {
         parse_limit(text).map(Self)
     }
 }
@@ -59,7 +57,7 @@ pub(super) fn server(text: &str, default_port: u16) -> Result<Address, Usage> {
     } else {
         text.parse().or_else(|problem| bare_host().map_err(|_| problem))
     }
-    .map_err(Usage)
+    .map_err(Usage::new)
 }
 
 /// The form in which Parcheesi is written.
@@ -110,7 +108,8 @@ impl Programs {
 
     /// Gives `--port` to the programs that cannot be told a port, or to all if each of them can.
     pub fn set_ports<G: Playable>(&self, entrants: &mut [Entrant<G>]) {
-        let insists = |entrant: &Entrant<G>| entrant.is_started() && !entrant.is_told("{port}");
+        let insists =
+            |entrant: &Entrant<G>| entrant.is_started() && !entrant.has_placeholder("{port}");
         let is_for_all = !entrants.iter().any(insists);
         for entrant in entrants.iter_mut().filter(|entrant| is_for_all || insists(entrant)) {
             entrant.set_port(self.port.map(NonZeroU16::get));
@@ -130,13 +129,12 @@ pub(super) struct Refereeing {
 }
 
 impl Refereeing {
-    pub fn terms<G: Game>(&self) -> Terms {
+    pub fn settings<G: Game>(&self) -> GameSettings {
         let reply_limit = self.reply_limit.map_or(Some(G::REPLY_LIMIT), |limit| limit.0);
-        Terms {
+        GameSettings {
             reply_limit,
             startup: self.startup,
             nodes: None,
-            threads: 1,
             opening: None,
             logs: None,
             keeps_messages: true,

@@ -4,9 +4,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
-use turnwire_gateway::{Address, dial};
+use turnwire_core::UnexpectedValue;
 use turnwire_parcheesi::Parcheesi;
 use turnwire_proto::GrpcPlayer;
+use turnwire_wire::{Address, dial};
 
 use crate::process::print;
 
@@ -19,7 +20,7 @@ pub struct Health {
     address: Address,
 }
 
-fn address(text: &str) -> Result<Address, String> {
+fn address(text: &str) -> Result<Address, UnexpectedValue> {
     text.trim()
         .to_lowercase()
         .trim_start_matches("grpc://")

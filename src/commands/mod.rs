@@ -3,9 +3,9 @@
 pub mod bench;
 pub mod check;
 pub mod completions;
-pub mod contest;
 mod flags;
 pub mod health;
+pub mod matches;
 pub mod perft;
 pub mod play;
 pub mod proto;
@@ -13,6 +13,7 @@ pub mod replay;
 pub mod serve;
 pub mod tournament;
 pub mod train;
+pub mod typed_flags;
 
 use indicatif::{ProgressBar, ProgressStyle};
 

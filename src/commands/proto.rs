@@ -18,8 +18,8 @@ pub struct Proto {
 impl Proto {
     pub fn run(&self) -> Result<()> {
         let mut contracts = Vec::new();
-        each_game!(G => contracts.push(G::CONTRACT));
-        contracts.push(watch::CONTRACT);
+        each_game!(G => contracts.push(G::PROTO_FILE));
+        contracts.push(watch::PROTO_FILE);
         let paths: Vec<_> = contracts.iter().map(|contract| self.out.join(contract.path)).collect();
         for (path, contract) in paths.iter().zip(contracts) {
             fs::create_dir_all(path.parent().unwrap_or(&self.out))

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use turnwire_arena::{Selection, Store, replay};
+use turnwire_store::{Selection, Store, replay};
 
 use super::flags;
-use crate::arguments::TypedFlags;
+use crate::commands::typed_flags::TypedFlags;
 use crate::games::with_game;
 use crate::process::{Usage, print};
 

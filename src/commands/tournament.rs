@@ -4,17 +4,19 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use clap::Args;
 use tracing::{info, warn};
-use turnwire_arena::paths::{prepare_file, prepare_folder};
-use turnwire_arena::tournament::{Progress, Tournament, TournamentFile};
-use turnwire_arena::web::{Room, export};
-use turnwire_arena::{Live, Store};
+use turnwire_competition::tournament::{Progress, Tournament, TournamentFile};
 use turnwire_core::printable;
+use turnwire_page::{GameHandlers, export};
+use turnwire_referee::RunObserver;
+use turnwire_referee::paths::{prepare_file, prepare_folder};
+use turnwire_store::Store;
+use turnwire_tables::{LiveGames, LiveRun};
 
-use super::contest::log_faults;
 use super::flags::Xml;
+use super::matches::log_faults;
 use super::serve::PageFlags;
 use super::{flags, progress_bar};
-use crate::arguments::TypedFlags;
+use crate::commands::typed_flags::TypedFlags;
 use crate::games::{Playable, each_game, names, with_game};
 use crate::process::{Usage, print, stop_on_signal};
 
@@ -80,6 +82,8 @@ impl Run {
         if !self.only_shows() {
             let (catalog, bar) = (G::catalog(config), progress_bar(0));
             let live = self.show(&store, config).await?;
+            let live_run = live.map(|games| LiveRun { games, place: file.name() });
+            let observer = live_run.as_ref().map(|run| run as &dyn RunObserver);
             let report = |progress: Progress<'_>| match progress {
                 Progress::Unwell(name, fault) => {
                     warn!("{} could not be greeted: {fault}", printable(name))
@@ -97,9 +101,8 @@ impl Run {
                     "{games} games had a timeout while others ran, and are played again alone"
                 ),
             };
-            let result = tournament
-                .run::<G>(&catalog, self.jobs, stop_on_signal()?, live.as_ref(), report)
-                .await;
+            let result =
+                tournament.run::<G>(&catalog, self.jobs, stop_on_signal()?, observer, report).await;
             bar.finish_and_clear();
             result?;
         }
@@ -135,12 +138,12 @@ impl Run {
     }
 
     /// Serves the web page while the games are played, if it is asked for.
-    async fn show(&self, store: &Path, config: &Path) -> Result<Option<Arc<Live>>> {
+    async fn show(&self, store: &Path, config: &Path) -> Result<Option<Arc<LiveGames>>> {
         if !self.page.is_asked_for() {
             return Ok(None);
         }
         let mut page = self.page.page(store)?;
-        each_game!(G => Room::new(G::catalog(config).ready()).add_to(&mut page));
+        each_game!(G => GameHandlers::new(G::catalog(config).available_engines()).add_to(&mut page));
         let live = Arc::clone(&page.live);
         self.page.serve(page, "127.0.0.1").await?;
         Ok(Some(live))

@@ -1,14 +1,14 @@
 use std::time::Duration;
 
-use turnwire_core::Effort;
+use turnwire_core::SearchLimits;
 
 /// The time that a strategy has for one move.
-pub struct Clock<'a>(pub(super) &'a Effort<'a>);
+pub struct Clock<'a>(pub(super) &'a SearchLimits<'a>);
 
 impl Clock<'_> {
     /// Whether to answer now: the time is over, other calls need the core, or nobody waits any more.
     pub fn is_up(&self) -> bool {
-        self.0.is_spent(0)
+        self.0.should_stop(0)
     }
 
     /// How much of the time to think is left.
@@ -31,8 +31,8 @@ mod tests {
     #[test]
     fn it_shows_the_budget() {
         let hour = Duration::from_secs(3600);
-        let [ample, spent] =
-            [hour, Duration::ZERO].map(|time| Effort::new(Budget { seed: 7, ..Budget::of(time) }));
+        let [ample, spent] = [hour, Duration::ZERO]
+            .map(|time| SearchLimits::new(Budget { seed: 7, ..Budget::of(time) }));
         let (ample, spent) = (Clock(&ample), Clock(&spent));
         assert!(!ample.is_up() && ample.time_left() > hour / 2 && ample.seed() == 7);
         assert!(spent.is_up() && spent.time_left().is_zero());

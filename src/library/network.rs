@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 
 use turnwire_core::{Answer, Dialler, Framer, Question, Scan, Session, Wire};
-use turnwire_gateway::{Limits, WireError};
 use turnwire_tablut::{Matrix, Move, Side, State, Tablut, Turn};
+use turnwire_wire::{ConnectionLimits, WireError};
 
 /// A blocking connection to a Tablut server.
 ///
@@ -57,14 +57,15 @@ impl Network {
 
     /// Waits for the next state. One comes after every move, yours included.
     pub fn get_state(&mut self) -> io::Result<Status> {
-        let body =
-            self.receive().map_err(|error| match (error.kind(), self.session.hung_up()) {
+        let body = self.receive().map_err(|error| {
+            match (error.kind(), self.session.check_disconnect()) {
                 (ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset, Err(why)) => {
                     io::Error::new(error.kind(), why)
                 }
                 _ => error,
-            })?;
-        self.asked = self.session.hear(&body).map_err(invalid)?;
+            }
+        })?;
+        self.asked = self.session.read_question(&body).map_err(invalid)?;
         let State { board, turn } = State::asking(&self.asked).ok_or(ErrorKind::InvalidData)?;
         Ok(match turn {
             Turn::White => Status::Playing(board.matrix(), Side::White),
@@ -85,7 +86,7 @@ impl Network {
             .play(step)
             .map_err(|illegal| io::Error::new(ErrorKind::InvalidInput, illegal))?;
         self.send(&Answer::Move(step))?;
-        self.asked = Question::Tell(after);
+        self.asked = Question::Notify(after);
         Ok(())
     }
 
@@ -96,7 +97,7 @@ impl Network {
     }
 
     fn receive(&mut self) -> io::Result<Vec<u8>> {
-        let (mut count, limit) = ([0; 4], Limits::UNTIMED.message_size);
+        let (mut count, limit) = ([0; 4], ConnectionLimits::UNTIMED.message_size);
         self.stream.read_exact(&mut count)?;
         let mut body = match <Tablut as Wire>::Framer::default().scan(&count).map_err(invalid)? {
             Scan::Partial(length) if length > limit => {

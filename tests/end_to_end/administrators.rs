@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 use std::net::TcpListener;
 
 use serde_json::Value;
-use turnwire_core::{Exam, Opening, Table, Wire};
+use turnwire_core::{Checkable, GameState, Opening, Wire};
 use turnwire_parcheesi::Parcheesi;
 use turnwire_santorini::Santorini;
 
@@ -13,7 +13,7 @@ use crate::support::*;
 
 /// Referees one game. On an illegal move it ejects the player, or else hangs up on everyone.
 fn referee<G: Wire>(seats: &mut [Peer], seed: u64, ejects: bool) -> Option<()> {
-    let mut table = G::Table::new(seed, Opening::Standard);
+    let mut table = G::GameState::new(seed, Opening::Standard);
     while let Some((seat, question)) = table.pending() {
         let mut message = Vec::new();
         G::write_question(&question, &mut message);
@@ -28,7 +28,7 @@ fn referee<G: Wire>(seats: &mut [Peer], seed: u64, ejects: bool) -> Option<()> {
 }
 
 /// Checks an administrator that has each seat on the port so many after its first.
-fn check<G: Exam>(offsets: &'static [u16], ejects: bool) -> Value {
+fn check<G: Checkable>(offsets: &'static [u16], ejects: bool) -> Value {
     let port = free_port();
     let listeners: Vec<_> = (0..=offsets[offsets.len() - 1])
         .map(|offset| TcpListener::bind(("127.0.0.1", port + offset)).unwrap())
@@ -46,8 +46,8 @@ fn check<G: Exam>(offsets: &'static [u16], ejects: bool) -> Value {
 #[test]
 fn each_seat_may_have_its_own_port() {
     for (report, steps) in [
-        (check::<Parcheesi>(&[0, 1, 2, 3], true), 1 + Parcheesi::MISTAKES.len()),
-        (check::<Santorini>(&[0, 1], true), 1 + Santorini::MISTAKES.len()),
+        (check::<Parcheesi>(&[0, 1, 2, 3], true), 1 + Parcheesi::ILLEGAL_MOVE_KINDS.len()),
+        (check::<Santorini>(&[0, 1], true), 1 + Santorini::ILLEGAL_MOVE_KINDS.len()),
     ] {
         assert_eq!(with_status(&report, "passed").len(), steps, "{report:#}");
     }

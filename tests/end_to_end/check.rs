@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 use std::net::TcpStream;
 
 use serde_json::Value;
-use turnwire_core::{Answer, Exam, Question};
+use turnwire_core::{Answer, Checkable, Question};
 use turnwire_parcheesi::Parcheesi;
 use turnwire_santorini::{Move, Play, Santorini};
 use turnwire_tablut::Tablut;
@@ -112,7 +112,7 @@ fn a_reply_outside_the_specs_form_passes_with_one_warning() {
         (|_, reply| Some(reply.trim_ascii_end().to_vec()), "does not end with a newline"),
         (
             |question, reply| {
-                Some(if matches!(question, Question::Tell(_)) {
+                Some(if matches!(question, Question::Notify(_)) {
                     b"<void/>\n".to_vec()
                 } else {
                     reply
@@ -138,7 +138,7 @@ fn junit_escapes_what_the_player_sent() {
     );
 }
 
-fn our_referee_passes<G: Exam>() {
+fn our_referee_passes<G: Checkable>() {
     let port = free_port();
     let seats: Vec<String> =
         G::PORTS.iter().map(|course| format!("listen://{}", port + course - G::PORTS[0])).collect();
@@ -146,7 +146,7 @@ fn our_referee_passes<G: Exam>() {
         Server::start(&format!("match {} {} --games 100 --seed 1", G::NAME, seats.join(" ")));
     let report =
         run(&format!("check {} tcp://{port} --administrator --json", G::NAME)).expect(0).json();
-    assert_eq!(with_status(&report, "passed").len(), 1 + G::MISTAKES.len(), "{report:#}");
+    assert_eq!(with_status(&report, "passed").len(), 1 + G::ILLEGAL_MOVE_KINDS.len(), "{report:#}");
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn tablut_replies_that_would_crash_the_official_server_fail_though_our_referee_t
                             .replace("FROM", &chosen.from.to_string())
                             .replace("TO", &chosen.to.to_string()),
                     ),
-                    Answer::Noted => Vec::new(),
+                    Answer::Acknowledged => Vec::new(),
                 })
             });
         });

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
-use turnwire_core::{Answer, Budget, Call, Game, GameId, Opening, Player, Table};
-use turnwire_gateway::{Proxy, dial};
+use turnwire_core::{Answer, Budget, Call, Game, GameId, GameState, Opening, Player};
 use turnwire_parcheesi::Parcheesi;
+use turnwire_wire::{ProxyPlayer, dial};
 
 use crate::support::*;
 
@@ -67,12 +67,13 @@ impl Load {
 async fn play(address: String, number: u64, counters: Arc<Counters>) {
     let mut seats = Vec::new();
     for _ in Parcheesi::SEATS {
-        seats.push(Proxy::<Parcheesi>::new(
+        seats.push(ProxyPlayer::<Parcheesi>::new(
             dial(&address.parse().unwrap(), Some(PATIENCE)).await.unwrap(),
         ));
     }
     for seed in number << 32.. {
-        let mut table = <Parcheesi as Game>::Table::new(seed, Opening::Standard);
+        let mut table =
+            <Parcheesi as turnwire_core::Refereed>::GameState::new(seed, Opening::Standard);
         while let Some((seat, question)) = table.pending() {
             if counters.stop.load(Relaxed) {
                 return;

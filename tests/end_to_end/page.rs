@@ -25,7 +25,7 @@ fn live(address: &str) -> Value {
     body(&ask(address, "GET /api/live", "Host: localhost\r\n", ""))
 }
 
-fn sit(address: &str, opponent: &str) -> String {
+fn take_seat(address: &str, opponent: &str) -> String {
     post(address, "/api/seats", &json!({"game": "tablut", "seat": "white", "opponent": opponent}))
 }
 
@@ -50,7 +50,7 @@ fn an_opponent_is_only_ever_an_engine_and_input_has_limits() {
     let mut up = Server::up("");
     let address = up.address("web", "");
     for opponent in ["exec:touch started", "tcp://127.0.0.1:1", "grpc://127.0.0.1:1"] {
-        assert!(sit(&address, opponent).contains("tablut has no engine"));
+        assert!(take_seat(&address, opponent).contains("tablut has no engine"));
     }
     assert_eq!(live(&address), json!([]));
     let paste = |message: String| {
@@ -58,7 +58,7 @@ fn an_opponent_is_only_ever_an_engine_and_input_has_limits() {
     };
     assert!(paste("[".repeat(66_000)).starts_with("HTTP/1.1 413"));
     assert!(body(&paste("[".repeat(60_000)))["problem"].is_string());
-    let seats: Vec<String> = (0..33).map(|_| sit(&address, "random")).collect();
+    let seats: Vec<String> = (0..33).map(|_| take_seat(&address, "random")).collect();
     assert!(seats[31].starts_with("HTTP/1.1 200") && seats[32].contains("every table is taken"));
 }
 
@@ -66,7 +66,8 @@ fn an_opponent_is_only_ever_an_engine_and_input_has_limits() {
 fn a_move_needs_the_key_the_turn_and_the_rules() {
     let mut up = Server::up("");
     let address = up.address("web", "");
-    let seat = format!("/api/seats/{}", body(&sit(&address, "random"))["key"].as_str().unwrap());
+    let seat =
+        format!("/api/seats/{}", body(&take_seat(&address, "random"))["key"].as_str().unwrap());
     eventually(|| live(&address)[0]["turn"].is_u64());
     let turn = live(&address)[0]["turn"].as_u64().unwrap();
     let pick = |seat: &str, turn: u64, picks: [u8; 2]| {

@@ -334,7 +334,7 @@ pub fn play_with<G: Wire>(
 ) -> Option<()> {
     let mut session = G::Session::new(Dialler::Player, seat);
     let mut buffer = Vec::new();
-    if let Some(question) = session.unasked() {
+    if let Some(question) = session.implicit_question() {
         peer.0.get_mut().write_all(&reply(&[], &question)?).ok()?;
     }
     loop {
@@ -344,7 +344,7 @@ pub fn play_with<G: Wire>(
         // The referee writes each message whole, so a piece that completes one ends with one.
         for message in messages::<G>(&buffer, usize::MAX).ok()? {
             buffer.clear();
-            let question = session.hear(&message).ok()?;
+            let question = session.read_question(&message).ok()?;
             peer.0.get_mut().write_all(&reply(&message, &question)?).ok()?;
         }
     }

@@ -1,16 +1,18 @@
-use tonic::{Request, Response, service::Routes, transport::Channel};
+use tonic::service::Routes;
+use tonic::transport::Channel;
+use tonic::{Request, Response};
 use turnwire_core::{Answer, Call, Question};
-use turnwire_host::{Host, Reply};
-use turnwire_proto::{Answered, BadField, Contract, Rpc, Terms};
+use turnwire_proto::{BadField, ProtoFile, RequestOptions, Rpc, RpcResult};
+use turnwire_strategy::{Reply, StrategyHandler};
 
 use crate::{Board, TicTacToe};
 
-turnwire_proto::contract!("tictactoe");
+turnwire_proto::include_proto!("tictactoe", env!("OUT_DIR"));
 
 impl Rpc for TicTacToe {
-    const CONTRACT: Contract = CONTRACT;
+    const PROTO_FILE: ProtoFile = PROTO_FILE;
 
-    async fn call(channel: Channel, call: &Call<Self>, _: bool) -> Answered<Self> {
+    async fn call(channel: Channel, call: &Call<Self>, _: bool) -> RpcResult<Self> {
         let Question::Choose(board) = &call.question else {
             return Ok((call.question.fallback(), true));
         };
@@ -21,16 +23,16 @@ impl Rpc for TicTacToe {
 }
 
 /// The `Strategy` service.
-pub fn routes(host: Host<TicTacToe>) -> Routes {
+pub fn routes(host: StrategyHandler<TicTacToe>) -> Routes {
     Routes::new(v1::strategy_server::StrategyServer::new(host))
 }
 
 #[tonic::async_trait]
-impl v1::strategy_server::Strategy for Host<TicTacToe> {
+impl v1::strategy_server::Strategy for StrategyHandler<TicTacToe> {
     async fn mark(&self, request: Request<v1::MarkRequest>) -> Reply<v1::MarkResponse> {
         let board = Board::new(&request.get_ref().marked);
         let board = board.ok_or_else(|| BadField::new("marked", "no game goes on from there"))?;
-        let square = Some(self.choose(board, Terms::default()).await?);
+        let square = Some(self.choose(board, RequestOptions::default()).await?);
         Ok(Response::new(v1::MarkResponse { square }))
     }
 }

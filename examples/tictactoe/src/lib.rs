@@ -5,4 +5,5 @@ mod picture;
 mod rules;
 mod wire;
 
-pub use {grpc::routes, rules::Board, rules::TicTacToe};
+pub use grpc::routes;
+pub use rules::{Board, TicTacToe};

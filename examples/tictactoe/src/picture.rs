@@ -1,4 +1,4 @@
-use turnwire_core::{Draft, Game, Picture, Point, Position, Question, Scene, Spot};
+use turnwire_core::{Game, PartialMove, Picture, Point, Position, Question, Scene, Spot};
 
 use crate::{Board, TicTacToe};
 
@@ -26,8 +26,8 @@ impl Picture for TicTacToe {
         if let Question::Choose(board) = question { Some(scene(board, chosen)) } else { None }
     }
 
-    fn draft(board: &Board, picks: &[usize]) -> Option<Draft<u32>> {
+    fn partial_move(board: &Board, picks: &[usize]) -> Option<PartialMove<u32>> {
         let moves = board.free().map(|square| (vec![square as usize], square));
-        Draft::among(moves, picks, || (scene(board, None), "Choose a square"))
+        PartialMove::among(moves, picks, || (scene(board, None), "Choose a square"))
     }
 }

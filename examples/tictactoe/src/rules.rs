@@ -1,7 +1,7 @@
 use std::convert::Infallible;
 use std::fmt;
 
-use turnwire_core::{Game, Illegal, Outcome, Position, Turns, Verdict};
+use turnwire_core::{AlternatingTurns, Game, Illegal, Outcome, Position, Refereed, Verdict};
 
 const LINES: [[u32; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
@@ -63,9 +63,8 @@ impl Game for TicTacToe {
 
     type Greeting = ();
     type Situation = Board;
-    type News = Infallible;
+    type Notification = Infallible;
     type Move = u32;
-    type Table = Turns<Self>;
 
     fn judge(board: &Board, square: &u32) -> Verdict {
         board.after(square).map(|_| None)
@@ -74,4 +73,8 @@ impl Game for TicTacToe {
     fn fallback(board: &Board) -> u32 {
         board.free().next().expect("the game is not over")
     }
+}
+
+impl Refereed for TicTacToe {
+    type GameState = AlternatingTurns<Self>;
 }

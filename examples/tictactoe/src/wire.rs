@@ -2,7 +2,8 @@
 
 use serde_json::{from_slice, json};
 use turnwire_core::{
-    Answer, Dialler, Exam, Lines, Phase, ProtocolError, Question, Script, Session, Shadow, Wire,
+    Answer, Checkable, Dialler, LineFramer, Phase, ProtocolError, Question, ReplayAudit, Script,
+    Session, Wire,
 };
 
 use crate::{Board, TicTacToe};
@@ -10,7 +11,7 @@ use crate::{Board, TicTacToe};
 impl Wire for TicTacToe {
     const PORTS: &'static [u16] = &[8003; 2];
 
-    type Framer = Lines;
+    type Framer = LineFramer;
     type Session = Greeted;
 
     fn write_question(question: &Question<Self>, out: &mut Vec<u8>) {
@@ -42,7 +43,7 @@ impl Session<TicTacToe> for Greeted {
         Self(Phase::Waiting)
     }
 
-    fn hear(&mut self, line: &[u8]) -> Result<Question<TicTacToe>, ProtocolError> {
+    fn read_question(&mut self, line: &[u8]) -> Result<Question<TicTacToe>, ProtocolError> {
         if line == br#""name""# {
             self.0 = Phase::Playing;
             return Ok(Question::Greet(()));
@@ -56,17 +57,17 @@ impl Session<TicTacToe> for Greeted {
     }
 }
 
-impl Exam for TicTacToe {
-    const MISTAKES: &'static [&'static str] = &["marking a square twice"];
+impl Checkable for TicTacToe {
+    const ILLEGAL_MOVE_KINDS: &'static [&'static str] = &["marking a square twice"];
 
-    type Audit = Shadow<Self>;
+    type Audit = ReplayAudit<Self>;
 
     fn scripts() -> Vec<Script<Self>> {
         let ask = [Question::Greet(()), Question::Choose(Board(vec![0, 1, 2, 4, 3, 5, 7, 6]))];
         vec![Script { name: "one square is free", seat: 0, questions: ask.into(), shown_by: None }]
     }
 
-    fn mistakes(board: &Board) -> Vec<(&'static str, u32)> {
-        board.0.iter().map(|&square| (Self::MISTAKES[0], square)).collect()
+    fn illegal_moves(board: &Board) -> Vec<(&'static str, u32)> {
+        board.0.iter().map(|&square| (Self::ILLEGAL_MOVE_KINDS[0], square)).collect()
     }
 }

@@ -7,20 +7,22 @@ use std::time::Duration;
 use rand::seq::IteratorRandom;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio_util::sync::CancellationToken;
-use turnwire_arena::web::{Page, Room};
-use turnwire_arena::{Entrant, Match, Store, Terms, Venue, check};
+use turnwire_competition::Match;
 use turnwire_core::testing::messages;
 use turnwire_core::{
-    Answer, Audit, Catalog, Effort, Entry, Game, Outcome, Position, Question, Random, Shadow,
-    seeded,
+    Answer, Audit, Catalog, CatalogEntry, Game, Outcome, Position, Question, Random, ReplayAudit,
+    SearchLimits, seeded,
 };
-use turnwire_gateway::layers::{Policy, never_forfeit};
-use turnwire_gateway::{
-    Address, Gateway, Lifecycle, Limits, Manner, Metrics, Pool, Watch, bind, dial,
-};
-use turnwire_host::{Host, Thinker};
+use turnwire_gateway::layers::{FailurePolicy, with_failover};
+use turnwire_gateway::{Gateway, Lifecycle, Metrics, Pool, Watch};
+use turnwire_page::{GameHandlers, Page};
 use turnwire_proto::Rpc;
+use turnwire_referee::{Entrant, GameSettings, RunContext, check};
+use turnwire_scheduler::ScheduledEngine;
+use turnwire_store::Store;
+use turnwire_strategy::StrategyHandler;
 use turnwire_tictactoe::{Board, TicTacToe, routes};
+use turnwire_wire::{Address, ConnectionLimits, PlayerOptions, bind, dial};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -33,43 +35,45 @@ turnwire_core::game_suite!(TicTacToe, any_square, games_survive_the_wire damaged
     games_end_despite_ejections scripts_are_fair our_referee_passes_the_audit games_can_be_played_by_pointing);
 
 fn catalog() -> Catalog<TicTacToe> {
-    let last = |board: &Board, _: &Effort<'_>| board.free().last().unwrap();
-    let random =
-        |board: &Board, effort: &Effort<'_>| any_square(board, &mut seeded(effort.budget.seed));
+    let last = |board: &Board, _: &SearchLimits<'_>| board.free().last().unwrap();
+    let random = |board: &Board, limits: &SearchLimits<'_>| {
+        any_square(board, &mut seeded(limits.budget.seed))
+    };
     Catalog {
         default: "last",
-        entries: vec![Entry::new("last", last), Entry::new("random", random)],
+        entries: vec![CatalogEntry::new("last", last), CatalogEntry::new("random", random)],
     }
 }
 
 /// The engine `last` as a gRPC strategy, behind a gateway with no fallback, as a legacy player.
-async fn behind_a_gateway(venue: &Venue) -> Entrant<TicTacToe> {
+async fn behind_a_gateway(context: &RunContext) -> Entrant<TicTacToe> {
     let strategy = bind(&Address::port(0)).await.unwrap();
     let metrics = Metrics::default().of(TicTacToe::NAME);
     let pool = Pool::new(vec![strategy.local_addr().unwrap().into()], &metrics);
-    let host = Host {
-        thinker: Thinker::new(catalog().engine("last").unwrap(), 1),
+    let host = StrategyHandler {
+        engine: ScheduledEngine::new(catalog().engine("last").unwrap(), 1),
         name: "Last".to_owned(),
         default_time: TicTacToe::MOVE_TIME,
         longest_time: TicTacToe::MOVE_TIME,
     };
-    tokio::spawn(turnwire_host::serve(
+    tokio::spawn(turnwire_strategy::serve(
         strategy,
         routes(host),
-        TicTacToe::CONTRACT,
+        TicTacToe::PROTO_FILE,
         std::future::pending(),
     ));
 
-    let (policy, watch) = (Policy { deadline: Some(PATIENCE), fallback: false }, Watch::default());
+    let (policy, watch) =
+        (FailurePolicy { deadline: Some(PATIENCE), fallback: false }, Watch::default());
     let gateway = Gateway::<TicTacToe> {
-        player: never_forfeit(pool, policy, &metrics, &watch),
-        manner: Manner {
+        player: with_failover(pool, policy, &metrics, &watch),
+        options: PlayerOptions {
             move_time: TicTacToe::MOVE_TIME,
             name: None,
             seat: 0,
             form: Default::default(),
         },
-        limits: Limits::default(),
+        limits: ConnectionLimits::default(),
         metrics,
         watch,
         lifecycle: Lifecycle::new(16),
@@ -78,32 +82,31 @@ async fn behind_a_gateway(venue: &Venue) -> Entrant<TicTacToe> {
     let wire = bind(&Address::port(0)).await.unwrap();
     let spec = format!("tcp://{}", wire.local_addr().unwrap()).parse().unwrap();
     Arc::new(gateway).listen(wire);
-    Entrant::new(&spec, &catalog(), venue).await.unwrap()
+    Entrant::new(&spec, &catalog(), context).await.unwrap()
 }
 
-fn venue() -> Venue {
-    let terms = Terms {
+fn context() -> RunContext {
+    let settings = GameSettings {
         reply_limit: Some(PATIENCE),
         startup: PATIENCE,
         nodes: None,
-        threads: 1,
         opening: None,
         logs: None,
         keeps_messages: true,
         form: Default::default(),
     };
-    Venue::new(terms, CancellationToken::new())
+    RunContext::new(settings, turnwire_scheduler::Scheduler::new(1, 1), CancellationToken::new())
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
-    let (venue, folder) = (venue(), tempfile::tempdir().unwrap());
+    let (context, folder) = (context(), tempfile::tempdir().unwrap());
     let path = folder.path().join("store");
     let mut store = Store::open(&path).unwrap();
-    let twin = Entrant::new(&"last".parse().unwrap(), &catalog(), &venue).await.unwrap();
-    let entrants = [behind_a_gateway(&venue).await, twin];
+    let twin = Entrant::new(&"last".parse().unwrap(), &catalog(), &context).await.unwrap();
+    let entrants = [behind_a_gateway(&context).await, twin];
     Match { games: 2, seed: 1, jobs: 1, sprt: None }
-        .play(&entrants, &venue, |_, record| store.add(record).map(drop))
+        .play(&entrants, &context, |_, record| store.add(record).map(drop))
         .unwrap();
     for number in [1, 2] {
         let record = store.game(number).unwrap().unwrap().record;
@@ -112,7 +115,7 @@ async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
     }
 
     let mut page = Page::new(&path).unwrap();
-    Room::new(catalog().ready()).add_to(&mut page);
+    GameHandlers::new(catalog().available_engines()).add_to(&mut page);
     let listener = bind(&Address::port(0)).await.unwrap();
     let address = listener.local_addr().unwrap().into();
     page.serve(listener).unwrap();
@@ -124,20 +127,24 @@ async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_gateway_passes_the_check() {
-    let venue = venue();
-    let (player, opponent) = (behind_a_gateway(&venue).await, catalog().engine("random").unwrap());
+    let context = context();
+    let (player, opponent) =
+        (behind_a_gateway(&context).await, catalog().engine("random").unwrap());
     let mut lines = Vec::new();
     let reporter = check::Reporter::new(|line| lines.push(line.to_owned()));
     let check = check::PlayerCheck { opponent, seat: None, games: 4, seed: 1 };
-    check.run(player, &venue, reporter).await.unwrap();
+    check.run(player, &context, reporter).await.unwrap();
     assert_eq!(lines.last().unwrap(), "5 ok, 0 with a warning, 0 wrong, 0 skipped", "{lines:?}");
 }
 
 #[test]
 fn the_audit_finds_a_board_that_does_not_follow() {
-    let (mut audit, greeting) = (Shadow::<TicTacToe>::default(), Question::Greet(()));
-    (0..2).for_each(|seat| audit.answered(seat, &greeting, &Answer::Name("x".to_owned())));
-    let problem = audit.asked(0, &Question::Choose(Board::new(&[4]).unwrap())).unwrap_err();
+    let (mut audit, greeting) = (ReplayAudit::<TicTacToe>::default(), Question::Greet(()));
+    (0..2).for_each(|seat| audit.record_answer(seat, &greeting, &Answer::Name("x".to_owned())));
+    let problem = audit
+        .check_question(0, &Question::Choose(Board::new(&[4]).unwrap()))
+        .unwrap_err()
+        .to_string();
     assert!(problem.ends_with("Next should be\n. . .\n. . .\n. . ."), "{problem}");
 }
 

@@ -4,16 +4,27 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use crate::{excerpt, explain_syntax};
+use crate::{excerpt, explain_syntax, normalize_keyword};
+
+/// Why a configuration file is not one JSON object.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ConfigSyntaxError {
+    /// The parser's message, with its likely cause.
+    #[error("{0}")]
+    NotAnObject(String),
+    /// Two keys differ only in how they are spelled.
+    #[error("the key {} is there twice", excerpt(.0))]
+    RepeatedKey(String),
+}
 
 /// A configuration file's values as trimmed text, by their keys in lower case. So `2` and `" 2 "`
 /// are the same value. Null is the empty text.
-pub fn read_config(text: &str) -> Result<BTreeMap<String, String>, String> {
-    let object: Map<String, Value> =
-        serde_json::from_str(text).map_err(|error| explain_syntax(text, error))?;
+pub fn read_config(text: &str) -> Result<BTreeMap<String, String>, ConfigSyntaxError> {
+    let object: Map<String, Value> = serde_json::from_str(text)
+        .map_err(|error| ConfigSyntaxError::NotAnObject(explain_syntax(text, error)))?;
     let mut values = BTreeMap::new();
     for (key, value) in object {
-        let key = key.trim().to_lowercase().replace('_', "-");
+        let key = normalize_keyword(&key);
         let value = match value {
             Value::Null => String::new(),
             Value::String(text) => text.trim().to_owned(),
@@ -21,7 +32,7 @@ pub fn read_config(text: &str) -> Result<BTreeMap<String, String>, String> {
             other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
         };
         if values.insert(key.clone(), value).is_some() {
-            return Err(format!("the key {} is there twice", excerpt(key)));
+            return Err(ConfigSyntaxError::RepeatedKey(key));
         }
     }
     Ok(values)
@@ -47,8 +58,11 @@ mod tests {
     #[test]
     fn an_ambiguous_or_malformed_file_names_the_cause() {
         assert!(
-            read_config(r#"{"IP": "a", "ip": "b"}"#).unwrap_err().contains("'ip' is there twice")
+            read_config(r#"{"IP": "a", "ip": "b"}"#)
+                .unwrap_err()
+                .to_string()
+                .contains("'ip' is there twice")
         );
-        assert!(read_config("{“port”: 1}").unwrap_err().contains("curly quotes"));
+        assert!(read_config("{“port”: 1}").unwrap_err().to_string().contains("curly quotes"));
     }
 }

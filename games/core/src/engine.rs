@@ -4,21 +4,26 @@ use crate::Game;
 
 /// Chooses moves. An engine blocks while it thinks, and keeps nothing between calls.
 pub trait Engine<G: Game>: Send + Sync {
-    /// A legal move for `situation`, however little `effort` allows.
-    fn choose(&self, situation: &G::Situation, effort: &Effort<'_>) -> G::Move;
+    /// A legal move for `situation`, however little `limits` allows.
+    fn choose(&self, situation: &G::Situation, limits: &SearchLimits<'_>) -> G::Move;
 
     /// Each seat's chance of winning after the legal move `chosen`, if this engine can tell.
-    fn chances(&self, _: &G::Situation, _chosen: &G::Move, _: &Effort<'_>) -> Option<Vec<f32>> {
+    fn chances(
+        &self,
+        _: &G::Situation,
+        _chosen: &G::Move,
+        _: &SearchLimits<'_>,
+    ) -> Option<Vec<f32>> {
         None
     }
 }
 
 impl<G: Game, F> Engine<G> for F
 where
-    F: Fn(&G::Situation, &Effort<'_>) -> G::Move + Send + Sync,
+    F: Fn(&G::Situation, &SearchLimits<'_>) -> G::Move + Send + Sync,
 {
-    fn choose(&self, situation: &G::Situation, effort: &Effort<'_>) -> G::Move {
-        self(situation, effort)
+    fn choose(&self, situation: &G::Situation, limits: &SearchLimits<'_>) -> G::Move {
+        self(situation, limits)
     }
 }
 
@@ -43,14 +48,14 @@ impl Budget {
 /// How the host of an engine ends a think early.
 pub trait Interrupt: Sync {
     /// Other calls need the thread: answer with the best move so far.
-    fn must_hurry(&self) -> bool;
+    fn should_answer_now(&self) -> bool;
     /// Nobody waits for the answer any more.
     fn is_cancelled(&self) -> bool;
 }
 
 /// A budget that is being spent.
 #[derive(Clone, Copy)]
-pub struct Effort<'a> {
+pub struct SearchLimits<'a> {
     /// The limits.
     pub budget: Budget,
     /// How many cores the engine may use.
@@ -61,17 +66,17 @@ pub struct Effort<'a> {
     pub interrupt: Option<&'a dyn Interrupt>,
 }
 
-impl Effort<'_> {
+impl SearchLimits<'_> {
     /// Starts to spend `budget` now, on one thread.
     pub fn new(budget: Budget) -> Self {
         Self { budget, threads: 1, started: Instant::now(), interrupt: None }
     }
 
     /// Whether an engine that has searched `nodes` positions should answer now.
-    pub fn is_spent(&self, nodes: u64) -> bool {
+    pub fn should_stop(&self, nodes: u64) -> bool {
         self.budget.nodes.is_some_and(|limit| nodes >= limit)
             || self.started.elapsed() >= self.budget.time
-            || self.interrupt.is_some_and(|host| host.is_cancelled() || host.must_hurry())
+            || self.interrupt.is_some_and(|host| host.is_cancelled() || host.should_answer_now())
     }
 
     /// Whether even an engine that owes an exact answer should give up.

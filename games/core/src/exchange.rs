@@ -13,8 +13,8 @@ pub enum Question<G: Game> {
     Greet(G::Greeting),
     /// It is the player's turn. The answer is a move.
     Choose(G::Situation),
-    /// Something happened. The answer is [`Answer::Noted`].
-    Tell(G::News),
+    /// Something happened. The answer is [`Answer::Acknowledged`].
+    Notify(G::Notification),
 }
 
 /// What a player replies.
@@ -25,7 +25,7 @@ pub enum Answer<G: Game> {
     /// The player's turn.
     Move(G::Move),
     /// The news has arrived.
-    Noted,
+    Acknowledged,
 }
 
 impl<G: Game> Question<G> {
@@ -43,7 +43,7 @@ impl<G: Game> Question<G> {
         match self {
             Self::Greet(_) => Answer::Name(name.to_owned()),
             Self::Choose(situation) => Answer::Move(choose(situation)),
-            Self::Tell(_) => Answer::Noted,
+            Self::Notify(_) => Answer::Acknowledged,
         }
     }
 
@@ -51,7 +51,7 @@ impl<G: Game> Question<G> {
     pub fn judge(&self, answer: &Answer<G>) -> Verdict {
         match (self, answer) {
             (Self::Choose(situation), Answer::Move(chosen)) => G::judge(situation, chosen),
-            (Self::Greet(_), Answer::Name(_)) | (Self::Tell(_), Answer::Noted) => Ok(None),
+            (Self::Greet(_), Answer::Name(_)) | (Self::Notify(_), Answer::Acknowledged) => Ok(None),
             _ => Err(Illegal::out_of_order()),
         }
     }
@@ -62,7 +62,7 @@ impl<G: Game> fmt::Display for Question<G> {
         match self {
             Self::Greet(_) => f.write_str("a game begins"),
             Self::Choose(situation) => situation.fmt(f),
-            Self::Tell(news) => news.fmt(f),
+            Self::Notify(news) => news.fmt(f),
         }
     }
 }
@@ -72,7 +72,7 @@ impl<G: Game> fmt::Display for Answer<G> {
         match self {
             Self::Name(name) => write!(f, "the name {}", excerpt(name)),
             Self::Move(chosen) => chosen.fmt(f),
-            Self::Noted => f.write_str("noted"),
+            Self::Acknowledged => f.write_str("noted"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Wire, excerpt};
+use crate::{UnexpectedValue, Wire};
 
 /// How the tokens of a message are spaced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,14 +63,14 @@ impl FormSetting {
 }
 
 impl FromStr for FormSetting {
-    type Err = String;
+    type Err = UnexpectedValue;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, UnexpectedValue> {
         match text.trim().to_lowercase().as_str() {
             "auto" => Ok(Self::Auto),
             "spaced" => Ok(Self::Fixed(Form::Spaced)),
             "compact" => Ok(Self::Fixed(Form::Compact)),
-            _ => Err(format!("expected auto, spaced or compact, found {}", excerpt(text))),
+            _ => Err(UnexpectedValue::new("auto, spaced or compact", text)),
         }
     }
 }

@@ -1,8 +1,6 @@
 use std::fmt::{Debug, Display};
 use std::time::Duration;
 
-use crate::Table;
-
 /// The rules of one game, and the kinds of question that its players are asked.
 pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// The name in commands, flags and metrics.
@@ -19,11 +17,9 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// All that is needed to choose a move. It displays as a board.
     type Situation: Clone + Debug + Display + PartialEq + Send + Sync;
     /// Something that a player is told, and has no say in.
-    type News: Clone + Debug + Display + PartialEq + Send + Sync;
+    type Notification: Clone + Debug + Display + PartialEq + Send + Sync;
     /// A player's whole turn.
     type Move: Clone + Debug + Display + PartialEq + Send + Sync;
-    /// The referee's state of one game.
-    type Table: Table<Self>;
 
     /// Whether `chosen` may be played in `situation`.
     fn judge(situation: &Self::Situation, chosen: &Self::Move) -> Verdict;

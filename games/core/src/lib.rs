@@ -5,38 +5,44 @@
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
+mod alternating_turns;
 mod catalog;
+mod checkable;
 mod config;
 mod engine;
-mod exam;
 mod exchange;
 mod form;
 mod game;
-mod lines;
+mod game_state;
+mod input;
+mod line_framer;
 mod picture;
 mod player;
+mod replay_audit;
 mod seed;
-mod shadow;
-mod table;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod text;
-mod turns;
 mod wire;
 
-pub use catalog::{Catalog, Entry};
-pub use config::read_config;
-pub use engine::{Budget, Effort, Engine, Interrupt};
-pub use exam::{Audit, Exam, Script, ShowsRule};
+pub use alternating_turns::{AlternatingTurns, Position};
+pub use catalog::{Catalog, CatalogEntry, EngineError, NamedEngine};
+pub use checkable::{Audit, AuditError, Checkable, Script, ShowsRule};
+pub use config::{ConfigSyntaxError, read_config};
+pub use engine::{Budget, Engine, Interrupt, SearchLimits};
 pub use exchange::{Answer, Call, DEFAULT_NAME, GameId, Question};
 pub use form::{Form, FormSetting};
 pub use game::{Game, Illegal, Verdict};
-pub use lines::Lines;
-pub use picture::{Draft, Picture, Point, Scene, Spot, Sprite};
-pub use player::{Fault, Player};
+pub use game_state::{GameState, Opening, Outcome, Refereed};
+pub use input::{
+    NoHomeFolder, UnexpectedValue, expand_home, normalize_keyword, parse_duration, parse_limit,
+};
+pub use line_framer::LineFramer;
+pub use picture::{PartialMove, Picture, Point, Scene, Spot, Sprite};
+pub use player::{Fault, FaultKind, Player};
+pub use replay_audit::ReplayAudit;
 pub use seed::{Random, derive_seed, seeded};
-pub use shadow::Shadow;
-pub use table::{Opening, Outcome, Table};
-pub use text::{BYTE_ORDER_MARK, excerpt, explain_syntax, printable, read_text};
-pub use turns::{Position, Turns};
-pub use wire::{Dialler, Framer, Phase, ProtocolError, Scan, Session, Wire, as_kept, unframed};
+pub use text::{BYTE_ORDER_MARK, NotText, excerpt, explain_syntax, printable, read_text};
+pub use wire::{
+    Dialler, Framer, Phase, ProtocolError, Scan, Session, Wire, message_text, unframed,
+};

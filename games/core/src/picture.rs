@@ -16,7 +16,10 @@ pub trait Picture: Wire {
 
     /// How far a move has come when its player has pointed at `picks`, which are places in
     /// [`Self::spots`]. `None` if one of them was not on offer.
-    fn draft(situation: &Self::Situation, picks: &[usize]) -> Option<Draft<Self::Move>>;
+    fn partial_move(
+        situation: &Self::Situation,
+        picks: &[usize],
+    ) -> Option<PartialMove<Self::Move>>;
 }
 
 /// Across and down, in the units of the backdrop.
@@ -60,7 +63,7 @@ pub struct Scene {
 
 /// A move that a person is making.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Draft<M> {
+pub enum PartialMove<M> {
     /// It needs another pick.
     Open {
         /// The board so far.
@@ -74,7 +77,7 @@ pub enum Draft<M> {
     Done(M),
 }
 
-impl<M> Draft<M> {
+impl<M> PartialMove<M> {
     /// The draft of a game that can list its moves, each with the spots that make it.
     pub fn among(
         moves: impl IntoIterator<Item = (Vec<usize>, M)>,

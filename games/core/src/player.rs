@@ -1,5 +1,9 @@
+use std::fmt;
+use std::str::FromStr;
 use std::time::Duration;
 
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
 use tower::{Service, ServiceExt};
 
 use crate::{Answer, Call, Game};
@@ -53,22 +57,54 @@ pub enum Fault {
 
 impl Fault {
     /// Whether the player was not there to answer, so that asking again later may succeed.
-    pub fn is_absence(&self) -> bool {
+    pub fn is_unavailable(&self) -> bool {
         matches!(self, Self::Unreachable(_) | Self::Disconnected(_))
     }
 
-    /// One word for the kind of fault, for counts and labels.
-    pub fn kind(&self) -> &'static str {
+    /// Its kind, without the details.
+    pub fn kind(&self) -> FaultKind {
         match self {
-            Self::Unreachable(_) => "unreachable",
-            Self::NoShow(_) => "no-show",
-            Self::Disconnected(_) => "disconnected",
-            Self::Late(_) => "late",
-            Self::Unreadable(_) => "unreadable",
-            Self::Flood(_) => "flood",
-            Self::Illegal(_) => "illegal",
-            Self::Failed(_) => "failed",
-            Self::Resigned => "resigned",
+            Self::Unreachable(_) => FaultKind::Unreachable,
+            Self::NoShow(_) => FaultKind::NoShow,
+            Self::Disconnected(_) => FaultKind::Disconnected,
+            Self::Late(_) => FaultKind::Late,
+            Self::Unreadable(_) => FaultKind::Unreadable,
+            Self::Flood(_) => FaultKind::Flood,
+            Self::Illegal(_) => FaultKind::Illegal,
+            Self::Failed(_) => FaultKind::Failed,
+            Self::Resigned => FaultKind::Resigned,
         }
+    }
+}
+
+/// The kind of a [`Fault`], for counts and labels. Its names are stored, so they never change.
+///
+/// The variants are in alphabetical order, which is the order of the counts in reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs, reason = "`Fault` documents each kind")]
+pub enum FaultKind {
+    Disconnected,
+    Failed,
+    Flood,
+    Illegal,
+    Late,
+    NoShow,
+    Resigned,
+    Unreachable,
+    Unreadable,
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl FromStr for FaultKind {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(name.into_deserializer())
     }
 }

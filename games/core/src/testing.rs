@@ -8,8 +8,8 @@ use rand::seq::IndexedRandom;
 use serde_json::Value;
 
 use crate::{
-    Answer, Audit, Dialler, Draft, Exam, Framer, Opening, Picture, ProtocolError, Question, Random,
-    Scan, Scene, Session, Table, Wire, seeded,
+    Answer, Audit, Checkable, Dialler, Framer, GameState, Opening, PartialMove, Picture,
+    ProtocolError, Question, Random, Scan, Scene, Session, Wire, seeded,
 };
 
 /// Settings for a property test that gives the same cases on every run.
@@ -55,7 +55,7 @@ pub fn hear<G: Wire>(stream: impl AsRef<[u8]>) -> Result<Vec<Question<G>>, Proto
     let mut session = G::Session::new(Dialler::Administrator, 0);
     messages::<G>(stream.as_ref(), usize::MAX)?
         .iter()
-        .map(|message| session.hear(message))
+        .map(|message| session.read_question(message))
         .collect()
 }
 
@@ -64,14 +64,14 @@ pub fn survive<G: Wire>(stream: &[u8]) {
     let Ok(found) = messages::<G>(stream, usize::MAX) else { return };
     assert_eq!(messages::<G>(stream, 3).as_ref(), Ok(&found), "splitting the stream changed it");
     let mut session = G::Session::new(Dialler::Player, 0);
-    let mut asked: Vec<_> = session.unasked().into_iter().collect();
+    let mut asked: Vec<_> = session.implicit_question().into_iter().collect();
     for message in &found {
         for question in asked.iter().rev().take(3) {
             if let Ok(answer) = G::read_answer(question, message) {
                 _ = question.judge(&answer);
             }
         }
-        match session.hear(message) {
+        match session.read_question(message) {
             Ok(question) => {
                 assert_eq!(question.judge(&question.fallback()), Ok(None), "{question}");
                 asked.push(question);
@@ -84,7 +84,7 @@ pub fn survive<G: Wire>(stream: &[u8]) {
 /// Plays one game, with every question and answer printed, split, and read back at the other end.
 /// Returns all that the first seat sent and received.
 fn play_over_the_wire<G: Wire>(seed: u64, piece: usize, choose: Chooser<G>) -> Vec<u8> {
-    let mut table = G::Table::new(
+    let mut table = G::GameState::new(
         seed,
         if seed.is_multiple_of(2) { Opening::Standard } else { Opening::Varied },
     );
@@ -95,8 +95,8 @@ fn play_over_the_wire<G: Wire>(seed: u64, piece: usize, choose: Chooser<G>) -> V
         let (mut sent, mut reply) = (Vec::new(), Vec::new());
         G::write_question(&question, &mut sent);
         let heard = match messages::<G>(&sent, piece).expect("our own framing").as_slice() {
-            [] => sessions[seat].unasked(),
-            [message] => Some(sessions[seat].hear(message).expect("our own message")),
+            [] => sessions[seat].implicit_question(),
+            [message] => Some(sessions[seat].read_question(message).expect("our own message")),
             _ => None,
         };
         assert_eq!(heard.as_ref(), Some(&question));
@@ -107,7 +107,9 @@ fn play_over_the_wire<G: Wire>(seed: u64, piece: usize, choose: Chooser<G>) -> V
         G::write_answer(&question, &answer, &mut reply);
         match messages::<G>(&reply, piece).expect("our own framing").as_slice() {
             [message] => assert_eq!(G::read_answer(&question, message).as_ref(), Ok(&answer)),
-            none => assert!(none.is_empty() && answer == Answer::Noted && !G::ACKNOWLEDGES_NEWS),
+            none => assert!(
+                none.is_empty() && answer == Answer::Acknowledged && !G::ACKNOWLEDGES_NOTIFICATIONS
+            ),
         }
         assert_eq!(table.accept(&answer), Ok(None), "{answer} in\n{question}");
         if seat == 0 {
@@ -154,7 +156,8 @@ pub fn damaged_messages_never_panic<G: Wire>(choose: Chooser<G>) {
 pub fn games_end_despite_ejections<G: Wire>(choose: Chooser<G>) {
     let run =
         TestRunner::new(seeded_cases(64)).run(&(any::<u64>(), 1..30_usize), |(seed, every)| {
-            let (mut table, mut random) = (G::Table::new(seed, Opening::Standard), seeded(seed));
+            let (mut table, mut random) =
+                (G::GameState::new(seed, Opening::Standard), seeded(seed));
             for asked in 1..10_000 {
                 let Some((_, question)) = table.pending() else { break };
                 if asked % every == 0 {
@@ -174,7 +177,7 @@ pub fn games_end_despite_ejections<G: Wire>(choose: Chooser<G>) {
 /// Players who never vary play a different game for nearly every seed.
 pub fn varied_games_differ<G: Wire>(_: Chooser<G>) {
     let course = |seed| {
-        let mut table = G::Table::new(seed, Opening::Varied);
+        let mut table = G::GameState::new(seed, Opening::Varied);
         let asked = std::iter::from_fn(|| {
             let (_, question) = table.pending()?;
             table.accept(&question.fallback()).expect("the fallback is legal");
@@ -187,14 +190,14 @@ pub fn varied_games_differ<G: Wire>(_: Chooser<G>) {
 }
 
 /// Every script keeps the order of messages, and can be answered.
-pub fn scripts_are_fair<G: Exam>(_: Chooser<G>) {
+pub fn scripts_are_fair<G: Checkable>(_: Chooser<G>) {
     for script in G::scripts().into_iter().chain((0..G::SEATS.len()).flat_map(G::history_probe)) {
         let mut session = G::Session::new(Dialler::Administrator, script.seat);
         for question in &script.questions {
             let mut sent = Vec::new();
             G::write_question(question, &mut sent);
             for message in messages::<G>(&sent, usize::MAX).expect("our own framing") {
-                assert!(session.hear(&message).is_ok(), "{}", script.name);
+                assert!(session.read_question(&message).is_ok(), "{}", script.name);
             }
             assert_eq!(question.judge(&question.fallback()), Ok(None), "{}", script.name);
         }
@@ -202,7 +205,7 @@ pub fn scripts_are_fair<G: Exam>(_: Chooser<G>) {
 }
 
 /// Each rule that a set-up position tests can also be shown by a legal move in that position.
-pub fn set_up_positions_show_their_rules<G: Exam>(choose: Chooser<G>) {
+pub fn set_up_positions_show_their_rules<G: Checkable>(choose: Chooser<G>) {
     for script in G::scripts() {
         let Some(shows_rule) = script.shown_by else { continue };
         let is_shown = script.questions.iter().any(|question| {
@@ -214,17 +217,17 @@ pub fn set_up_positions_show_their_rules<G: Exam>(choose: Chooser<G>) {
 }
 
 /// Our own referee passes the audit, and its games give a chance to make every kind of mistake.
-pub fn our_referee_passes_the_audit<G: Exam>(choose: Chooser<G>) {
-    let mut unmade = G::MISTAKES.to_vec();
+pub fn our_referee_passes_the_audit<G: Checkable>(choose: Chooser<G>) {
+    let mut unmade = G::ILLEGAL_MOVE_KINDS.to_vec();
     for seed in 0..20 {
-        let mut table = G::Table::new(seed, Opening::Standard);
+        let mut table = G::GameState::new(seed, Opening::Standard);
         let mut audit = G::Audit::default();
         let mut random = seeded(seed);
         while let Some((seat, question)) = table.pending() {
-            assert_eq!(audit.asked(seat, &question), Ok(()));
+            assert_eq!(audit.check_question(seat, &question), Ok(()));
             let answer = question.answer_with(G::SEATS[seat], |situation| {
                 for (kind, mistake) in
-                    if unmade.is_empty() { Vec::new() } else { G::mistakes(situation) }
+                    if unmade.is_empty() { Vec::new() } else { G::illegal_moves(situation) }
                 {
                     assert!(
                         G::judge(situation, &mistake).is_err(),
@@ -234,7 +237,7 @@ pub fn our_referee_passes_the_audit<G: Exam>(choose: Chooser<G>) {
                 }
                 choose(situation, &mut random)
             });
-            audit.answered(seat, &question, &answer);
+            audit.record_answer(seat, &question, &answer);
             table.accept(&answer).expect("a legal move");
         }
         assert!(audit.is_over());
@@ -252,14 +255,14 @@ pub fn games_can_be_played_by_pointing<G: Picture>(_: Chooser<G>) {
     };
     assert!(G::SEATS.iter().all(|seat| backdrop.contains(&format!(r#"id="seat-{seat}""#))));
     for seed in 0..4 {
-        let (mut table, mut random) = (G::Table::new(seed, Opening::Standard), seeded(seed));
+        let (mut table, mut random) = (G::GameState::new(seed, Opening::Standard), seeded(seed));
         while let Some((seat, question)) = table.pending() {
             let answer = question.answer_with("x", |situation| {
                 let mut picks = Vec::new();
                 loop {
-                    match G::draft(situation, &picks).expect("each pick was on offer") {
-                        Draft::Done(chosen) => return chosen,
-                        Draft::Open { scene, options, .. } => {
+                    match G::partial_move(situation, &picks).expect("each pick was on offer") {
+                        PartialMove::Done(chosen) => return chosen,
+                        PartialMove::Open { scene, options, .. } => {
                             assert_drawn(&scene);
                             assert!(
                                 scene.mover == Some(seat)
@@ -267,7 +270,7 @@ pub fn games_can_be_played_by_pointing<G: Picture>(_: Chooser<G>) {
                             );
                             let stray = (0..=spots).find(|spot| !options.contains(spot));
                             assert_eq!(
-                                G::draft(situation, &[&picks, stray.as_slice()].concat()),
+                                G::partial_move(situation, &[&picks, stray.as_slice()].concat()),
                                 None
                             );
                             picks.push(*options.choose(&mut random).expect("an option"));

@@ -28,15 +28,19 @@ pub fn excerpt(found: impl AsRef<[u8]>) -> String {
     }
 }
 
+/// Some bytes are not text in an encoding that we read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the file is not text in UTF-8, nor in UTF-16 with a byte-order mark; save it as UTF-8")]
+pub struct NotText;
+
 /// The text of a file as editors save it: UTF-8, or what its byte-order mark says.
-pub fn read_text(bytes: &[u8]) -> Result<String, String> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err(
-            "the file is not text in UTF-8, nor in UTF-16 with a byte-order mark; save it as UTF-8"
-                .to_owned(),
-        ),
+pub fn read_text(bytes: &[u8]) -> Result<String, NotText> {
+    let (text, _encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // UTF-16 with no byte-order mark decodes as UTF-8 that is full of NULs.
+    if is_malformed || text.contains('\0') {
+        return Err(NotText);
     }
+    Ok(text.into_owned())
 }
 
 /// A parser's `error` about `text`, with its likely cause if a word processor has changed the text.

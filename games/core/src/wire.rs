@@ -1,16 +1,16 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use crate::{Answer, Form, Game, Question};
+use crate::{Answer, Form, Game, Question, Refereed};
 
 /// A game's legacy protocol: how its questions and answers look as bytes, and in what order.
-pub trait Wire: Game {
+pub trait Wire: Refereed {
     /// The course's port for each seat.
     const PORTS: &'static [u16];
     /// Whether a message tells a player its seat. If none does, the port that it dials decides.
     const TELLS_SEAT: bool = true;
-    /// Whether [`Question::Tell`] gets a reply on the wire.
-    const ACKNOWLEDGES_NEWS: bool = true;
+    /// Whether [`Question::Notify`] gets a reply on the wire.
+    const ACKNOWLEDGES_NOTIFICATIONS: bool = true;
     /// Whether its messages have both [`Form`]s. They are written spaced.
     const HAS_FORMS: bool = false;
     /// The course's file that tells a program its administrator's address.
@@ -91,7 +91,7 @@ pub fn unframed<G: Wire>(bytes: &[u8]) -> &[u8] {
 }
 
 /// A message as text to keep and show. A flood is cut at 8 KiB, which is more than any real one.
-pub fn as_kept(message: &[u8]) -> String {
+pub fn message_text(message: &[u8]) -> String {
     String::from_utf8_lossy(&message[..message.len().min(8 * 1024)]).into_owned()
 }
 
@@ -100,22 +100,22 @@ pub trait Session<G: Game>: Send {
     /// A new connection. `seat` counts only where no message tells it.
     fn new(dialler: Dialler, seat: usize) -> Self;
 
-    /// The question that a player answers unasked, as soon as it has connected.
-    fn unasked(&self) -> Option<Question<G>> {
+    /// The question that a player answers implicit_question, as soon as it has connected.
+    fn implicit_question(&self) -> Option<Question<G>> {
         None
     }
 
     /// Reads the administrator's next message, and checks that it may come now.
-    fn hear(&mut self, message: &[u8]) -> Result<Question<G>, ProtocolError>;
+    fn read_question(&mut self, message: &[u8]) -> Result<Question<G>, ProtocolError>;
 
     /// Learns of the move that the player made.
-    fn moved(&mut self, _situation: &G::Situation, _chosen: &G::Move) {}
+    fn record_move(&mut self, _situation: &G::Situation, _chosen: &G::Move) {}
 
     /// How far the game has come.
     fn phase(&self) -> Phase;
 
     /// What is wrong, if anything, with the administrator hanging up now.
-    fn hung_up(&self) -> Result<(), ProtocolError> {
+    fn check_disconnect(&self) -> Result<(), ProtocolError> {
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-use turnwire_core::{Answer, Question};
+use turnwire_core::{Answer, AuditError, Question};
 
 use crate::{Board, Color, Dice, DoublesPenalty, Parcheesi, Situation};
 
@@ -15,23 +15,28 @@ pub struct Audit {
 }
 
 impl Audit {
-    fn check_turn(&self, color: Color) -> Result<(), String> {
+    fn check_turn(&self, color: Color) -> Result<(), AuditError> {
         match (self.winner, self.next) {
-            (Some(winner), _) => Err(format!("{color} is asked to roll, but {winner} has won")),
-            _ if self.ejected[color as usize] => {
-                Err(format!("{color} is asked to roll, but it should have been ejected"))
+            (Some(winner), _) => {
+                Err(AuditError(format!("{color} is asked to roll, but {winner} has won")))
             }
-            (_, Some(next)) if next != color && self.doubles > 0 => {
-                Err(format!("{color} is asked to roll, but {next}'s double earns another"))
-            }
-            (_, Some(next)) if next != color => Err(format!(
+            _ if self.ejected[color as usize] => Err(AuditError(format!(
+                "{color} is asked to roll, but it should have been ejected"
+            ))),
+            (_, Some(next)) if next != color && self.doubles > 0 => Err(AuditError(format!(
+                "{color} is asked to roll, but {next}'s double earns another"
+            ))),
+            (_, Some(next)) if next != color => Err(AuditError(format!(
                 "{color} is asked to roll, but it is {next}'s turn. A player with no move is asked too"
-            )),
+            ))),
             _ => Ok(()),
         }
     }
 
-    fn check_roll(&self, &Situation { board, color, dice, .. }: &Situation) -> Result<(), String> {
+    fn check_roll(
+        &self,
+        &Situation { board, color, dice, .. }: &Situation,
+    ) -> Result<(), AuditError> {
         let expected = self.board.unwrap_or(Board::OPENING);
         let sorted = |dice: Dice| {
             let mut faces = dice.faces().to_vec();
@@ -39,15 +44,17 @@ impl Audit {
             faces
         };
         if board != expected {
-            Err(format!("the board does not follow from the last move. It should be\n{expected}"))
+            Err(AuditError(format!(
+                "the board does not follow from the last move. It should be\n{expected}"
+            )))
         } else if (0..36)
             .all(|roll| sorted(Dice::rolled(roll, board.all_entered(color))) != sorted(dice))
         {
-            Err(format!(
+            Err(AuditError(format!(
                 "no roll gives {color} the dice {dice}: a double has its undersides exactly when no pawn is at start"
-            ))
+            )))
         } else if dice.is_double() && self.doubles == 2 {
-            Err(format!("{color}'s third double in a row should be doubles-penalty"))
+            Err(AuditError(format!("{color}'s third double in a row should be doubles-penalty")))
         } else {
             Ok(())
         }
@@ -64,23 +71,32 @@ impl Audit {
 }
 
 impl turnwire_core::Audit<Parcheesi> for Audit {
-    fn asked(&mut self, _: usize, question: &Question<Parcheesi>) -> Result<(), String> {
+    fn check_question(
+        &mut self,
+        _: usize,
+        question: &Question<Parcheesi>,
+    ) -> Result<(), AuditError> {
         match question {
             Question::Greet(_) => Ok(()),
             Question::Choose(situation) => {
                 self.check_turn(situation.color).and_then(|()| self.check_roll(situation))
             }
-            &Question::Tell(DoublesPenalty(color)) => match self.check_turn(color) {
-                Ok(()) if self.doubles < 2 => Err(format!(
+            &Question::Notify(DoublesPenalty(color)) => match self.check_turn(color) {
+                Ok(()) if self.doubles < 2 => Err(AuditError(format!(
                     "{color} is punished after {} doubles, and not at its third",
                     self.doubles
-                )),
+                ))),
                 checked => checked,
             },
         }
     }
 
-    fn answered(&mut self, _: usize, question: &Question<Parcheesi>, answer: &Answer<Parcheesi>) {
+    fn record_answer(
+        &mut self,
+        _: usize,
+        question: &Question<Parcheesi>,
+        answer: &Answer<Parcheesi>,
+    ) {
         match (question, answer) {
             (&Question::Choose(situation @ Situation { color, .. }), Answer::Move(turn)) => {
                 match situation.play(turn) {
@@ -96,7 +112,7 @@ impl turnwire_core::Audit<Parcheesi> for Audit {
                     }
                 }
             }
-            (&Question::Tell(DoublesPenalty(color)), _) => {
+            (&Question::Notify(DoublesPenalty(color)), _) => {
                 self.pass_turn(color, self.board.unwrap_or(Board::OPENING).after_penalty(color))
             }
             _ => {}

@@ -1,10 +1,12 @@
 use std::fmt;
 use std::time::Duration;
 
-use turnwire_core::{Answer, Dialler, Form, Game, Illegal, ProtocolError, Question, Verdict, Wire};
+use turnwire_core::{
+    Answer, Dialler, Form, Game, Illegal, ProtocolError, Question, Refereed, Verdict, Wire,
+};
 
 use crate::pawn::COLOR_NAMES;
-use crate::{Color, Situation, Turn, exam, session, table, xml};
+use crate::{Color, Situation, Turn, exam, game_state, session, xml};
 
 /// Parcheesi as a [`Game`], and its XML lines as a [`Wire`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +29,8 @@ impl Game for Parcheesi {
 
     type Greeting = Color;
     type Situation = Situation;
-    type News = DoublesPenalty;
+    type Notification = DoublesPenalty;
     type Move = Turn;
-    type Table = table::Table;
 
     fn judge(situation: &Situation, turn: &Turn) -> Verdict {
         let played = situation.play(turn).map_err(Illegal::new)?;
@@ -82,4 +83,8 @@ impl Wire for Parcheesi {
     fn form_trial() -> Vec<Question<Self>> {
         exam::form_trial()
     }
+}
+
+impl Refereed for Parcheesi {
+    type GameState = game_state::GameState;
 }

@@ -37,6 +37,7 @@ mod board;
 mod dice;
 mod exam;
 mod game;
+mod game_state;
 mod generator;
 mod judge;
 mod notation;
@@ -46,7 +47,6 @@ mod place;
 mod progress;
 mod session;
 mod situation;
-mod table;
 mod turn;
 mod xml;
 

@@ -40,7 +40,7 @@ impl turnwire_core::Session<Parcheesi> for Session {
         Self::default()
     }
 
-    fn hear(&mut self, message: &[u8]) -> Result<Question<Parcheesi>, ProtocolError> {
+    fn read_question(&mut self, message: &[u8]) -> Result<Question<Parcheesi>, ProtocolError> {
         Ok(match xml::read_request(message)? {
             Request::StartGame(color) => {
                 *self = Self { color: Some(color), ..Self::default() };
@@ -59,13 +59,13 @@ impl turnwire_core::Session<Parcheesi> for Session {
             }
             Request::DoublesPenalty => {
                 self.doubles = 0;
-                Question::Tell(DoublesPenalty(self.color("doubles-penalty")?))
+                Question::Notify(DoublesPenalty(self.color("doubles-penalty")?))
             }
         })
     }
 
     /// No message announces the end, so our own win is the only one that we can see.
-    fn moved(&mut self, situation: &Situation, turn: &Turn) {
+    fn record_move(&mut self, situation: &Situation, turn: &Turn) {
         self.has_won =
             situation.play(turn).is_ok_and(|played| played.board.has_won(situation.color));
     }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use rand::RngExt;
 use turnwire_core::testing::seeded_cases;
-use turnwire_core::{Game, Opening, Question, Random, Table, game_suite, seeded};
+use turnwire_core::{Game, GameState, Opening, Question, Random, game_suite, seeded};
 use turnwire_parcheesi::{Board, Color, Dice, Generator, Move, Parcheesi, Pawn, Situation, Turn};
 
 fn any_turn(situation: &Situation, random: &mut Random) -> Turn {
@@ -13,7 +13,7 @@ fn any_turn(situation: &Situation, random: &mut Random) -> Turn {
 game_suite!(Parcheesi, any_turn);
 
 fn random_game(seed: u64) -> Vec<(usize, Question<Parcheesi>)> {
-    let mut table = <Parcheesi as Game>::Table::new(seed, Opening::Standard);
+    let mut table = <Parcheesi as turnwire_core::Refereed>::GameState::new(seed, Opening::Standard);
     let mut random = seeded(seed);
     let next = || {
         let (seat, question) = table.pending()?;
@@ -73,7 +73,7 @@ proptest! {
             prop_assert_eq!(*next_seat, if is_double { *seat } else { (seat + 1) % 4 });
             prop_assert_eq!(situation.dice.faces().len() == 4, is_double && situation.board.all_entered(situation.color));
             prop_assert!(!is_double || situation.earlier_doubles < 2);
-            prop_assert!(!matches!(next, Question::Tell(_)) || situation.earlier_doubles == 1);
+            prop_assert!(!matches!(next, Question::Notify(_)) || situation.earlier_doubles == 1);
         }
     }
 }

@@ -6,7 +6,7 @@ use turnwire_parcheesi::{Board, Color, Dice, DoublesPenalty, Parcheesi, Situatio
 
 const START: &str = "<start-game> green </start-game>\n";
 const GREET: Question<Parcheesi> = Question::Greet(Color::Green);
-const PENALTY: Question<Parcheesi> = Question::Tell(DoublesPenalty(Color::Green));
+const PENALTY: Question<Parcheesi> = Question::Notify(DoublesPenalty(Color::Green));
 
 fn choose(board: &str, faces: &[u8]) -> Question<Parcheesi> {
     Question::Choose(Situation::new(
@@ -67,7 +67,7 @@ fn the_specs_examples_print_back_byte_for_byte() {
 #[test]
 fn empty_elements_are_printed_in_full() {
     assert_eq!(printed(&PENALTY), "<doubles-penalty> </doubles-penalty>\n");
-    assert_eq!(printed_answer(&Answer::Noted), "<void> </void>\n");
+    assert_eq!(printed_answer(&Answer::Acknowledged), "<void> </void>\n");
     assert_eq!(printed_answer(&Answer::Move(Turn::default())), "<moves> </moves>\n");
 }
 
@@ -128,7 +128,7 @@ fn the_forms_of_xml_libraries_are_read() {
     assert_heard(&format!("\u{feff}<?xml version=\"1.0\"?>\r\n{text}"), opening.clone());
     assert_heard(&format!("<?xml version='1.0'?><!-- a > b -->{text}"), opening);
     assert_heard("<doubles-penalty/>", PENALTY);
-    assert_eq!(Parcheesi::read_answer(&PENALTY, b"<void/>"), Ok(Answer::Noted));
+    assert_eq!(Parcheesi::read_answer(&PENALTY, b"<void/>"), Ok(Answer::Acknowledged));
     assert_eq!(Parcheesi::read_answer(&midgame(), b"<moves/>"), Ok(Answer::Move(Turn::default())));
 }
 

@@ -1,10 +1,10 @@
-use turnwire_core::{Answer, Question, Shadow, Table, excerpt};
+use turnwire_core::{Answer, AuditError, GameState, Question, ReplayAudit, excerpt};
 
 use crate::{Color, Santorini, Situation};
 
 /// Follows an administrator with our own referee beside it.
 pub struct Audit {
-    shadow: Shadow<Santorini>,
+    shadow: ReplayAudit<Santorini>,
     /// What each connection registered as, and the connection of each colour.
     names: Vec<(usize, String)>,
     connections: [Option<usize>; 2],
@@ -14,7 +14,7 @@ pub struct Audit {
 impl Default for Audit {
     fn default() -> Self {
         // An administrator may have its players register in any order.
-        let mut shadow = Shadow::<Santorini>::default();
+        let mut shadow = ReplayAudit::<Santorini>::default();
         Color::ALL
             .into_iter()
             .for_each(|color| _ = shadow.0.accept(&Answer::Name(color.to_string())));
@@ -23,7 +23,11 @@ impl Default for Audit {
 }
 
 impl turnwire_core::Audit<Santorini> for Audit {
-    fn asked(&mut self, connection: usize, question: &Question<Santorini>) -> Result<(), String> {
+    fn check_question(
+        &mut self,
+        connection: usize,
+        question: &Question<Santorini>,
+    ) -> Result<(), AuditError> {
         match (question, self.shadow.0.pending()) {
             (Question::Greet(()), _) => Ok(()),
             // It may ask a player that has no play, in place of seeing that by itself.
@@ -32,23 +36,23 @@ impl turnwire_core::Audit<Santorini> for Audit {
             {
                 Ok(())
             }
-            (Question::Tell(over), Some((_, Question::Tell(ours)))) => {
+            (Question::Notify(over), Some((_, Question::Notify(ours)))) => {
                 let winner = self.connections[usize::from(ours.winner == Color::White.name())];
                 match self.names.iter().find(|&&(registered, _)| Some(registered) == winner) {
-                    Some((_, name)) if *name != over.winner => Err(format!(
+                    Some((_, name)) if *name != over.winner => Err(AuditError(format!(
                         "Game Over names {}, but {} has won, as {}",
                         excerpt(&over.winner),
                         ours.winner,
                         excerpt(name)
-                    )),
+                    ))),
                     _ => Ok(()),
                 }
             }
-            _ => self.shadow.asked(connection, question),
+            _ => self.shadow.check_question(connection, question),
         }
     }
 
-    fn answered(
+    fn record_answer(
         &mut self,
         connection: usize,
         question: &Question<Santorini>,
@@ -61,9 +65,9 @@ impl turnwire_core::Audit<Santorini> for Audit {
                 _,
             ) if self.shadow.0.outcome().is_none() => {
                 self.connections[*color as usize] = Some(connection);
-                self.shadow.answered(connection, question, answer);
+                self.shadow.record_answer(connection, question, answer);
             }
-            (Question::Tell(_), _) => self.told += 1,
+            (Question::Notify(_), _) => self.told += 1,
             _ => {}
         }
     }

@@ -1,4 +1,4 @@
-use turnwire_core::{Exam, Question, Script, ShowsRule};
+use turnwire_core::{Checkable, Question, Script, ShowsRule};
 
 use crate::{
     Board, Color, Direction, GameOver, IllegalMove, Move, Play, Santorini, Situation, Square,
@@ -93,7 +93,7 @@ fn script(
     let mut questions = vec![Question::Greet(())];
     questions.push(Question::Choose(Situation::Place { color, taken }));
     questions.extend(play.map(Question::Choose));
-    questions.push(Question::Tell(GameOver { winner: "nobody".to_owned() }));
+    questions.push(Question::Notify(GameOver { winner: "nobody".to_owned() }));
     Script { name, seat: color as usize, questions, shown_by: None }
 }
 
@@ -125,8 +125,8 @@ fn broken_rules(situation: &Situation) -> impl Iterator<Item = (Move, IllegalMov
     candidates.into_iter().filter_map(|chosen| Some((chosen, situation.judge(chosen).err()?)))
 }
 
-impl Exam for Santorini {
-    const MISTAKES: &'static [&'static str] = &[
+impl Checkable for Santorini {
+    const ILLEGAL_MOVE_KINDS: &'static [&'static str] = &[
         "placing on a square that is taken",
         "moving the opponent's worker",
         "going off the board",
@@ -181,7 +181,7 @@ impl Exam for Santorini {
         ))
     }
 
-    fn mistakes(situation: &Situation) -> Vec<(&'static str, Move)> {
+    fn illegal_moves(situation: &Situation) -> Vec<(&'static str, Move)> {
         let named = |(chosen, rule)| {
             let kind = match rule {
                 IllegalMove::Taken(_) => 0,
@@ -195,7 +195,7 @@ impl Exam for Santorini {
                 | IllegalMove::NotStuck(_)
                 | IllegalMove::WrongKind => return None,
             };
-            Some((Self::MISTAKES[kind], chosen))
+            Some((Self::ILLEGAL_MOVE_KINDS[kind], chosen))
         };
         broken_rules(situation).filter_map(named).collect()
     }

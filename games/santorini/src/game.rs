@@ -1,11 +1,11 @@
 use std::fmt;
 
 use turnwire_core::{
-    Answer, Dialler, Game, Illegal, ProtocolError, Question, Verdict, Wire, excerpt,
+    Answer, Dialler, Game, Illegal, ProtocolError, Question, Refereed, Verdict, Wire, excerpt,
 };
 
 use crate::worker::COLOR_NAMES;
-use crate::{Move, Situation, json, session, table};
+use crate::{Move, Situation, game_state, json, session};
 
 /// Santorini as a [`Game`], and its JSON values as a [`Wire`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +30,8 @@ impl Game for Santorini {
 
     type Greeting = ();
     type Situation = Situation;
-    type News = GameOver;
+    type Notification = GameOver;
     type Move = Move;
-    type Table = table::Table;
 
     fn judge(situation: &Situation, chosen: &Move) -> Verdict {
         situation.judge(*chosen).map(|()| None).map_err(Illegal::new)
@@ -73,4 +72,8 @@ impl Wire for Santorini {
     fn write_refusal(_: &str, out: &mut Vec<u8>) {
         json::write_answer(&Answer::Name(json::BROKEN.to_owned()), out);
     }
+}
+
+impl Refereed for Santorini {
+    type GameState = game_state::GameState;
 }

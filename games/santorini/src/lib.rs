@@ -39,6 +39,7 @@ mod audit;
 mod board;
 mod exam;
 mod game;
+mod game_state;
 mod json;
 mod judge;
 mod picture;
@@ -46,7 +47,6 @@ mod play;
 mod session;
 mod situation;
 mod square;
-mod table;
 mod worker;
 
 pub use board::{Board, ImpossibleBoard};

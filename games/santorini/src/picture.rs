@@ -1,4 +1,4 @@
-use turnwire_core::{Draft, Picture, Point, Question, Scene, Spot, Sprite};
+use turnwire_core::{PartialMove, Picture, Point, Question, Scene, Spot, Sprite};
 
 use crate::{Board, Color, Move, Play, Santorini, Situation, Square, Squares, Worker};
 
@@ -84,7 +84,7 @@ impl Picture for Santorini {
         Some(scene(situation, chosen.copied()))
     }
 
-    fn draft(situation: &Situation, picks: &[usize]) -> Option<Draft<Move>> {
+    fn partial_move(situation: &Situation, picks: &[usize]) -> Option<PartialMove<Move>> {
         let spots = |chosen: Move| {
             let squares = match (situation, chosen) {
                 (Situation::Play { board, .. }, Move::Play(play)) => route(board, play),
@@ -93,7 +93,7 @@ impl Picture for Santorini {
             };
             (squares.into_iter().map(Square::index).collect(), chosen)
         };
-        Draft::among(situation.moves().into_iter().map(spots), picks, || {
+        PartialMove::among(situation.moves().into_iter().map(spots), picks, || {
             let picked: Vec<Square> =
                 picks.iter().copied().filter_map(Square::from_index).collect();
             let (pieces, prompt) = match (*situation, picked.as_slice()) {

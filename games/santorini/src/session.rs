@@ -38,7 +38,7 @@ impl turnwire_core::Session<Santorini> for Session {
         Self { stage: Stage::Connected, dialler }
     }
 
-    fn hear(&mut self, message: &[u8]) -> Result<Question<Santorini>, ProtocolError> {
+    fn read_question(&mut self, message: &[u8]) -> Result<Question<Santorini>, ProtocolError> {
         let again = self.stage == Stage::Over && self.plays_again();
         let (stage, question) = match (json::read_request(message)?, self.stage) {
             (Request::Register, stage) if stage == Stage::Connected || again => {
@@ -51,7 +51,7 @@ impl turnwire_core::Session<Santorini> for Session {
                 (self.stage, Question::Choose(Situation::Play { color, board }))
             }
             (Request::GameOver(winner), Stage::Placed(_)) => {
-                (Stage::Over, Question::Tell(GameOver { winner }))
+                (Stage::Over, Question::Notify(GameOver { winner }))
             }
             (request, _) => {
                 return Err(ProtocolError(format!(
@@ -73,7 +73,7 @@ impl turnwire_core::Session<Santorini> for Session {
     }
 
     /// An administrator that dials us may be a test, and the course's tests stop anywhere.
-    fn hung_up(&self) -> Result<(), ProtocolError> {
+    fn check_disconnect(&self) -> Result<(), ProtocolError> {
         if self.dialler == Dialler::Player && self.phase() == Phase::Playing {
             return Err(ProtocolError::new(
                 "the administrator hung up in mid-game, before Game Over",

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rand::seq::IndexedRandom;
 use turnwire_core::testing::{hear, messages, seeded_cases};
 use turnwire_core::{
-    Answer, Dialler, Game, Opening, Phase, Question, Random, Session, Table, Wire, game_suite,
+    Answer, Dialler, Game, GameState, Opening, Phase, Question, Random, Session, Wire, game_suite,
 };
 use turnwire_santorini::{
     BROKEN, Board, Color, Direction, Move, Play, Santorini, Situation, Squares, Worker,
@@ -114,7 +114,7 @@ fn a_player_that_dialled_plays_again_after_game_over() {
         format!(r#"{0}["Game Over","x"]{0}["Game Over","x"]["Place","white",{EMPTY}]"#, placed());
     let mut session = <Santorini as Wire>::Session::new(Dialler::Player, 0);
     for message in messages::<Santorini>(stream.as_bytes(), 7).unwrap() {
-        session.hear(&message).unwrap();
+        session.read_question(&message).unwrap();
     }
 }
 
@@ -129,14 +129,15 @@ fn the_broken_string_is_no_name() {
 #[test]
 fn a_forfeit_leaves_the_other_connection_in_order_for_the_next_game() {
     for forfeit_at in 0..6 {
-        let mut table = <Santorini as Game>::Table::new(0, Opening::Standard);
+        let mut table =
+            <Santorini as turnwire_core::Refereed>::GameState::new(0, Opening::Standard);
         let mut sessions =
             [0, 1].map(|seat| <Santorini as Wire>::Session::new(Dialler::Player, seat));
         for asked in 0.. {
             let Some((seat, question)) = table.pending() else { break };
             let mut message = Vec::new();
             Santorini::write_question(&question, &mut message);
-            sessions[seat].hear(&message).unwrap();
+            sessions[seat].read_question(&message).unwrap();
             if asked == forfeit_at {
                 table.eject()
             } else {

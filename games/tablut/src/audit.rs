@@ -1,4 +1,4 @@
-use turnwire_core::{Answer, Question};
+use turnwire_core::{Answer, AuditError, Question};
 
 use crate::{History, Position, State, Tablut};
 
@@ -17,20 +17,24 @@ impl Default for Audit {
 }
 
 impl turnwire_core::Audit<Tablut> for Audit {
-    fn asked(&mut self, seat: usize, question: &Question<Tablut>) -> Result<(), String> {
+    fn check_question(
+        &mut self,
+        seat: usize,
+        question: &Question<Tablut>,
+    ) -> Result<(), AuditError> {
         let Some(state) = State::asking(question) else { return Ok(()) };
         let heard = &mut self.heard[seat % 2];
         *heard += 1;
         match self.states.get(*heard - 1) {
             Some(&expected) if expected.settled() == state.settled() => Ok(()),
-            Some(expected) => Err(format!(
+            Some(expected) => Err(AuditError(format!(
                 "the state does not follow from the last move. It should be\n{expected}"
-            )),
-            None => Err("a state came although nobody has moved".to_owned()),
+            ))),
+            None => Err(AuditError("a state came although nobody has moved".to_owned())),
         }
     }
 
-    fn answered(&mut self, _: usize, question: &Question<Tablut>, answer: &Answer<Tablut>) {
+    fn record_answer(&mut self, _: usize, question: &Question<Tablut>, answer: &Answer<Tablut>) {
         if let (Question::Choose(situation), &Answer::Move(step)) = (question, answer) {
             let position = situation.position();
             let forfeited = State { board: position.board, turn: position.side.opponent().wins() };

@@ -1,5 +1,5 @@
 use serde_json::Value;
-use turnwire_core::{Exam, Question, Script, ShowsRule};
+use turnwire_core::{Checkable, Question, Script, ShowsRule};
 
 use crate::bits::{CAMPS, squares};
 use crate::{
@@ -99,10 +99,10 @@ fn into_camps(situation: &Situation, side: Side) -> impl Iterator<Item = Move> {
 fn script(name: &'static str, before: Board, position: Position) -> Script<Tablut> {
     let mut questions = vec![Question::Greet(position.side)];
     if position.side == Side::Black {
-        questions.push(Question::Tell(State { board: before, turn: Turn::White }));
+        questions.push(Question::Notify(State { board: before, turn: Turn::White }));
     }
     questions.push(Question::Choose(Situation::new(position, &[]).expect("a move")));
-    questions.push(Question::Tell(State { board: position.board, turn: Turn::Draw }));
+    questions.push(Question::Notify(State { board: position.board, turn: Turn::Draw }));
     Script { name, seat: position.side as usize, questions, shown_by: None }
 }
 
@@ -122,8 +122,8 @@ fn board(white: &str, black: &str) -> Board {
         .expect("a possible board")
 }
 
-impl Exam for Tablut {
-    const MISTAKES: &'static [&'static str] = &[
+impl Checkable for Tablut {
+    const ILLEGAL_MOVE_KINDS: &'static [&'static str] = &[
         "moving the opponent's piece",
         "standing still",
         "moving diagonally",
@@ -151,7 +151,7 @@ impl Exam for Tablut {
         Some(script("a board out of sequence", board, Position { board, side: Side::ALL[seat] }))
     }
 
-    fn objection(question: &Question<Self>, reply: &[u8]) -> Option<String> {
+    fn course_server_error(question: &Question<Self>, reply: &[u8]) -> Option<String> {
         let expected = match question {
             Question::Greet(_) if lenient::name(reply).is_none() => {
                 r#"name: it must be one JSON string, such as "Team Ada" with its quotes"#
@@ -164,7 +164,7 @@ impl Exam for Tablut {
         Some(format!("the official server crashes on this {expected}"))
     }
 
-    fn remark(question: &Question<Self>, reply: &[u8], _: &[u8]) -> Option<String> {
+    fn format_warning(question: &Question<Self>, reply: &[u8], _: &[u8]) -> Option<String> {
         let value: Value = serde_json::from_slice(reply).unwrap_or_default();
         match question {
             Question::Greet(_) if !value.is_string() => {
@@ -183,7 +183,7 @@ impl Exam for Tablut {
         }
     }
 
-    fn mistakes(situation: &Situation) -> Vec<(&'static str, Move)> {
+    fn illegal_moves(situation: &Situation) -> Vec<(&'static str, Move)> {
         let position = situation.position();
         let free = !position.board.occupied() & !CAMPS & !Square::THRONE.bit();
         let named = |(step, rule): (Move, IllegalMove)| {
@@ -203,7 +203,7 @@ impl Exam for Tablut {
                 (IllegalMove::Camp { square, .. }, _) if square == step.to => 5,
                 _ => return None,
             };
-            Some((Self::MISTAKES[kind], step))
+            Some((Self::ILLEGAL_MOVE_KINDS[kind], step))
         };
         broken_rules(situation).filter_map(named).collect()
     }

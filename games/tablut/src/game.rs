@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use turnwire_core::{Answer, Game, Illegal, ProtocolError, Question, Verdict, Wire};
+use turnwire_core::{Answer, Game, Illegal, ProtocolError, Question, Refereed, Verdict, Wire};
 
 use crate::state::SIDE_NAMES;
-use crate::{Move, Side, Situation, State, json, session, table};
+use crate::{Move, Side, Situation, State, game_state, json, session};
 
 /// Tablut as a [`Game`], and the official server's frames as a [`Wire`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,9 +16,8 @@ impl Game for Tablut {
 
     type Greeting = Side;
     type Situation = Situation;
-    type News = State;
+    type Notification = State;
     type Move = Move;
-    type Table = table::Table;
 
     fn judge(situation: &Situation, step: &Move) -> Verdict {
         situation.position().play(*step).map(|_| None).map_err(Illegal::new)
@@ -36,7 +35,7 @@ impl Game for Tablut {
 impl Wire for Tablut {
     const PORTS: &'static [u16] = &[5800, 5801];
     const TELLS_SEAT: bool = false;
-    const ACKNOWLEDGES_NEWS: bool = false;
+    const ACKNOWLEDGES_NOTIFICATIONS: bool = false;
 
     type Framer = json::Framer;
     type Session = session::Session;
@@ -62,9 +61,13 @@ impl Wire for Tablut {
         match question {
             Question::Greet(_) => Ok(Answer::Name(json::read_name(message))),
             Question::Choose(_) => json::read_move(message).map(Answer::Move),
-            Question::Tell(_) => {
+            Question::Notify(_) => {
                 Err(ProtocolError::new("a client sends a move only on its own turn"))
             }
         }
     }
+}
+
+impl Refereed for Tablut {
+    type GameState = game_state::GameState;
 }

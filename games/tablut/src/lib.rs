@@ -30,6 +30,7 @@ pub mod bits;
 mod board;
 mod exam;
 mod game;
+mod game_state;
 mod json;
 mod judge;
 mod lenient;
@@ -40,7 +41,6 @@ mod session;
 mod situation;
 mod square;
 mod state;
-mod table;
 
 pub use board::{Board, ImpossibleBoard};
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-use turnwire_core::{Draft, Picture, Point, Question, Scene, Spot};
+use turnwire_core::{PartialMove, Picture, Point, Question, Scene, Spot};
 
 use crate::bits::{CAMPS, EDGE, THRONE, squares};
 use crate::{Board, Move, Side, Situation, Square, State, Tablut};
@@ -66,10 +66,10 @@ impl Picture for Tablut {
         })
     }
 
-    fn draft(situation: &Situation, picks: &[usize]) -> Option<Draft<Move>> {
+    fn partial_move(situation: &Situation, picks: &[usize]) -> Option<PartialMove<Move>> {
         let position = situation.position();
         let moves = position.moves().map(|step| (vec![step.from.index(), step.to.index()], step));
         let prompt = if picks.is_empty() { "Choose a piece" } else { "Choose where it goes" };
-        Draft::among(moves, picks, || (scene(&position.board, Some(position.side)), prompt))
+        PartialMove::among(moves, picks, || (scene(&position.board, Some(position.side)), prompt))
     }
 }

@@ -17,11 +17,11 @@ impl turnwire_core::Session<Tablut> for Session {
         Self { side: Side::ALL[seat % 2], history: History::with_cache(REMEMBERED), turn: None }
     }
 
-    fn unasked(&self) -> Option<Question<Tablut>> {
+    fn implicit_question(&self) -> Option<Question<Tablut>> {
         Some(Question::Greet(self.side))
     }
 
-    fn hear(&mut self, message: &[u8]) -> Result<Question<Tablut>, ProtocolError> {
+    fn read_question(&mut self, message: &[u8]) -> Result<Question<Tablut>, ProtocolError> {
         let state = json::read_state(message)?;
         if self.turn.replace(state.turn).is_some() {
             self.history.record(state);
@@ -29,7 +29,7 @@ impl turnwire_core::Session<Tablut> for Session {
         // With no move we can only wait, as the server does.
         let ours = state.position().filter(|position| position.side == self.side);
         let situation = ours.and_then(|position| Situation::new(position, self.history.seen()));
-        Ok(situation.map_or(Question::Tell(state), Question::Choose))
+        Ok(situation.map_or(Question::Notify(state), Question::Choose))
     }
 
     fn phase(&self) -> Phase {
@@ -41,7 +41,7 @@ impl turnwire_core::Session<Tablut> for Session {
     }
 
     /// The official server reports a timeout only by exiting.
-    fn hung_up(&self) -> Result<(), ProtocolError> {
+    fn check_disconnect(&self) -> Result<(), ProtocolError> {
         Err(ProtocolError(match self.turn.map(Turn::side) {
             None => "the server hung up before the game began".to_owned(),
             Some(Some(side)) if side == self.side => {

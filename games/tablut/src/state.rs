@@ -87,7 +87,7 @@ impl State {
         match question {
             Question::Greet(_) => None,
             Question::Choose(situation) => Some((*situation.position()).into()),
-            Question::Tell(state) => Some(*state),
+            Question::Notify(state) => Some(*state),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 use turnwire_core::testing::records;
 use turnwire_core::{
-    Answer, Dialler, Game, Opening, Outcome, Question, Session, Table, Wire, corpus_test,
+    Answer, Dialler, Game, GameState, Opening, Outcome, Question, Session, Wire, corpus_test,
 };
 use turnwire_tablut::{History, Move, Position, Side, State, Tablut, bits};
 
@@ -62,7 +62,7 @@ fn check_game(record: &Value) {
     assert_eq!(record["final_turn"], json!(state.turn));
 
     if cache.is_none() {
-        let mut table = <Tablut as Game>::Table::new(0, Opening::Standard);
+        let mut table = <Tablut as turnwire_core::Refereed>::GameState::new(0, Opening::Standard);
         let mut moves = moves.iter();
         while let Some((_, question)) = table.pending() {
             table.accept(&question.answer_with("x", |_| step(moves.next().unwrap()))).unwrap();
@@ -101,23 +101,23 @@ fn our_frames_match_the_official_transcript_at_both_ends() {
     };
     let [mut to_client, mut to_server] =
         ["client", "server"].map(|to| ["white", "black"].map(|role| frames(role, to)));
-    let mut table = <Tablut as Game>::Table::new(0, Opening::Standard);
+    let mut table = <Tablut as turnwire_core::Refereed>::GameState::new(0, Opening::Standard);
     let mut clients = [0, 1].map(|seat| <Tablut as Wire>::Session::new(Dialler::Player, seat));
     while let Some((seat, question)) = table.pending() {
         let (mut sent, mut reply) = (Vec::new(), Vec::new());
         if !matches!(question, Question::Greet(_)) {
             Tablut::write_question(&question, &mut sent);
             assert_eq!(Some(&sent), to_client[seat].next().as_ref());
-            assert_eq!(clients[seat].hear(&sent[4..]).as_ref(), Ok(&question));
+            assert_eq!(clients[seat].read_question(&sent[4..]).as_ref(), Ok(&question));
         }
-        let official = if matches!(question, Question::Tell(_)) {
+        let official = if matches!(question, Question::Notify(_)) {
             Vec::new()
         } else {
             to_server[seat].next().unwrap()
         };
         let answer = official
             .get(4..)
-            .map_or(Answer::Noted, |body| Tablut::read_answer(&question, body).unwrap());
+            .map_or(Answer::Acknowledged, |body| Tablut::read_answer(&question, body).unwrap());
         Tablut::write_answer(&question, &answer, &mut reply);
         assert_eq!(reply, official);
         table.accept(&answer).unwrap();

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use turnwire_core::testing::seeded_cases;
-use turnwire_core::{Answer, Exam, Question, Wire};
+use turnwire_core::{Answer, Checkable, Question, Wire};
 use turnwire_tablut::{Position, Side, Situation, Tablut};
 
 const GREET: Question<Tablut> = Question::Greet(Side::White);
@@ -23,7 +23,7 @@ fn a_name_is_read_as_the_server_reads_it() {
         (r"'A\qda\u00e9'", "Aqdaé"),
         ("\u{feff}Zoë", "Zoë"),
     ] {
-        assert_eq!(Tablut::objection(&GREET, sent.as_bytes()), None, "{sent}");
+        assert_eq!(Tablut::course_server_error(&GREET, sent.as_bytes()), None, "{sent}");
         assert_eq!(Tablut::read_answer(&GREET, sent.as_bytes()), Ok(Answer::Name(name.to_owned())));
     }
 }
@@ -45,7 +45,7 @@ fn a_name_that_crashes_the_server_is_objected_to_but_accepted() {
         "\"Ada",
         r#""A\u00zz""#,
     ] {
-        assert!(Tablut::objection(&GREET, sent.as_bytes()).is_some(), "{sent}");
+        assert!(Tablut::course_server_error(&GREET, sent.as_bytes()).is_some(), "{sent}");
         assert!(Tablut::read_answer(&GREET, sent.as_bytes()).is_ok(), "{sent}");
     }
 }
@@ -59,7 +59,7 @@ fn a_move_is_read_as_the_server_reads_it() {
         r#"{"from":"e3","to":"h3","turn":1,"x":[1,,2,{"a":[]},]}"#,
         r#"{"from":"e1","from":"e3","to":"h3"}"#,
     ] {
-        assert_eq!(Tablut::objection(&choose(), sent.as_bytes()), None, "{sent}");
+        assert_eq!(Tablut::course_server_error(&choose(), sent.as_bytes()), None, "{sent}");
         let expected = Answer::Move("e3-h3".parse().unwrap());
         assert_eq!(Tablut::read_answer(&choose(), sent.as_bytes()), Ok(expected));
     }
@@ -77,7 +77,7 @@ fn a_move_that_crashes_the_server_is_objected_to() {
         "{'from': 'e3', 'to': 'h3', 'turn': <Turn.WHITE: 1>}",
         &"[".repeat(60_000),
     ] {
-        assert!(Tablut::objection(&choose(), sent.as_bytes()).is_some(), "{sent:.60}");
+        assert!(Tablut::course_server_error(&choose(), sent.as_bytes()).is_some(), "{sent:.60}");
     }
 }
 
@@ -87,7 +87,7 @@ proptest! {
     #[test]
     fn every_json_string_is_a_name_for_the_server(name in any::<String>()) {
         let sent = serde_json::to_vec(&name).unwrap();
-        prop_assert_eq!(Tablut::objection(&GREET, &sent), None);
+        prop_assert_eq!(Tablut::course_server_error(&GREET, &sent), None);
     }
 
     #[test]
@@ -95,6 +95,6 @@ proptest! {
         sent in r#"\{['"]?from['"]?[:=]'e3'[,; ]{0,2}to:h3(,[\[\]{}:,a"\\é]{0,6})?\}"#
     ) {
         let is_read = Tablut::read_answer(&choose(), sent.as_bytes()).is_ok();
-        prop_assert!(is_read || Tablut::objection(&choose(), sent.as_bytes()).is_some());
+        prop_assert!(is_read || Tablut::course_server_error(&choose(), sent.as_bytes()).is_some());
     }
 }

@@ -6,9 +6,10 @@ use futures_util::stream::FuturesUnordered;
 use tokio::time::Instant;
 use tracing::{error, warn};
 use turnwire_core::{Answer, Call, Fault, Question, Wire};
+use turnwire_wire::Address;
 
-use super::Policy;
-use crate::{Address, GameMetrics, Pool};
+use super::FailurePolicy;
+use crate::{GameMetrics, Pool};
 
 /// The most time that is kept back from a think, for a second replica to use.
 const LONGEST_RESERVE: Duration = Duration::from_secs(2);
@@ -22,12 +23,12 @@ const HEAD_START: Duration = Duration::from_millis(5);
 /// A replica that seems slow or frozen is not hung up on: another is asked as well, and the first
 /// legal answer wins. So a false alarm costs work, but never the turn.
 pub(super) async fn ask<G: Wire>(
-    settings: Arc<(Policy, GameMetrics)>,
+    settings: Arc<(FailurePolicy, GameMetrics)>,
     pool: Arc<Pool<G>>,
     call: Call<G>,
 ) -> Result<Answer<G>, Fault> {
-    if matches!(call.question, Question::Tell(_)) && !G::ACKNOWLEDGES_NEWS {
-        return Ok(Answer::Noted);
+    if matches!(call.question, Question::Notify(_)) && !G::ACKNOWLEDGES_NOTIFICATIONS {
+        return Ok(Answer::Acknowledged);
     }
     let (policy, metrics) = &*settings;
     let give_up = give_up_at(&pool, policy, &call);
@@ -57,7 +58,7 @@ pub(super) async fn ask<G: Wire>(
                 let Err(fault) = result else { return result };
                 report(&call, &replica.address, &fault);
                 // One that was only absent may be asked again, once a ping finds it back.
-                asked.retain(|other| !(fault.is_absence() && Arc::ptr_eq(other, &replica)));
+                asked.retain(|other| !(fault.is_unavailable() && Arc::ptr_eq(other, &replica)));
                 last_fault = Some(fault);
             }
             () = time_for_another => {}
@@ -68,7 +69,7 @@ pub(super) async fn ask<G: Wire>(
 /// A replica that is absent may only be restarting. Any other fault is a bug in the strategy.
 fn report<G: Wire>(call: &Call<G>, replica: &Address, fault: &Fault) {
     let (game, game_id) = (G::NAME, call.game_id);
-    if fault.is_absence() {
+    if fault.is_unavailable() {
         warn!(game, %game_id, %replica, %fault, "a replica failed");
     } else {
         error!(game, %game_id, %replica, %fault, "the strategy failed");
@@ -77,7 +78,7 @@ fn report<G: Wire>(call: &Call<G>, replica: &Address, fault: &Fault) {
 
 /// When to stop waiting for a replica to come up. A restart is waited out. But once the outage is
 /// older than a deadline, waiting again at every turn would only make the games crawl.
-fn give_up_at<G: Wire>(pool: &Pool<G>, policy: &Policy, call: &Call<G>) -> Instant {
+fn give_up_at<G: Wire>(pool: &Pool<G>, policy: &FailurePolicy, call: &Call<G>) -> Instant {
     let patience = policy.deadline.unwrap_or(UNTIMED_PATIENCE);
     let latest = call.deadline.map_or_else(
         || Instant::now() + patience,

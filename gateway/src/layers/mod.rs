@@ -27,7 +27,7 @@ pub type SharedPlayer<G> = BoxCloneSyncService<Call<G>, Answer<G>, Fault>;
 
 /// What the layers do for a player that fails.
 #[derive(Clone, Copy, Debug)]
-pub struct Policy {
+pub struct FailurePolicy {
     /// When a question must have been answered, retries included.
     pub deadline: Option<Duration>,
     /// Whether to answer by ourselves then. Otherwise the failure is an error.
@@ -35,20 +35,20 @@ pub struct Policy {
 }
 
 /// The replicas of `pool` as one player, with every layer around them.
-pub fn never_forfeit<G: Wire>(
+pub fn with_failover<G: Wire>(
     pool: Pool<G>,
-    policy: Policy,
+    policy: FailurePolicy,
     metrics: &GameMetrics,
     watch: &Watch,
 ) -> SharedPlayer<G> {
     let failover = around(Arc::new((policy, metrics.clone())), failover::ask);
-    guarded(failover.layer(Arc::new(pool)), policy, metrics, watch)
+    with_fallback(failover.layer(Arc::new(pool)), policy, metrics, watch)
 }
 
 /// A player that has no replicas, with the layers that still apply.
-pub fn guarded<G: Game, S>(
+pub fn with_fallback<G: Game, S>(
     player: S,
-    policy: Policy,
+    policy: FailurePolicy,
     metrics: &GameMetrics,
     watch: &Watch,
 ) -> SharedPlayer<G>

@@ -6,11 +6,12 @@ use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 use turnwire_core::{Budget, GameId, Player, Question};
 use turnwire_parcheesi::{Board, Color, Dice, Parcheesi, Situation, Turn};
+use turnwire_wire::Address;
 
 use self::Mood::*;
 use super::*;
+use crate::Metrics;
 use crate::pool::Link;
-use crate::{Address, Metrics};
 
 const SECOND: Duration = Duration::from_secs(1);
 const DEADLINE: Duration = Duration::from_secs(8);
@@ -94,9 +95,9 @@ impl Rig {
             Arc::new(connect),
             &metrics,
         );
-        let player = never_forfeit(
+        let player = with_failover(
             pool,
-            Policy { deadline: Some(DEADLINE), fallback },
+            FailurePolicy { deadline: Some(DEADLINE), fallback },
             &metrics,
             &Watch::default(),
         );

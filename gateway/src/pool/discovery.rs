@@ -6,8 +6,7 @@ use futures_util::stream::FuturesUnordered;
 use tokio::net::lookup_host;
 use tokio::time::{MissedTickBehavior, interval};
 use tracing::warn;
-
-use crate::Address;
+use turnwire_wire::Address;
 
 const LOOK_UP_EVERY: Duration = Duration::from_millis(500);
 /// A name with no replica can keep a resolver waiting for many seconds, so lookups overlap.

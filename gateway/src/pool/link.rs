@@ -3,8 +3,7 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 use turnwire_core::{Answer, Call, Fault, Game, Player};
 use turnwire_proto::{GrpcPlayer, Rpc};
-
-use crate::Address;
+use turnwire_wire::Address;
 
 /// A connection to one replica.
 pub(crate) trait Link<G: Game>: Send + Sync {

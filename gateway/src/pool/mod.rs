@@ -15,10 +15,11 @@ use tokio::time::{Instant, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 use turnwire_core::{Fault, Game};
 use turnwire_proto::Rpc;
+use turnwire_wire::Address;
 
 pub(crate) use self::link::{Connect, Link};
 use self::replica::{PING_EVERY, Replica};
-use crate::{Address, GameMetrics};
+use crate::GameMetrics;
 
 /// The replicas that some names resolve to, looked up and pinged for as long as the pool lives.
 pub struct Pool<G: Game> {
@@ -32,7 +33,7 @@ pub struct Pool<G: Game> {
 struct Members<G: Game> {
     list: RwLock<Vec<Member<G>>>,
     connect: Connect<G>,
-    census: Arc<Census>,
+    census: Arc<LiveReplicas>,
 }
 
 struct Member<G: Game> {
@@ -43,13 +44,13 @@ struct Member<G: Game> {
 }
 
 /// How many replicas are up, and since when none has been.
-struct Census {
+struct LiveReplicas {
     count: Mutex<(usize, Instant)>,
     revived: Notify,
     metrics: GameMetrics,
 }
 
-impl Census {
+impl LiveReplicas {
     fn record(&self, is_up: bool) {
         let mut count = self.count.lock();
         *count = (if is_up { count.0 + 1 } else { count.0 - 1 }, Instant::now());
@@ -97,7 +98,7 @@ impl<G: Game> Pool<G> {
         connect: Connect<G>,
         metrics: &GameMetrics,
     ) -> Self {
-        let census = Census {
+        let census = LiveReplicas {
             count: Mutex::new((0, Instant::now())),
             revived: Notify::new(),
             metrics: metrics.clone(),

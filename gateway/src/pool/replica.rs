@@ -8,9 +8,9 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tracing::{info, warn};
 use turnwire_core::{Answer, Call, Fault, Game};
+use turnwire_wire::Address;
 
-use super::{Census, Connect, Link};
-use crate::Address;
+use super::{Connect, Link, LiveReplicas};
 
 pub(super) const PING_EVERY: Duration = Duration::from_millis(250);
 const PING_LIMIT: Duration = Duration::from_millis(750);
@@ -23,7 +23,7 @@ pub(crate) struct Replica<G: Game> {
     pub(super) last_pick: AtomicU64,
     link: Mutex<Arc<dyn Link<G>>>,
     connect: Connect<G>,
-    census: Arc<Census>,
+    census: Arc<LiveReplicas>,
     is_up: watch::Sender<bool>,
     was_ever_up: AtomicBool,
     load: AtomicUsize,
@@ -40,7 +40,7 @@ impl<G: Game> Drop for Load<G> {
 }
 
 impl<G: Game> Replica<G> {
-    pub(super) fn new(address: Address, connect: Connect<G>, census: Arc<Census>) -> Self {
+    pub(super) fn new(address: Address, connect: Connect<G>, census: Arc<LiveReplicas>) -> Self {
         Self {
             last_pick: AtomicU64::new(0),
             link: Mutex::new(connect(&address)),
@@ -102,7 +102,7 @@ impl<G: Game> Replica<G> {
             drop(load);
             if let Err(fault) = &result {
                 self.disfavour();
-                if fault.is_absence() {
+                if fault.is_unavailable() {
                     self.set_up(false);
                 }
             }

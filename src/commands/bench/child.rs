@@ -4,7 +4,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
-use turnwire_gateway::Address;
+use turnwire_wire::Address;
 
 /// Another `turnwire`, which ends when this is dropped.
 pub(super) struct Child {

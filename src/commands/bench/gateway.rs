@@ -3,10 +3,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::Args;
 use futures_util::future::try_join_all;
-use turnwire_arena::columns;
-use turnwire_core::{Budget, Call, GameId, Opening, Player, Question, Table};
-use turnwire_gateway::{Address, Proxy, dial};
+use turnwire_core::{Budget, Call, GameId, GameState, Opening, Player, Question};
 use turnwire_proto::GrpcPlayer;
+use turnwire_referee::columns;
+use turnwire_wire::{Address, ProxyPlayer, dial};
 
 use super::child::Child;
 use crate::commands::flags;
@@ -105,8 +105,8 @@ impl Load {
     }
 }
 
-async fn connect<G: Playable>(address: Address) -> Result<Proxy<G>> {
-    Ok(Proxy::new(dial(&address, Some(Duration::ZERO)).await?))
+async fn connect<G: Playable>(address: Address) -> Result<ProxyPlayer<G>> {
+    Ok(ProxyPlayer::new(dial(&address, Some(Duration::ZERO)).await?))
 }
 
 /// Plays `turns` at each of `at_once` tables. It runs on the thread that drives the sockets, as a
@@ -138,7 +138,7 @@ async fn play<G: Playable, P: Player<G>, Seating: Future<Output = Result<P>>>(
     let mut latencies = Vec::with_capacity(turns);
     while latencies.len() < turns {
         let seed = rand::random();
-        let mut table = G::Table::new(seed, Opening::Varied);
+        let mut table = G::GameState::new(seed, Opening::Varied);
         let mut players = try_join_all(G::SEATS.iter().map(|_| seat())).await?;
         while let Some((seat, question)) = table.pending().filter(|_| latencies.len() < turns) {
             let is_turn = matches!(question, Question::Choose(_));

@@ -3,9 +3,9 @@ mod gateway;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
-use turnwire_arena::columns;
-use turnwire_parcheesi_strategy::measure::{self, Calibration, Speed, Tenth};
-use turnwire_search::{Instructions, Node, Searcher};
+use turnwire_parcheesi_engine::measure::{self, Calibration, Speed, Tenth};
+use turnwire_referee::columns;
+use turnwire_search::Instructions;
 
 use super::examples;
 use crate::games::with_game;
@@ -89,17 +89,20 @@ fn parcheesi() -> Result<()> {
 }
 
 fn santorini() -> Result<u64> {
-    search("santorini", turnwire_santorini_strategy::searcher(), 10)
+    search("santorini", turnwire_santorini_engine::measure, 10)
 }
 
 fn tablut() -> Result<u64> {
-    search("tablut", turnwire_tablut_strategy::searcher(), 8)
+    search("tablut", turnwire_tablut_engine::measure, 8)
 }
 
 /// Prints a search's speed, and returns its count of nodes.
-fn search<N: Node>(game: &str, searcher: &Searcher<N>, depth: i32) -> Result<u64> {
-    let runs =
-        [Instructions::detect(), Instructions::PORTABLE].map(|on| searcher.measure(depth, on));
+fn search(
+    game: &str,
+    measure: fn(i32, Instructions) -> turnwire_search::Speed,
+    depth: i32,
+) -> Result<u64> {
+    let runs = [Instructions::detect(), Instructions::PORTABLE].map(|on| measure(depth, on));
     let [vector, portable] = runs.map(|run| run.nodes as f64 / run.time.as_secs_f64());
     ensure!(runs[0].nodes == runs[1].nodes, "the vector and portable searches of {game} differ");
     print(format_args!(

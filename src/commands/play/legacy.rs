@@ -7,9 +7,9 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use tower::service_fn;
 use tower::util::BoxCloneSyncService;
-use turnwire_arena::Seated;
 use turnwire_core::{Answer, Call, Fault, Question};
 use turnwire_gateway::layers::SharedPlayer;
+use turnwire_referee::SeatedPlayer;
 
 use crate::games::Playable;
 
@@ -20,7 +20,7 @@ type Request<G> = (Call<G>, oneshot::Sender<Result<Answer<G>, Fault>>);
 
 /// Runs `game` with `seated` as its player. Returns its result, and the program's first fault.
 pub(super) async fn lend<G: Playable, T>(
-    mut seated: Seated<'_, G>,
+    mut seated: SeatedPlayer<'_, G>,
     game: impl AsyncFnOnce(SharedPlayer<G>) -> T,
 ) -> (T, Option<Fault>) {
     let (requests, queue) = mpsc::unbounded_channel();
@@ -45,19 +45,20 @@ async fn ask<G: Playable>(
     requests: mpsc::UnboundedSender<Request<G>>,
     call: Call<G>,
 ) -> Result<Answer<G>, Fault> {
-    let needs_reply = G::ACKNOWLEDGES_NEWS || !matches!(call.question, Question::Tell(_));
+    let needs_reply =
+        G::ACKNOWLEDGES_NOTIFICATIONS || !matches!(call.question, Question::Notify(_));
     let (reply, replied) = oneshot::channel();
     _ = requests.send((call, reply));
     if !needs_reply {
         // To wait for a program that is still thinking would use up the time for our next move.
-        return Ok(Answer::Noted);
+        return Ok(Answer::Acknowledged);
     }
     replied.await.unwrap_or_else(|_| Err(Fault::Disconnected("it has left".to_owned())))
 }
 
 /// Asks each question in turn. After a fault the wire is out of step, and nothing more is asked.
 async fn relay<G: Playable>(
-    seated: &mut Seated<'_, G>,
+    seated: &mut SeatedPlayer<'_, G>,
     mut queue: mpsc::UnboundedReceiver<Request<G>>,
     fault: &mut Option<Fault>,
 ) {
@@ -66,7 +67,7 @@ async fn relay<G: Playable>(
         if is_stale {
             continue;
         }
-        let is_news = matches!(call.question, Question::Tell(_));
+        let is_news = matches!(call.question, Question::Notify(_));
         let result = match fault {
             Some(fault) => Err(fault.clone()),
             None => seated.ask_within(call, None).await,

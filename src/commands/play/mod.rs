@@ -8,22 +8,22 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use tokio_util::sync::CancellationToken;
 use tower::service_fn;
-use tracing::{info, warn};
+use tracing::warn;
 use tracing_appender::non_blocking::NonBlocking;
-use turnwire_arena::{
-    ArenaError, Entrant, PlayerSpec, Terms, Venue, configured_address, parse_duration,
+use turnwire_core::{Answer, Call, Dialler, Fault, Player, excerpt, parse_duration};
+use turnwire_gateway::layers::{FailurePolicy, SharedPlayer, with_failover, with_fallback};
+use turnwire_gateway::{GameMetrics, Metrics, Pool, Watch};
+use turnwire_referee::{
+    ArenaError, Entrant, GameSettings, PlayerSpec, RunContext, configured_address,
     warn_of_odd_times,
 };
-use turnwire_core::{Answer, Call, Dialler, Fault, Player, excerpt};
-use turnwire_gateway::layers::{Policy, SharedPlayer, guarded, never_forfeit};
-use turnwire_gateway::{
-    Address, Connection, Conversation, GameMetrics, Limits, Manner, Metrics, Pool, REJOIN_PAUSE,
-    Watch, dial,
+use turnwire_scheduler::{ScheduledEngine, Scheduler};
+use turnwire_wire::{
+    Address, ConnectionLimits, Conversation, PlayerOptions, join_administrator, rejoin_until,
 };
-use turnwire_host::Thinker;
 
 use super::flags::{self, Limit, Refereeing, Xml};
-use crate::arguments::TypedFlags;
+use crate::commands::typed_flags::TypedFlags;
 use crate::games::Playable;
 use crate::logging::never_blocking;
 use crate::process::{Usage, cores, stop_on_signal};
@@ -99,43 +99,47 @@ impl Play {
             self.deadline.map_or(G::deadline(&spec.to_string(), time_limit), |limit| limit.0);
         self.warn_of_unused_flags(&spec, deadline);
 
-        let policy = Policy { deadline, fallback: !self.no_fallback };
+        let policy = FailurePolicy { deadline, fallback: !self.no_fallback };
         let form = self.xml.for_game::<G>(&self.typed);
         let move_time = self.move_time.or(deadline.filter(|_| is_contest)).unwrap_or(G::MOVE_TIME);
         let (out, _flush) = never_blocking(io::stdout());
         let client = Client {
             flags: self,
             address: self.address::<G>(seat)?,
-            manner: Manner { move_time, name: self.name.clone(), seat, form },
+            options: PlayerOptions { move_time, name: self.name.clone(), seat, form },
             metrics: Metrics::default().of(G::NAME),
             out,
         };
-        let guard = |player| guarded(player, policy, &client.metrics, &Watch::default());
+        let guard = |player| with_fallback(player, policy, &client.metrics, &Watch::default());
         match &spec {
             PlayerSpec::Engine(name) => {
                 let threads = self.threads.unwrap_or(if is_contest { cores() } else { 1 });
-                let thinker = Thinker::new(catalog.engine(name).map_err(Usage)?, threads);
+                let thinker =
+                    ScheduledEngine::new(catalog.engine(name).map_err(Usage::new)?, threads);
                 let player =
                     guard(SharedPlayer::new(service_fn(move |call| thinker.clone().answer(call))));
                 client.repeat(async || client.play(player.clone()).await).await
             }
             PlayerSpec::Grpc(address) => {
                 let pool = Pool::<G>::new(vec![address.clone()], &client.metrics);
-                let player = never_forfeit(pool, policy, &client.metrics, &Watch::default());
+                let player = with_failover(pool, policy, &client.metrics, &Watch::default());
                 client.repeat(async || client.play(player.clone()).await).await
             }
             _ => {
-                let terms =
-                    Terms { reply_limit: deadline, form, ..Refereeing::default().terms::<G>() };
-                let venue = Venue::new(terms, stop.clone());
-                let mut entrant = Entrant::<G>::new(&spec, &catalog, &venue).await?;
+                let settings = GameSettings {
+                    reply_limit: deadline,
+                    form,
+                    ..Refereeing::default().settings::<G>()
+                };
+                let context = RunContext::new(settings, Scheduler::new(1, 1), stop.clone());
+                let mut entrant = Entrant::<G>::new(&spec, &catalog, &context).await?;
                 entrant.move_time = self.move_time;
                 self.typed.warn_if(
                     !entrant.takes_a_move_time(),
                     &["move_time"],
                     flags::UNTIMED_PLAYERS,
                 );
-                client.repeat(async || client.play_as(&entrant, &venue, guard).await).await
+                client.repeat(async || client.play_as(&entrant, &context, guard).await).await
             }
         }
     }
@@ -180,7 +184,7 @@ impl Play {
         if let Some(server) = self.contest_host.as_ref().or(self.dial.as_ref()) {
             return flags::server(server, G::PORTS[seat]);
         }
-        let configured = configured_address::<G>(Path::new("")).map_err(Usage)?;
+        let configured = configured_address::<G>(Path::new("")).map_err(Usage::new)?;
         Ok(configured.unwrap_or(Address::port(G::PORTS[seat])))
     }
 }
@@ -189,7 +193,7 @@ impl Play {
 struct Client<'a> {
     flags: &'a Play,
     address: Address,
-    manner: Manner,
+    options: PlayerOptions,
     metrics: GameMetrics,
     out: NonBlocking,
 }
@@ -199,24 +203,24 @@ type Outcome = Result<()>;
 
 impl Client<'_> {
     async fn repeat(&self, connection: impl AsyncFn() -> Result<Outcome>) -> Result<()> {
-        loop {
-            match connection().await? {
-                outcome if !self.flags.rejoin => return outcome,
-                Err(cause) => {
-                    warn!(game = self.flags.game.to_lowercase(), %cause, "closed a connection")
-                }
-                Ok(()) => {}
-            }
-            tokio::time::sleep(REJOIN_PAUSE).await;
+        if !self.flags.rejoin {
+            return connection().await?;
         }
+        let join_and_play = async || {
+            if let Err(cause) = connection().await? {
+                warn!(game = self.flags.game.to_lowercase(), %cause, "closed a connection");
+            }
+            Ok(())
+        };
+        // A signal drops this whole future, so the loop needs no token of its own.
+        rejoin_until(&CancellationToken::new(), &join_and_play).await
     }
 
     async fn play<G: Playable>(&self, player: SharedPlayer<G>) -> Result<Outcome> {
-        let stream = dial(&self.address, self.flags.wait.0).await?;
-        info!(game = G::NAME, address = %self.address, "joined an administrator");
-        let connection = Connection::new(stream, Limits { idle_time: None, ..Limits::default() });
-        let mut conversation =
-            Conversation::new(connection, Dialler::Player, &self.manner, &self.metrics);
+        let connection =
+            join_administrator(&self.address, self.flags.wait.0, ConnectionLimits::default())
+                .await?;
+        let mut conversation = Conversation::new(connection, Dialler::Player, &self.options, ());
         let mut player = Narrated { player, out: self.out.clone() };
         Ok(conversation.run(&mut player, &CancellationToken::new()).await.map_err(Into::into))
     }
@@ -225,10 +229,10 @@ impl Client<'_> {
     async fn play_as<G: Playable>(
         &self,
         entrant: &Entrant<G>,
-        venue: &Venue,
+        context: &RunContext,
         guard: impl Fn(SharedPlayer<G>) -> SharedPlayer<G>,
     ) -> Result<Outcome> {
-        let seated = entrant.sit(self.manner.seat, "play", venue).await?;
+        let seated = entrant.take_seat(self.options.seat, "play", context).await?;
         if let Some(fault) = seated.absence() {
             return Ok(Err(anyhow!("the player did not come: {fault}")));
         }

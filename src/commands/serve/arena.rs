@@ -9,19 +9,23 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
-use turnwire_arena::web::{Page, Room};
-use turnwire_arena::{House, Store, Tables, Venue, parse_duration};
-use turnwire_core::{Catalog, FormSetting};
-use turnwire_gateway::{Address, Metrics};
+use turnwire_core::{Catalog, FormSetting, NamedEngine, parse_duration};
+use turnwire_gateway::Metrics;
+use turnwire_page::{GameHandlers, Page};
+use turnwire_referee::RunContext;
+use turnwire_scheduler::Scheduler;
+use turnwire_store::Store;
+use turnwire_tables::StandingTables;
+use turnwire_wire::Address;
 
 use super::page::PageFlags;
 use super::per_game::{Flag, Flags, PerGame};
-use super::ports::Listen;
-use super::{ENGINE, MOVE_TIME, PLAYERS_PORT, Serving, WATCH_PORT, house, require_engine};
-use crate::arguments::TypedFlags;
+use super::{ENGINE, MOVE_TIME, PLAYERS_PORT, ServingFlags, WATCH_PORT, house, require_engine};
 use crate::commands::flags::{self, Limit, Refereeing, Xml};
+use crate::commands::typed_flags::TypedFlags;
 use crate::games::{Playable, each_game};
 use crate::process::stop_on_signal;
+use crate::serving::ports::Listen;
 
 const TABLE: Flag<Listen> = Flag {
     name: "table",
@@ -43,7 +47,7 @@ pub struct ArenaCommand {
     #[command(flatten)]
     xml: Xml,
     #[command(flatten)]
-    serving: Serving,
+    serving: ServingFlags,
 }
 
 impl ArenaCommand {
@@ -99,11 +103,13 @@ impl Flags for ArenaFlags {
 /// The tables and the web page of one process.
 pub(super) struct Arena<'a> {
     flags: &'a ArenaFlags,
-    serving: &'a Serving,
+    serving: &'a ServingFlags,
     /// As a sideline of `up`, the tables never fail it over a default port.
     is_sideline: bool,
     form: FormSetting,
     store: Arc<Mutex<Store>>,
+    /// The engines of every table share the cores.
+    scheduler: Scheduler,
     page: Page,
     running: JoinSet<()>,
 }
@@ -111,7 +117,7 @@ pub(super) struct Arena<'a> {
 impl<'a> Arena<'a> {
     pub fn new(
         flags: &'a ArenaFlags,
-        serving: &'a Serving,
+        serving: &'a ServingFlags,
         form: FormSetting,
         is_sideline: bool,
     ) -> Result<Self> {
@@ -122,34 +128,47 @@ impl<'a> Arena<'a> {
         );
         let store = Arc::new(Mutex::new(Store::open_for_writing(&flags.store)?));
         let page = flags.page.page(&flags.store)?;
-        Ok(Self { flags, serving, is_sideline, form, store, page, running: JoinSet::new() })
+        Ok(Self {
+            flags,
+            serving,
+            is_sideline,
+            form,
+            store,
+            scheduler: Scheduler::on_all_cores(1),
+            page,
+            running: JoinSet::new(),
+        })
     }
 
     /// Opens one game's tables, where `house` plays the guests and any of `catalog` plays people.
     pub async fn start<G: Playable>(
         &mut self,
-        house: House<G>,
+        house: NamedEngine<G>,
         catalog: &Catalog<G>,
         stop: &CancellationToken,
     ) -> Result<()> {
         let ArenaFlags { guests, guest_wait, reply_limit, ref games, .. } = *self.flags;
         if let Err(problem) = catalog.engine(catalog.default) {
-            warn!(game = G::NAME, problem, "the page lacks the engines that need this file");
+            warn!(
+                game = G::NAME,
+                problem = problem.to_string(),
+                "the page lacks the engines that need this file"
+            );
         }
-        let mut terms = Refereeing { reply_limit, ..Refereeing::default() }.terms::<G>();
-        terms.form = self.form;
-        let tables = Tables {
+        let mut settings = Refereeing { reply_limit, ..Refereeing::default() }.settings::<G>();
+        settings.form = self.form;
+        let tables = StandingTables {
             house,
             move_time: games.get::<G, _>(&MOVE_TIME).or(self.serving.move_time),
             guests,
             patience: guest_wait,
-            venue: Arc::new(
-                Venue::new(terms, stop.clone()).shown(Some(&self.page.live), "a table"),
-            ),
+            context: Arc::new(RunContext::new(settings, self.scheduler.clone(), stop.clone())),
+            live: Arc::clone(&self.page.live),
             store: Arc::clone(&self.store),
             forms: Arc::default(),
         };
-        let (mut room, listeners) = (Room::new(catalog.ready()), self.listeners::<G>().await?);
+        let (mut room, listeners) =
+            (GameHandlers::new(catalog.available_engines()), self.listeners::<G>().await?);
         self.running.spawn(room.open(tables, listeners));
         room.add_to(&mut self.page);
         Ok(())
@@ -162,7 +181,7 @@ impl<'a> Arena<'a> {
         let (first, mut listeners) = (games.get::<G, _>(&TABLE).or(players_port), Vec::new());
         for seat in 0..if G::TELLS_SEAT { 1 } else { G::SEATS.len() as u16 } {
             let chosen =
-                first.clone().map(|first| Listen(first.0.map(|address| address.later(seat))));
+                first.clone().map(|first| Listen(first.0.map(|address| address.offset_port(seat))));
             let service = if G::TELLS_SEAT {
                 "table".to_owned()
             } else {

@@ -6,17 +6,20 @@ use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args};
 use tracing::info;
-use turnwire_arena::{parse_duration, warn_of_odd_times};
-use turnwire_gateway::layers::{Policy, never_forfeit};
-use turnwire_gateway::{Address, Gateway, Lifecycle, Limits, Manner, Metrics, Pool, Watch};
+use turnwire_core::parse_duration;
+use turnwire_gateway::layers::{FailurePolicy, with_failover};
+use turnwire_gateway::{Gateway, Lifecycle, Metrics, Pool, Watch};
+use turnwire_referee::warn_of_odd_times;
+use turnwire_wire::{Address, ConnectionLimits, PlayerOptions};
 
 use super::per_game::{Flag, Flags, PerGame};
-use super::ports::{Listen, Ports};
-use super::{METRICS_PORT, MOVE_TIME, PLAYERS_PORT, Serving, WATCH_PORT};
-use crate::arguments::TypedFlags;
+use super::{METRICS_PORT, MOVE_TIME, PLAYERS_PORT, ServingFlags, WATCH_PORT};
 use crate::commands::flags::{self, Limit, Xml};
+use crate::commands::typed_flags::TypedFlags;
 use crate::games::{Playable, each_game};
 use crate::process::stop_on_signal;
+use crate::serving::Servable;
+use crate::serving::ports::{Listen, Ports};
 
 /// File descriptors that are kept for replicas, lookups, refusals, metrics and the web page.
 const SPARE_FILES: u64 = 256;
@@ -68,7 +71,7 @@ const DEADLINE: Flag<Limit> = Flag {
 #[derive(Args)]
 pub struct GatewayCommand {
     #[command(flatten)]
-    serving: Serving,
+    serving: ServingFlags,
     #[command(flatten)]
     flags: GatewayFlags,
 }
@@ -103,7 +106,7 @@ pub(super) struct GatewayFlags {
     #[arg(long, value_name = "N", default_value = "16384", value_parser = clap::value_parser!(u64).range(1..=1 << 24))]
     max_connections: u64,
     /// The longest message
-    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().message_size, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    #[arg(long, value_name = "BYTES", default_value_t = ConnectionLimits::default().message_size, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     max_message: usize,
     /// The longest time from a message's first byte to its last, or `none` [default: 30s]
     #[arg(long, value_name = "TIME")]
@@ -160,7 +163,7 @@ pub(super) struct Gateways<'a> {
 }
 
 impl<'a> Gateways<'a> {
-    pub fn new(flags: &'a GatewayFlags, serving: &'a Serving) -> Self {
+    pub fn new(flags: &'a GatewayFlags, serving: &'a ServingFlags) -> Self {
         let wanted = flags.max_connections + SPARE_FILES;
         let files = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted);
         let max_connections = flags.max_connections.min(files - SPARE_FILES.min(files / 2));
@@ -187,11 +190,11 @@ impl<'a> Gateways<'a> {
         else {
             return Ok(None);
         };
-        let address = Address::reaching(listener.local_addr()?);
-        tokio::spawn(turnwire_host::serve(
+        let address = Address::of_listener(listener.local_addr()?);
+        tokio::spawn(turnwire_strategy::serve(
             listener,
             self.watch.routes(),
-            turnwire_proto::watch::CONTRACT,
+            turnwire_proto::watch::PROTO_FILE,
             std::future::pending(),
         ));
         Ok(Some(address))
@@ -229,22 +232,22 @@ impl<'a> Gateways<'a> {
         let metrics = self.metrics.of(G::NAME);
         let pool =
             Pool::new(games.get::<G, _>(&STRATEGY).unwrap_or_else(|| vec![strategy]), &metrics);
-        let defaults = Limits::default();
+        let defaults = ConnectionLimits::default();
         let or = |limit: Option<Limit>, default| limit.map_or(default, |limit| limit.0);
         let gateway = Arc::new(Gateway::<G> {
-            player: never_forfeit(
+            player: with_failover(
                 pool,
-                Policy { deadline, fallback: !flags.no_fallback },
+                FailurePolicy { deadline, fallback: !flags.no_fallback },
                 &metrics,
                 &self.watch,
             ),
-            manner: Manner {
+            options: PlayerOptions {
                 move_time: move_time.unwrap_or(G::MOVE_TIME),
                 name: None,
                 seat,
                 form: flags.xml.xml,
             },
-            limits: Limits {
+            limits: ConnectionLimits {
                 message_size: flags.max_message,
                 message_time: or(flags.message_time, defaults.message_time),
                 idle_time: or(flags.idle_time, defaults.idle_time),

@@ -3,10 +3,10 @@ use std::path::Path;
 use anyhow::Result;
 use clap::Args;
 use tracing::info;
-use turnwire_arena::web::Page;
-use turnwire_gateway::Address;
+use turnwire_page::Page;
+use turnwire_wire::Address;
 
-use super::ports::{Listen, Ports};
+use crate::serving::ports::{Listen, Ports};
 
 pub(super) const WEB_PORT: u16 = 8080;
 
@@ -37,7 +37,7 @@ impl PageFlags {
         if let Some(listener) =
             ports.open("web", None, "web-listen", chosen, Some(WEB_PORT)).await?
         {
-            info!("the page is at http://{}/", Address::reaching(listener.local_addr()?));
+            info!("the page is at http://{}/", Address::of_listener(listener.local_addr()?));
             page.serve(listener)?;
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
-use turnwire_core::Game;
+use turnwire_core::{Game, UnexpectedValue};
 
 use crate::games::each_game;
 
@@ -12,7 +12,7 @@ pub(super) struct Flag<T> {
     pub name: &'static str,
     pub value_name: &'static str,
     pub help: &'static str,
-    pub parse: fn(&str) -> Result<T, String>,
+    pub parse: fn(&str) -> Result<T, UnexpectedValue>,
 }
 
 impl<T: Clone + Send + Sync + 'static> Flag<T> {

@@ -5,17 +5,17 @@ use clap::{Arg, Args};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
-use turnwire_arena::House;
-use turnwire_gateway::Address;
+use turnwire_core::NamedEngine;
+use turnwire_wire::Address;
 
 use super::arena::{Arena, ArenaFlags};
 use super::gateway::{GatewayFlags, Gateways};
 use super::per_game::{Flag, Flags, PerGame};
-use super::ports::Listen;
-use super::strategy::ThinkerFlags;
-use super::{METRICS_PORT, MOVE_TIME, Serving, house, require_engine};
+use super::{METRICS_PORT, MOVE_TIME, ServingFlags, house, require_engine};
 use crate::games::{Playable, each_game};
 use crate::process::stop_on_signal;
+use crate::serving::EngineFlags;
+use crate::serving::ports::Listen;
 
 const GRPC: Flag<Listen> = Flag {
     name: "grpc",
@@ -30,9 +30,9 @@ pub struct Up {
     #[arg(long, value_name = "NAME", value_parser = super::engine_name)]
     engine: Option<String>,
     #[command(flatten)]
-    thinker: ThinkerFlags,
+    thinker: EngineFlags,
     #[command(flatten)]
-    serving: Serving,
+    serving: ServingFlags,
     #[command(flatten)]
     gateway: GatewayFlags,
     #[command(flatten)]
@@ -63,7 +63,7 @@ impl Up {
             let catalog = G::catalog(config);
             let house = house(&self.games, self.engine.as_deref(), &catalog)?;
             let strategy = self.start_strategy(&house, &gateways).await?;
-            gateways.start::<G>(strategy, &house.0).await?;
+            gateways.start::<G>(strategy, &house.name).await?;
             if let Ok(arena) = &mut arena {
                 arena.start(house, &catalog, &stop).await?;
             }
@@ -81,14 +81,14 @@ impl Up {
     /// Serves our strategy, unless the gateway is pointed at another, and says where.
     async fn start_strategy<G: Playable>(
         &self,
-        (_, engine): &House<G>,
+        NamedEngine { engine, .. }: &NamedEngine<G>,
         gateways: &Gateways<'_>,
     ) -> Result<Address> {
         let (flag, chosen) = (GRPC.long::<G>(), self.games.get::<G, _>(&GRPC));
         let default = (!gateways.has_own_strategy::<G>()).then_some(G::GRPC_PORT);
         let opened = gateways.ports.open("strategy", Some(G::NAME), &flag, chosen, default).await?;
         let Some(listener) = opened else { return Ok(Address::port(G::GRPC_PORT)) };
-        let address = Address::reaching(listener.local_addr()?);
+        let address = Address::of_listener(listener.local_addr()?);
         let move_time = self.games.get::<G, _>(&MOVE_TIME).or(self.serving.move_time);
         // It outlives the drain, since the games that the drain waits for need it.
         let never = CancellationToken::new();

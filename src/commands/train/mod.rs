@@ -34,10 +34,18 @@ pub struct Train {
 impl Train {
     pub fn run(&self) -> Result<()> {
         match self.game.to_lowercase().as_str() {
-            "santorini" => {
-                generations::train::<turnwire_santorini_strategy::Position>(self, 150_000)
-            }
-            "tablut" => generations::train::<turnwire_tablut_strategy::Searched>(self, 105_000),
+            "santorini" => generations::train(
+                self,
+                turnwire_santorini_engine::start_training,
+                turnwire_santorini_engine::resume_training,
+                150_000,
+            ),
+            "tablut" => generations::train(
+                self,
+                turnwire_tablut_engine::start_training,
+                turnwire_tablut_engine::resume_training,
+                105_000,
+            ),
             "parcheesi" => parcheesi::train(self),
             _ => Err(Usage::new("it has no network").into()),
         }

@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use turnwire_parcheesi_strategy::Training;
+use turnwire_parcheesi_engine::Training;
 
 use super::{Train, other_run};
 use crate::commands::progress_bar;

@@ -1,6 +1,6 @@
 mod positions;
 
-use turnwire_core::{Answer, Exam, Question, Script, Wire};
+use turnwire_core::{Answer, Checkable, Question, Script, Wire};
 
 use self::positions::{OPENINGS, SET_UPS, SetUp};
 use crate::{
@@ -25,7 +25,7 @@ fn three_doubles() -> [Question<Parcheesi>; 3] {
     [
         roll(OPENING, Color::Green, &[1, 1]),
         roll(OPENING, Color::Green, &[3, 3]),
-        Question::Tell(DoublesPenalty(Color::Green)),
+        Question::Notify(DoublesPenalty(Color::Green)),
     ]
 }
 
@@ -38,8 +38,8 @@ pub(crate) fn form_trial() -> Vec<Question<Parcheesi>> {
     questions
 }
 
-impl Exam for Parcheesi {
-    const MISTAKES: &'static [&'static str] = &[
+impl Checkable for Parcheesi {
+    const ILLEGAL_MOVE_KINDS: &'static [&'static str] = &[
         "moving another colour's pawn",
         "moving a pawn from where it is not",
         "entering without a 5",
@@ -74,7 +74,7 @@ impl Exam for Parcheesi {
         Some(script("a board out of sequence", color, &[question]))
     }
 
-    fn remark(question: &Question<Self>, reply: &[u8], after: &[u8]) -> Option<String> {
+    fn format_warning(question: &Question<Self>, reply: &[u8], after: &[u8]) -> Option<String> {
         let (answer, mut ours) = (Self::read_answer(question, reply).ok()?, Vec::new());
         Self::write_answer(question, &answer, &mut ours);
         let tokens = |text: &[u8]| {
@@ -91,7 +91,7 @@ impl Exam for Parcheesi {
         })
     }
 
-    fn mistakes(situation: &Situation) -> Vec<(&'static str, Turn)> {
+    fn illegal_moves(situation: &Situation) -> Vec<(&'static str, Turn)> {
         let (color, board) = (situation.color, &situation.board);
         let pawns = || color.pawns().into_iter().chain([color.opponents()[0].pawns()[0]]);
         let moves =
@@ -117,7 +117,7 @@ impl Exam for Parcheesi {
                 IllegalTurn::UnusedEntry(_) => 8,
                 IllegalTurn::UnusedDie { .. } => 9,
             };
-            Some((Self::MISTAKES[kind], Turn::try_from(turn.as_slice()).ok()?))
+            Some((Self::ILLEGAL_MOVE_KINDS[kind], Turn::try_from(turn.as_slice()).ok()?))
         };
         candidates.into_iter().filter_map(named).collect()
     }

@@ -1,6 +1,6 @@
 mod layout;
 
-use turnwire_core::{Draft, Picture, Point, Question, Scene, Spot};
+use turnwire_core::{PartialMove, Picture, Point, Question, Scene, Spot};
 
 use self::layout::{along, index, spot};
 use crate::progress::TurnInProgress;
@@ -57,7 +57,7 @@ impl Picture for Parcheesi {
     }
 
     /// Each single move is two picks: where a pawn is, and where it lands.
-    fn draft(situation: &Situation, picks: &[usize]) -> Option<Draft<Turn>> {
+    fn partial_move(situation: &Situation, picks: &[usize]) -> Option<PartialMove<Turn>> {
         let (mut progress, mut turn) = (TurnInProgress::new(situation), Turn::default());
         let (pairs, half) = picks.as_chunks::<2>();
         for pair in pairs {
@@ -71,13 +71,13 @@ impl Picture for Parcheesi {
         }
         let offers = offers(situation, &progress);
         if offers.is_empty() {
-            return half.is_empty().then_some(Draft::Done(turn));
+            return half.is_empty().then_some(PartialMove::Done(turn));
         }
         let left: Vec<u8> = progress.state.purse.each().collect();
         let prompt = if half.is_empty() { "Choose a pawn" } else { "Choose where it lands" };
         // A move that is not whole is never done, so what it would be is of no account.
         let moves = offers.iter().map(|(spots, ..)| (spots.to_vec(), Turn::default()));
-        Draft::among(moves, half, || (scene(situation, &progress.board(), &left), prompt))
+        PartialMove::among(moves, half, || (scene(situation, &progress.board(), &left), prompt))
     }
 }
 

@@ -37,10 +37,10 @@ pub(crate) fn read_answer(
             xml.open("moves")?;
             turn(xml).map(Answer::Move)
         }
-        Question::Tell(_) => {
+        Question::Notify(_) => {
             let xml = &mut Cursor::new(message)?;
             xml.open("void")?;
-            xml.close("void").map(|()| Answer::Noted)
+            xml.close("void").map(|()| Answer::Acknowledged)
         }
     }
 }

@@ -12,7 +12,7 @@ pub(crate) fn write_question(question: &Question<Parcheesi>, out: &mut Vec<u8>) 
                 situation.dice.faces().iter().for_each(|&face| xml.number("die", face))
             });
         }),
-        Question::Tell(_) => xml.element("doubles-penalty", |_| {}),
+        Question::Notify(_) => xml.element("doubles-penalty", |_| {}),
     });
 }
 
@@ -22,7 +22,7 @@ pub(crate) fn write_answer(answer: &Answer<Parcheesi>, out: &mut Vec<u8>) {
         Answer::Move(turn) => {
             xml.element("moves", |xml| turn.iter().for_each(|&step| xml.step(step)))
         }
-        Answer::Noted => xml.element("void", |_| {}),
+        Answer::Acknowledged => xml.element("void", |_| {}),
     });
 }
 

@@ -54,8 +54,8 @@ pub(crate) fn read_answer(
         (Question::Greet(()), value) => Err(unexpected("a name, as a string", &value)),
         (Question::Choose(Situation::Place { .. }), value) => placement(&value).map(Answer::Move),
         (Question::Choose(Situation::Play { .. }), value) => play(&value).map(Answer::Move),
-        (Question::Tell(_), value) if value == "OK" => Ok(Answer::Noted),
-        (Question::Tell(_), value) => Err(unexpected("\"OK\"", &value)),
+        (Question::Notify(_), value) if value == "OK" => Ok(Answer::Acknowledged),
+        (Question::Notify(_), value) => Err(unexpected("\"OK\"", &value)),
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) fn write_question(question: &Question<Santorini>, out: &mut Vec<u8>) 
         Question::Choose(Situation::Play { board, .. }) => {
             json!(["Play", grid(|square| (board.height(square), board.worker_on(square)))])
         }
-        Question::Tell(over) => json!(["Game Over", over.winner]),
+        Question::Notify(over) => json!(["Game Over", over.winner]),
     };
     line(&message, out);
 }
@@ -31,7 +31,7 @@ pub(crate) fn write_answer(answer: &Answer<Santorini>, out: &mut Vec<u8>) {
             None => json!([play.worker.name(), [play.step.name()]]),
         },
         Answer::Move(Move::Stuck) => json!([]),
-        Answer::Noted => json!("OK"),
+        Answer::Acknowledged => json!("OK"),
     };
     line(&message, out);
 }

@@ -1,0 +1,14 @@
+//! Many games among the same players: a [`Match`], a [`tournament`], and what their results say
+//! about each player's strength.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
+
+mod matches;
+mod runner;
+mod statistics;
+mod tally;
+pub mod tournament;
+
+pub use matches::{Match, MatchReport};
+pub use statistics::Sprt;
+use tally::Tally;

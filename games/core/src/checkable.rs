@@ -1,0 +1,72 @@
+use crate::{Answer, Game, Question, Wire};
+
+/// What it takes to examine someone's player or administrator of a game.
+pub trait Checkable: Wire {
+    /// Each kind of illegal move, by name.
+    const ILLEGAL_MOVE_KINDS: &'static [&'static str];
+    /// A first message that is out of order, if the spec says how a player refuses one.
+    const OUT_OF_ORDER: Option<&'static [u8]> = None;
+
+    /// Follows an administrator's game.
+    type Audit: Audit<Self>;
+
+    /// Short conversations that between them cover each rule and each message.
+    fn scripts() -> Vec<Script<Self>>;
+
+    /// A script for `seat` whose position is easy, but cannot follow from the game so far. A correct player
+    /// fails it only if it keeps track of the game.
+    fn history_probe(_seat: usize) -> Option<Script<Self>> {
+        None
+    }
+
+    /// Why the course's own server would fail on a `reply` that our referee accepts.
+    fn course_server_error(_question: &Question<Self>, _reply: &[u8]) -> Option<String> {
+        None
+    }
+
+    /// How an accepted `reply`, and the bytes that came `after` it, depart from the spec's form.
+    fn format_warning(_question: &Question<Self>, _reply: &[u8], _after: &[u8]) -> Option<String> {
+        None
+    }
+
+    /// Illegal moves in `situation`, each with its name in [`Self::ILLEGAL_MOVE_KINDS`].
+    fn illegal_moves(situation: &Self::Situation) -> Vec<(&'static str, Self::Move)>;
+}
+
+/// Questions for a player, from its greeting on.
+pub struct Script<G: Game> {
+    /// The rule or the message that it tests.
+    pub name: &'static str,
+    /// The player's seat.
+    pub seat: usize,
+    /// What it is asked, in order.
+    pub questions: Vec<Question<G>>,
+    /// For a script whose position is set up, the moves of a real game that can stand in for it.
+    /// `None` if its position follows from the game so far.
+    pub shown_by: Option<ShowsRule<G>>,
+}
+
+/// Whether a legal move, in its situation, shows that the player knows a rule.
+pub type ShowsRule<G> = fn(&<G as Game>::Situation, &<G as Game>::Move) -> bool;
+
+/// One game as the rules say that it must go, seen from every seat. `connection` tells the seats
+/// apart, and is the seat itself where no message tells it.
+pub trait Audit<G: Game>: Default + Send {
+    /// Says what is wrong, if `question` does not follow from the game so far.
+    fn check_question(
+        &mut self,
+        connection: usize,
+        question: &Question<G>,
+    ) -> Result<(), AuditError>;
+
+    /// Takes the answer into the game. An illegal move forfeits.
+    fn record_answer(&mut self, connection: usize, question: &Question<G>, answer: &Answer<G>);
+
+    /// Whether the administrator has no more to say.
+    fn is_over(&self) -> bool;
+}
+
+/// How an administrator's message departs from the game so far, in a student's words.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct AuditError(pub String);

@@ -1,0 +1,111 @@
+//! An engine as a player.
+
+use std::sync::Arc;
+
+use turnwire_core::{Answer, Budget, Call, Engine, Fault, Game, Question};
+
+use crate::scheduler::{EngineCrash, Scheduler};
+
+/// An engine that searches off the async threads, when its scheduler has a slot for it.
+#[derive(Clone)]
+pub struct ScheduledEngine<G: Game> {
+    /// What chooses the moves.
+    pub engine: Arc<dyn Engine<G>>,
+    /// Where it searches.
+    pub scheduler: Scheduler,
+}
+
+impl<G: Game> ScheduledEngine<G> {
+    /// An engine that may use every core, with `threads` of them for each move.
+    pub fn new(engine: Arc<dyn Engine<G>>, threads: usize) -> Self {
+        Self { engine, scheduler: Scheduler::on_all_cores(threads) }
+    }
+
+    /// Answers as a player does, with no gRPC in between.
+    pub async fn answer(self, call: Call<G>) -> Result<Answer<G>, Fault> {
+        match call.question {
+            Question::Choose(situation) => {
+                Ok(Answer::Move(self.choose(situation, call.budget).await?))
+            }
+            question => Ok(question.fallback()),
+        }
+    }
+
+    /// The engine's move.
+    pub async fn choose(
+        &self,
+        situation: G::Situation,
+        budget: Budget,
+    ) -> Result<G::Move, EngineCrash> {
+        let engine = Arc::clone(&self.engine);
+        let reservation = self.scheduler.reserve(budget).await;
+        reservation.spawn(move |limits| engine.choose(&situation, limits)).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use tokio::sync::mpsc;
+    use tokio::task::JoinSet;
+    use turnwire_core::SearchLimits;
+    use turnwire_parcheesi::{Board, Color, Dice, Parcheesi, Situation, Turn};
+
+    use super::*;
+
+    const HOUR: Duration = Duration::from_secs(3600);
+
+    fn rolled(face: u8) -> Situation {
+        Situation::new(Board::OPENING, Color::Green, Dice::new(&[face]).unwrap())
+    }
+
+    /// One lane, whose engine panics on a 6, and otherwise reports that it began and thinks for as
+    /// long as it may.
+    fn thinker() -> (ScheduledEngine<Parcheesi>, mpsc::UnboundedReceiver<()>) {
+        let (began, has_begun) = mpsc::unbounded_channel();
+        let engine = move |situation: &Situation, limits: &SearchLimits<'_>| {
+            assert_ne!(situation.dice.faces(), [6], "a poisoned position");
+            began.send(()).unwrap();
+            while !limits.should_stop(0) {
+                std::thread::yield_now();
+            }
+            Turn::default()
+        };
+        (ScheduledEngine::new(Arc::new(engine), usize::MAX), has_begun)
+    }
+
+    #[tokio::test]
+    async fn a_panic_costs_that_call_only() {
+        let (thinker, _has_begun) = thinker();
+        let fault = thinker.choose(rolled(6), Budget::of(HOUR)).await.unwrap_err();
+        assert!(fault.to_string().contains("a poisoned position"), "{fault}");
+        assert_eq!(
+            thinker.choose(rolled(1), Budget::of(Duration::ZERO)).await,
+            Ok(Turn::default())
+        );
+    }
+
+    #[tokio::test]
+    async fn a_cancelled_call_frees_its_core() {
+        let (thinker, mut has_begun) = thinker();
+        tokio::select! {
+            _ = thinker.choose(rolled(1), Budget::of(HOUR)) => unreachable!(),
+            _ = has_begun.recv() => {}
+        }
+        let next = thinker.choose(rolled(1), Budget::of(Duration::ZERO)).await;
+        assert_eq!(next, Ok(Turn::default()));
+    }
+
+    #[tokio::test]
+    async fn a_long_think_gives_way_to_calls_that_wait() {
+        let (thinker, mut has_begun) = thinker();
+        let mut calls = JoinSet::new();
+        for time in [HOUR, Duration::from_millis(5), Duration::from_millis(5)] {
+            let thinker = thinker.clone();
+            calls.spawn(async move { thinker.choose(rolled(1), Budget::of(time)).await });
+            has_begun.recv().await;
+        }
+        assert_eq!(calls.join_all().await, vec![Ok(Turn::default()); 3]);
+    }
+}

@@ -1,0 +1,15 @@
+//! The gRPC strategy services: each game's calls around any engine, and a server with health,
+//! reflection and a graceful end.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
+
+#[cfg(feature = "analysis")]
+mod analysis;
+mod handler;
+pub mod parcheesi;
+pub mod santorini;
+mod server;
+pub mod tablut;
+
+pub use handler::{Reply, StrategyHandler};
+pub use server::serve;

@@ -1,0 +1,14 @@
+//! The standing tables, where a legacy player that dials in, or a person at the web page, is given
+//! a game. The games that are being played are in [`LiveGames`], for the page to show.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
+
+mod guest_forms;
+mod human;
+mod live;
+mod tables;
+
+pub use guest_forms::GuestForms;
+pub use human::HumanPlayer;
+pub use live::{LiveGame, LiveGameWriter, LiveGames, LiveRun, Progress};
+pub use tables::{Person, StandingTables, TableLineup};

@@ -1,0 +1,24 @@
+//! Addresses, sockets, and both ends of a legacy connection, for any game.
+//!
+//! A [`Connection`] cuts a stream into messages. On top of it, a [`Conversation`] is the player's
+//! end, and a [`ProxyPlayer`] is the administrator's end.
+//!
+//! This crate is internal, and any release may change it. Build on `turnwire` instead.
+
+mod address;
+mod connection;
+mod conversation;
+mod join;
+mod limits;
+mod loopback;
+mod proxy;
+mod socket;
+
+pub use address::Address;
+pub use connection::{Connection, WireError};
+pub use conversation::{Conversation, ConversationError, ConversationObserver, PlayerOptions};
+pub use join::{join_administrator, rejoin_until};
+pub use limits::ConnectionLimits;
+pub use loopback::LocalPort;
+pub use proxy::ProxyPlayer;
+pub use socket::{SocketError, accept, bind, dial};

@@ -1,11 +1,30 @@
+# The workspace with its manifests and no code. Its content changes only with the dependencies.
+FROM rust:1.95-bookworm AS skeleton
+COPY . /src
+WORKDIR /src
+RUN for manifest in Cargo.toml */Cargo.toml */*/Cargo.toml; do \
+      crate="${manifest%Cargo.toml}"; \
+      mkdir -p "/skeleton/${crate}src/bin" "/skeleton/${crate}benches" || exit; \
+      cp "$manifest" "/skeleton/$manifest" || exit; \
+      echo '//! Empty.' > "/skeleton/${crate}src/lib.rs"; \
+      for program in "$crate"src/main.rs "$crate"src/bin/*.rs "$crate"benches/*.rs; do \
+        [ ! -e "$program" ] || echo 'fn main() {}' > "/skeleton/$program"; \
+      done; \
+    done \
+ && cp Cargo.lock /skeleton
+
 FROM rust:1.95-bookworm AS build
 WORKDIR /src
+# Naming the target below keeps the static C runtime away from build scripts and macros.
+ENV RUSTFLAGS="-C target-feature=+crt-static"
+# The dependencies get a layer of their own, so that an edit to our code does not compile them again.
+COPY --from=skeleton /skeleton .
+RUN cargo build --release --locked --target host-tuple --lib \
+ && cargo clean --release --locked --target host-tuple --workspace
 COPY . .
-# Naming the target keeps the static C runtime away from build scripts and macros.
-RUN target="$(rustc -vV | sed -n 's/^host: //p')" \
- && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$target" --bin turnwire \
+RUN cargo build --release --locked --target host-tuple --bin turnwire \
  && mkdir -p /image/etc /store \
- && cp "target/$target/release/turnwire" /image/ \
+ && cp target/*/release/turnwire /image/ \
  && echo "hosts: files dns" > /image/etc/nsswitch.conf \
  && rm -r target
 

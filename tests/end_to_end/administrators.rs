@@ -13,21 +13,24 @@ use crate::support::*;
 
 /// Referees one game. On an illegal move it ejects the player, or else hangs up on everyone.
 fn referee<G: Wire>(seats: &mut [Peer], seed: u64, ejects: bool) -> Option<()> {
-    let mut table = G::GameState::new(seed, Opening::Standard);
-    while let Some((seat, question)) = table.pending() {
+    let mut state = G::GameState::new(seed, Opening::Standard);
+    while let Some((seat, question)) = state.pending() {
         let mut message = Vec::new();
         G::write_question(&question, &mut message);
         seats[seat].0.get_mut().write_all(&message).ok()?;
         let mut reply = String::new();
         seats[seat].0.read_line(&mut reply).ok()?;
-        if table.accept(&G::read_answer(&question, reply.as_bytes()).ok()?).is_err() {
-            ejects.then(|| table.eject())?;
+        if state.accept(&G::read_answer(&question, reply.as_bytes()).ok()?).is_err() {
+            if !ejects {
+                return None;
+            }
+            state.eject();
         }
     }
     Some(())
 }
 
-/// Checks an administrator that has each seat on the port so many after its first.
+/// Checks an administrator whose seats are on the ports at these `offsets` from its first.
 fn check<G: Checkable>(offsets: &'static [u16], ejects: bool) -> Value {
     let port = free_port();
     let listeners: Vec<_> = (0..=offsets[offsets.len() - 1])
@@ -77,7 +80,7 @@ fn a_crash_on_an_illegal_move_fails_with_the_exception() {
         let folder = Folder::with(&[("run.sh", &script), ("game", PARCHEESI_GAME)]);
         folder.run("check parcheesi 'exec:bash run.sh {port}' --administrator")
     };
-    check("exit 0").expect(0);
-    let out = check("echo 'ValueError: cheat' >&2; exit 1").expect(1).out;
+    check("exit 0").expect_status(0);
+    let out = check("echo 'ValueError: cheat' >&2; exit 1").expect_status(1).out;
     assert!(out.contains("and then it crashed") && out.contains("| ValueError: cheat\n"), "{out}");
 }

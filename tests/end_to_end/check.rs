@@ -9,7 +9,7 @@ use turnwire_parcheesi::Parcheesi;
 use turnwire_santorini::{Move, Play, Santorini};
 use turnwire_tablut::Tablut;
 
-use crate::referee::FAULTY;
+use crate::referee::FAULTY_PLAYERS;
 use crate::support::*;
 
 pub fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a Value> {
@@ -18,8 +18,9 @@ pub fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a Value> {
 
 #[track_caller]
 fn assert_caught(game: &str, player: &str, kind: &str, reason: &str) {
-    let report =
-        run(&format!("check {game} {player} --games 1 --reply-limit 1s --json")).expect(1).json();
+    let report = run(&format!("check {game} {player} --games 1 --reply-limit 1s --json"))
+        .expect_status(1)
+        .json();
     let is_it = |failure: &&Value| {
         failure["kind"] == kind && failure["problem"].as_str().unwrap().contains(reason)
     };
@@ -44,7 +45,8 @@ fn our_own_players_pass() {
             format!("grpc://{}", up.address("strategy", game)),
             format!("tcp://{}", up.address("gateway", game)),
         ] {
-            let report = run(&format!("check {game} {player} --games 1 --json")).expect(0).json();
+            let report =
+                run(&format!("check {game} {player} --games 1 --json")).expect_status(0).json();
             assert_eq!(
                 with_status(&report, "passed").len(),
                 report["checks"].as_array().unwrap().len(),
@@ -56,8 +58,8 @@ fn our_own_players_pass() {
 
 #[test]
 fn each_kind_of_fault_is_caught_and_named() {
-    for (kind, reason, habit) in FAULTY {
-        assert_caught("parcheesi", &scripted_player(habit), kind, reason);
+    for (kind, reason, behaviour) in FAULTY_PLAYERS {
+        assert_caught("parcheesi", &scripted_player(behaviour), kind, reason);
     }
     assert_caught(
         "parcheesi",
@@ -65,17 +67,18 @@ fn each_kind_of_fault_is_caught_and_named() {
         "unreadable",
         "when nothing more was asked",
     );
-    let never_builds: Habit<Santorini> = |question, reply| match question.fallback() {
+    let never_builds: Behaviour<Santorini> = |question, reply| match question.fallback() {
         Answer::Move(Move::Play(play)) => {
-            Some(written(question, &Answer::Move(Move::Play(Play { build: None, ..play }))))
+            Some(answer_bytes(question, &Answer::Move(Move::Play(Play { build: None, ..play }))))
         }
         _ => Some(reply),
     };
     assert_caught("santorini", &scripted_player(never_builds), "illegal", "must build");
-    let stands_still: Habit<Tablut> = |question, reply| match question.fallback() {
-        Answer::Move(step) => {
-            Some(written(question, &Answer::Move(turnwire_tablut::Move { to: step.from, ..step })))
-        }
+    let stands_still: Behaviour<Tablut> = |question, reply| match question.fallback() {
+        Answer::Move(step) => Some(answer_bytes(
+            question,
+            &Answer::Move(turnwire_tablut::Move { to: step.from, ..step }),
+        )),
         _ => Some(reply),
     };
     assert_caught(
@@ -88,16 +91,16 @@ fn each_kind_of_fault_is_caught_and_named() {
 
 #[test]
 fn a_player_that_skips_its_bonuses_fails_those_scripts_by_name() {
-    let habit: Habit<Parcheesi> = |question, reply| match question.fallback() {
+    let behaviour: Behaviour<Parcheesi> = |question, reply| match question.fallback() {
         Answer::Move(turn) => {
             let dice: Vec<_> =
                 turn.iter().copied().take_while(|step| step.distance() < Some(10)).collect();
-            Some(written(question, &Answer::Move(dice.as_slice().try_into().unwrap())))
+            Some(answer_bytes(question, &Answer::Move(dice.as_slice().try_into().unwrap())))
         }
         _ => Some(reply),
     };
-    let report = run(&format!("check parcheesi {} --games 0 --json", scripted_player(habit)))
-        .expect(1)
+    let report = run(&format!("check parcheesi {} --games 0 --json", scripted_player(behaviour)))
+        .expect_status(1)
         .json();
     let names: Vec<_> = with_status(&report, "failed")
         .iter()
@@ -108,7 +111,7 @@ fn a_player_that_skips_its_bonuses_fails_those_scripts_by_name() {
 
 #[test]
 fn a_reply_outside_the_specs_form_passes_with_one_warning() {
-    let habits: [(Habit<Parcheesi>, &str); 2] = [
+    let behaviours: [(Behaviour<Parcheesi>, &str); 2] = [
         (|_, reply| Some(reply.trim_ascii_end().to_vec()), "does not end with a newline"),
         (
             |question, reply| {
@@ -121,16 +124,17 @@ fn a_reply_outside_the_specs_form_passes_with_one_warning() {
             "form is <void> </void>",
         ),
     ];
-    for (habit, warning) in habits {
-        let ran = run(&format!("check parcheesi {} --games 0", scripted_player(habit))).expect(0);
-        assert_eq!(ran.out.matches(warning).count(), 1, "{}", ran.out);
+    for (behaviour, warning) in behaviours {
+        let result = run(&format!("check parcheesi {} --games 0", scripted_player(behaviour)))
+            .expect_status(0);
+        assert_eq!(result.out.matches(warning).count(), 1, "{}", result.out);
     }
 }
 
 #[test]
 fn junit_escapes_what_the_player_sent() {
     let player = scripted_player::<Parcheesi>(|_, _| Some(b"]]><x>\x1b\n".to_vec()));
-    let xml = run(&format!("check parcheesi {player} --games 0 --junit")).expect(1).out;
+    let xml = run(&format!("check parcheesi {player} --games 0 --junit")).expect_status(1).out;
     assert!(
         xml.contains("tests=\"22\" failures=\"22\"")
             && xml.contains(r"received: ]]&gt;&lt;x&gt;\u{1b}"),
@@ -140,12 +144,15 @@ fn junit_escapes_what_the_player_sent() {
 
 fn our_referee_passes<G: Checkable>() {
     let port = free_port();
-    let seats: Vec<String> =
-        G::PORTS.iter().map(|course| format!("listen://{}", port + course - G::PORTS[0])).collect();
+    let seats: Vec<String> = G::PORTS
+        .iter()
+        .map(|course_port| format!("listen://{}", port + course_port - G::PORTS[0]))
+        .collect();
     let _referee =
         Server::start(&format!("match {} {} --games 100 --seed 1", G::NAME, seats.join(" ")));
-    let report =
-        run(&format!("check {} tcp://{port} --administrator --json", G::NAME)).expect(0).json();
+    let report = run(&format!("check {} tcp://{port} --administrator --json", G::NAME))
+        .expect_status(0)
+        .json();
     assert_eq!(with_status(&report, "passed").len(), 1 + G::ILLEGAL_MOVE_KINDS.len(), "{report:#}");
 }
 
@@ -156,8 +163,17 @@ fn our_referee_passes_as_an_administrator() {
     our_referee_passes::<Tablut>();
 }
 
-/// Checks our referee through a relay that spoils the lines that it sends.
-fn spoiled_administrator(to_player: fn(String) -> String) -> Value {
+fn relay_lines(from: Peer, mut to: TcpStream, change: fn(String) -> String) {
+    for line in from.0.lines().map_while(Result::ok) {
+        if to.write_all((change(line) + "\n").as_bytes()).is_err() {
+            break;
+        }
+    }
+    _ = to.shutdown(std::net::Shutdown::Both);
+}
+
+/// Checks our referee through a relay that corrupts the lines that it sends.
+fn check_corrupted_administrator(to_player: fn(String) -> String) -> Value {
     let port = free_port();
     let mut referee = Server::start(&format!(
         "match parcheesi {} --games 100 --seed 1",
@@ -165,28 +181,21 @@ fn spoiled_administrator(to_player: fn(String) -> String) -> Value {
     ));
     let address = referee.address("referee", "");
     let relay = serve(move |player| {
-        let pump = |from: Peer, mut to: TcpStream, spoil: fn(String) -> String| {
-            _ = from
-                .0
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| to.write_all((spoil(line) + "\n").as_bytes()));
-            _ = to.shutdown(std::net::Shutdown::Both);
-        };
         let referee = Peer::dial(&address);
-        let [back, on] = [&player, &referee].map(|peer| peer.0.get_ref().try_clone().unwrap());
-        std::thread::spawn(move || pump(referee, back, to_player));
-        pump(player, on, |line| line);
+        let player_socket = player.0.get_ref().try_clone().unwrap();
+        let referee_socket = referee.0.get_ref().try_clone().unwrap();
+        std::thread::spawn(move || relay_lines(referee, player_socket, to_player));
+        relay_lines(player, referee_socket, |line| line);
     });
     run(&format!("check parcheesi tcp://{relay} --administrator --startup 2s --json"))
-        .expect(1)
+        .expect_status(1)
         .json()
 }
 
 #[test]
 fn an_administrators_first_wrong_board_or_dice_is_reported() {
-    type Spoil = fn(String) -> String;
-    let cases: [(Spoil, &str); 2] = [
+    type Corruption = fn(String) -> String;
+    let cases: [(Corruption, &str); 2] = [
         (
             |line| line.replace("<loc> 30 <", "<loc> 2 <"),
             "the board does not follow from the last move",
@@ -196,8 +205,8 @@ fn an_administrators_first_wrong_board_or_dice_is_reported() {
             "no roll gives",
         ),
     ];
-    for (spoil, problem) in cases {
-        let report = spoiled_administrator(spoil);
+    for (corrupt, problem) in cases {
+        let report = check_corrupted_administrator(corrupt);
         assert!(
             with_status(&report, "failed")[0]["problem"].as_str().unwrap().contains(problem),
             "{report:#}"
@@ -215,12 +224,16 @@ fn an_administrator_that_lets_an_illegal_move_pass_is_reported() {
     for _ in 0..2 {
         let mut player = Peer::dial(&check.address("referee", ""));
         let mut game = PARCHEESI_GAME.lines();
-        let (start, roll) = (game.next().unwrap(), game.next().unwrap());
-        _ = [start, roll, roll].iter().all(|line| {
-            writeln!(player.0.get_mut(), "{line}").is_ok() && player.0.skip_until(b'\n').is_ok()
-        });
+        let start = game.next().unwrap();
+        let roll = game.next().unwrap();
+        for line in [start, roll, roll] {
+            let is_sent = writeln!(player.0.get_mut(), "{line}").is_ok();
+            if !is_sent || player.0.skip_until(b'\n').is_err() {
+                break;
+            }
+        }
     }
-    let report = check.finish().expect(1).json();
+    let report = check.finish().expect_status(1).json();
     let failure = with_status(&report, "failed")[0];
     assert!(
         failure["problem"].as_str().unwrap().contains("it asked the same player to move again"),
@@ -252,8 +265,9 @@ fn tablut_replies_that_would_crash_the_official_server_fail_though_our_referee_t
                 })
             });
         });
-        let report =
-            run(&format!("check tablut tcp://{player} --games 1 --json")).expect(status).json();
+        let report = run(&format!("check tablut tcp://{player} --games 1 --json"))
+            .expect_status(status)
+            .json();
         let failures = with_status(&report, "failed");
         assert_eq!(failures.len(), 5 * status as usize, "{report:#}");
         assert!(
@@ -261,7 +275,8 @@ fn tablut_replies_that_would_crash_the_official_server_fail_though_our_referee_t
                 .iter()
                 .all(|step| step["problem"].to_string().contains("official server crashes"))
         );
-        let ran = run(&format!("match tablut tcp://{player} random --games 1 --json")).expect(0);
-        assert_eq!(ran.column("forfeits"), [0, 0], "{}", ran.log);
+        let result =
+            run(&format!("match tablut tcp://{player} random --games 1 --json")).expect_status(0);
+        assert_eq!(result.column("forfeits"), [0, 0], "{}", result.log);
     }
 }

@@ -19,8 +19,8 @@ fn wrong_usage_is_status_2_and_names_the_cause() {
         ("up --engine wizard", "no game has an engine called 'wizard'"),
         ("replay", "there is no store"),
     ] {
-        let ran = run(line).expect(2);
-        assert!(ran.log.contains(cause) && ran.out.is_empty(), "{line}: {}", ran.log);
+        let result = run(line).expect_status(2);
+        assert!(result.log.contains(cause) && result.out.is_empty(), "{line}: {}", result.log);
     }
 }
 
@@ -31,7 +31,7 @@ fn a_port_in_use_says_what_to_do() {
         ("gateway --parcheesi-listen", "--parcheesi-listen"),
         ("strategy tablut --listen", "--listen"),
     ] {
-        let log = run(&format!("{line} {taken}")).expect(1).log;
+        let log = run(&format!("{line} {taken}")).expect_status(1).log;
         assert!(
             log.contains(flag)
                 && log.contains("stop the program that has the port, or choose another"),
@@ -45,9 +45,11 @@ fn a_flag_beats_a_variable_and_an_empty_variable_is_unset() {
     let games = |flags: &str, value| {
         let mut command =
             command(&std::env::temp_dir(), &format!("match tablut random random {flags}"));
-        Ran::from(command.env("TURNWIRE_GAMES", value).env("TURNWIRE_JSON", "1").output().unwrap())
-            .expect(0)
-            .json()["games"]
+        RunResult::from(
+            command.env("TURNWIRE_GAMES", value).env("TURNWIRE_JSON", "1").output().unwrap(),
+        )
+        .expect_status(0)
+        .json()["games"]
             .clone()
     };
     assert_eq!([games("--games 1", "2"), games("", "2"), games("", "")], [1, 2, 4]);
@@ -55,36 +57,37 @@ fn a_flag_beats_a_variable_and_an_empty_variable_is_unset() {
 
 #[test]
 fn perft_ends_with_the_count_alone() {
-    assert!(run("perft santorini 3").expect(0).out.ends_with("\n70232\n"));
-    assert!(run("perft tablut 3").expect(0).out.ends_with("\n248456\n"));
+    assert!(run("perft santorini 3").expect_status(0).out.ends_with("\n70232\n"));
+    assert!(run("perft tablut 3").expect_status(0).out.ends_with("\n248456\n"));
 }
 
 #[test]
 fn health_tells_a_server_from_none() {
     let mut up = Server::up("");
-    run(&format!("health {}", up.address("metrics", ""))).expect(0);
-    run(&format!("health {}", free_port())).expect(1);
+    run(&format!("health {}", up.address("metrics", ""))).expect_status(0);
+    run(&format!("health {}", free_port())).expect_status(1);
 }
 
 #[test]
 fn training_writes_its_weights_and_refuses_another_plan() {
     let folder = tempfile::tempdir().unwrap();
     let train = |flags| {
-        Ran::from(
+        RunResult::from(
             command(folder.path(), &format!("train parcheesi --games 60 {flags}"))
                 .output()
                 .unwrap(),
         )
     };
-    train("").expect(0);
+    train("").expect_status(0);
     let read = |name| std::fs::read(folder.path().join("training").join(name)).unwrap();
-    let (weights, curve) = (read("weights.bin"), String::from_utf8(read("curve.csv")).unwrap());
+    let weights = read("weights.bin");
+    let curve = String::from_utf8(read("curve.csv")).unwrap();
     assert!(
         curve.lines().last().unwrap().starts_with("60,") && weights.len() < 2_000_000,
         "{curve}"
     );
-    assert!(train("--seed 2").expect(2).log.contains("--seed 1 --games 60"));
-    train("").expect(0);
+    assert!(train("--seed 2").expect_status(2).log.contains("--seed 1 --games 60"));
+    train("").expect_status(0);
     assert_eq!(read("weights.bin"), weights);
 }
 
@@ -92,44 +95,70 @@ fn training_writes_its_weights_and_refuses_another_plan() {
 fn a_run_of_generations_goes_on_with_more_games_and_only_for_its_game() {
     let folder = tempfile::tempdir().unwrap();
     let train =
-        |line| Ran::from(command(folder.path(), &format!("train {line}")).output().unwrap());
+        |line| RunResult::from(command(folder.path(), &format!("train {line}")).output().unwrap());
     for (game, other) in [("santorini", "tablut"), ("tablut", "santorini")] {
-        train(format!("{game} --out {game} --games 4")).expect(0);
-        let out = train(format!("{game} --out {game} --games 7")).expect(0).out;
+        train(format!("{game} --out {game} --games 4")).expect_status(0);
+        let out = train(format!("{game} --out {game} --games 7")).expect_status(0).out;
         assert!(out.lines().nth(1).unwrap().starts_with("2,7,"), "{out}");
         assert!(folder.path().join(game).join("weights.bin").metadata().unwrap().len() < 2_000_000);
-        assert!(train(format!("{game} --out {game} --seed 2")).expect(2).log.contains("--seed 1"));
-        assert!(train(format!("{other} --out {game}")).expect(1).log.contains("of another game"));
+        assert!(
+            train(format!("{game} --out {game} --seed 2"))
+                .expect_status(2)
+                .log
+                .contains("--seed 1")
+        );
+        assert!(
+            train(format!("{other} --out {game}")).expect_status(1).log.contains("of another game")
+        );
     }
 }
 
 #[test]
 fn the_gateway_bench_compares_both_ways() {
-    let out = run("bench gateway --turns 200 --at-once 2").expect(0).out;
-    assert_eq!(
-        out.lines().skip(1).map(|row| row.split_whitespace().nth(1).unwrap()).collect::<Vec<_>>(),
-        ["direct", "gateway", "ratio"]
-    );
+    let out = run("bench gateway --turns 200 --at-once 2").expect_status(0).out;
+    let rows: Vec<Vec<&str>> =
+        out.lines().skip(1).map(|row| row.split_whitespace().collect()).collect();
+    assert_eq!(rows.len(), 3, "{out}");
+    // Turns a second, and the median and the 99th percentile of a turn's time in microseconds.
+    let figures = |row: usize, way: &str| -> [f64; 3] {
+        assert_eq!(rows[row][..2], ["2", way], "{out}");
+        [2, 3, 4].map(|column| rows[row][column].parse().unwrap())
+    };
+    let direct = figures(0, "direct");
+    let gateway = figures(1, "gateway");
+    let ratios = figures(2, "ratio");
+
+    for [turns_per_second, median, slowest] in [direct, gateway] {
+        assert!(turns_per_second > 0.0 && 0.0 < median && median <= slowest, "{out}");
+        // Half of the turns take the median or longer, and only two are played at once.
+        assert!(turns_per_second * (median / 2.0) / 1e6 <= 2.1, "{out}");
+    }
+    for column in 0..3 {
+        // The figures are printed as whole numbers, and their ratio to two places.
+        let lowest = (gateway[column] - 0.5) / (direct[column] + 0.5) - 0.005;
+        let highest = (gateway[column] + 0.5) / (direct[column] - 0.5) + 0.005;
+        assert!((lowest..=highest).contains(&ratios[column]), "{out}");
+    }
 }
 
 #[test]
 fn the_protos_are_written_as_they_are_in_the_repository() {
     let folder = tempfile::tempdir().unwrap();
-    let write = |line| Ran::from(command(folder.path(), line).output().unwrap());
-    let out = write("proto --out new/folder").expect(0).out;
+    let write = |line| RunResult::from(command(folder.path(), line).output().unwrap());
+    let out = write("proto --out new/folder").expect_status(0).out;
     assert_eq!(out.lines().count(), 4);
     for path in out.lines() {
         let original = std::fs::read(path.replacen("new/folder", "proto", 1)).unwrap();
         assert_eq!(std::fs::read(folder.path().join(path)).unwrap(), original);
     }
     std::fs::write(folder.path().join("turnwire"), "a program").unwrap();
-    assert!(write("proto --out .").expect(1).log.contains("cannot write"));
+    assert!(write("proto --out .").expect_status(1).log.contains("cannot write"));
 }
 
 #[test]
 fn completions_know_the_commands_and_each_games_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        let script = run(&format!("completions {shell}")).expect(0).out;
+        let script = run(&format!("completions {shell}")).expect_status(0).out;
         assert!(script.contains("tournament") && script.contains("tablut-time-limit"), "{shell}");
     }
 }

@@ -7,7 +7,7 @@ use rustix::process::Signal;
 use crate::load::Load;
 use crate::support::*;
 
-struct Trial {
+struct FaultTest {
     games: u64,
     turns: u64,
     engine: &'static str,
@@ -15,7 +15,7 @@ struct Trial {
     deadline: Duration,
 }
 
-impl Trial {
+impl FaultTest {
     fn run(&self) {
         let ports = [(); 4].map(|()| free_port());
         let start = |replica: usize| {
@@ -31,23 +31,24 @@ impl Trial {
         eventually(|| gateway.metric("live_replicas") == 3);
         let mut load = Load::start(&gateway.address("gateway", ""), self.games);
 
-        let mut settle = |live| {
+        let mut play_with_replicas = |live| {
             eventually(|| gateway.metric("live_replicas") == live);
-            load.play_on(5 * self.games);
+            load.wait_for_turns(5 * self.games);
             load.turns()
         };
         for round in 0.. {
-            let [killed, frozen] = [round % 3, (round + 1) % 3];
+            let killed = round % 3;
+            let frozen = (round + 1) % 3;
             replicas[killed].process.signal(Signal::KILL);
             replicas[frozen].process.signal(Signal::STOP);
-            settle(1);
+            play_with_replicas(1);
             replicas[frozen].process.signal(Signal::CONT);
             replicas[killed] = start(killed);
             let extra = start(3);
-            settle(4);
+            play_with_replicas(4);
             extra.process.signal(Signal::TERM);
-            extra.finish().expect(0);
-            if settle(3) >= self.turns {
+            extra.finish().expect_status(0);
+            if play_with_replicas(3) >= self.turns {
                 break;
             }
         }
@@ -56,29 +57,31 @@ impl Trial {
 
         drop(replicas);
         eventually(|| gateway.metric("fallbacks_total") > 5 * self.games);
-        let mut back = Server::start(&format!(
+        let mut restarted = Server::start(&format!(
             "strategy parcheesi --listen {} --engine {}",
             ports[0], self.engine
         ));
-        back.address("strategy", "");
+        restarted.address("strategy", "");
         let returned = Instant::now();
         eventually(|| gateway.metric("live_replicas") == 1);
-        let (noticed, fallbacks) = (returned.elapsed(), gateway.metric("fallbacks_total"));
-        load.play_on(5 * self.games);
+        let recovery_time = returned.elapsed();
+        let fallbacks = gateway.metric("fallbacks_total");
+        load.wait_for_turns(5 * self.games);
         assert_eq!(gateway.metric("fallbacks_total"), fallbacks);
 
-        let (turns, slowest) = (load.turns(), load.finish());
+        let turns = load.turns();
+        let slowest = load.finish();
         println!(
-            "{}: {turns} turns, the slowest in {slowest:.2?} of {:?}, back on the strategy in {noticed:.2?}",
+            "{}: {turns} turns, the slowest in {slowest:.2?} of {:?}, back on the strategy in {recovery_time:.2?}",
             self.engine, self.deadline
         );
-        assert!(slowest < self.deadline && noticed < Duration::from_secs(2));
+        assert!(slowest < self.deadline && recovery_time < Duration::from_secs(2));
     }
 }
 
 #[test]
 fn no_turn_is_lost_late_or_illegal() {
-    Trial {
+    FaultTest {
         games: 20,
         turns: 1,
         engine: "random",
@@ -91,7 +94,7 @@ fn no_turn_is_lost_late_or_illegal() {
 #[test]
 #[ignore = "long"]
 fn long_two_hundred_games() {
-    Trial {
+    FaultTest {
         games: 200,
         turns: 200_000,
         engine: "random",
@@ -104,7 +107,7 @@ fn long_two_hundred_games() {
 #[test]
 #[ignore = "long"]
 fn long_thinking_for_most_of_the_deadline() {
-    Trial {
+    FaultTest {
         games: 200,
         turns: 12_000,
         engine: "best",

@@ -27,7 +27,7 @@ fn play_compact_only(peer: Peer, symptom: Symptom) -> Option<()> {
             Symptom::Passes if is_turn => Answer::Move(Turn::default()),
             _ => question.fallback(),
         };
-        Some(written(question, &answer).into_iter().filter(|&byte| byte != b' ').collect())
+        Some(answer_bytes(question, &answer).into_iter().filter(|&byte| byte != b' ').collect())
     })
 }
 
@@ -38,7 +38,7 @@ fn compact_only(symptom: Symptom) -> String {
 fn spaced_only() -> String {
     serve(|peer| {
         play_with::<Parcheesi>(peer, 0, |message, question| {
-            message.contains(&b' ').then(|| written(question, &question.fallback()))
+            message.contains(&b' ').then(|| answer_bytes(question, &question.fallback()))
         });
     })
 }
@@ -53,8 +53,12 @@ fn the_gateway_answers_in_the_form_of_the_question_unless_one_is_set() {
     ] {
         let mut up = Server::up(flag);
         let address = up.address("gateway", "parcheesi");
-        assert!(Peer::dial(&address).say_all(PARCHEESI_GAME).contains(to_spaced), "{flag}");
-        let replies = Peer::dial(&address).say_all(format!("{compact_game}<doubles-penalty/><x/>"));
+        assert!(
+            Peer::dial(&address).send_and_read_all(PARCHEESI_GAME).contains(to_spaced),
+            "{flag}"
+        );
+        let replies =
+            Peer::dial(&address).send_and_read_all(format!("{compact_game}<doubles-penalty/><x/>"));
         assert!(replies.contains(to_compact), "{flag}: {replies}");
         assert_eq!(replies.contains("<void></void>\n<error>exp"), to_compact == COMPACT_ENTRY);
     }
@@ -65,20 +69,23 @@ fn play_answers_a_compact_administrator_in_its_form() {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
     let player = Server::start(&format!("play parcheesi --dial {address} --no-fallback"));
-    let replies = Peer::from(listener.accept().unwrap().0).say_all(PARCHEESI_GAME.replace(' ', ""));
+    let replies =
+        Peer::from(listener.accept().unwrap().0).send_and_read_all(PARCHEESI_GAME.replace(' ', ""));
     assert!(replies.starts_with("<name>Turnwire</name>\n") && replies.contains(COMPACT_ENTRY));
-    player.finish().expect(0);
+    player.finish().expect_status(0);
 }
 
 #[test]
 fn a_started_program_gets_the_form_that_it_reads_before_any_game_counts() {
     for symptom in [Symptom::CrashesAtOnce, Symptom::CrashesOnATurn, Symptom::Passes] {
         let folder = Folder::with(&[]);
-        let players = [started(&compact_only(symptom)), started(&spaced_only())].join(" ");
+        let players =
+            [as_started_program(&compact_only(symptom)), as_started_program(&spaced_only())]
+                .join(" ");
         let line = format!("match parcheesi {players} random random --games 2 --jobs 2 --json");
-        let ran = folder.run(&format!("{line} --store turnwire.db")).expect(0);
-        assert_eq!(ran.column("forfeits"), [0; 4], "{symptom:?}: {}", ran.log);
-        assert_eq!(ran.log.matches("reads only compact XML").count(), 1, "{}", ran.log);
+        let result = folder.run(&format!("{line} --store turnwire.db")).expect_status(0);
+        assert_eq!(result.column("forfeits"), [0; 4], "{symptom:?}: {}", result.log);
+        assert_eq!(result.log.matches("reads only compact XML").count(), 1, "{}", result.log);
 
         let shown = folder.run("replay 1 --raw").out;
         assert!(
@@ -92,10 +99,14 @@ fn a_started_program_gets_the_form_that_it_reads_before_any_game_counts() {
 
 #[test]
 fn check_passes_a_player_that_reads_one_form_and_warns_if_that_is_not_the_specs() {
-    let picky = compact_only(Symptom::CrashesOnATurn);
-    for (player, warnings) in [(started(&picky), 1), (picky, 1), (started(&spaced_only()), 0)] {
+    let compact_player = compact_only(Symptom::CrashesOnATurn);
+    for (player, warnings) in [
+        (as_started_program(&compact_player), 1),
+        (compact_player, 1),
+        (as_started_program(&spaced_only()), 0),
+    ] {
         let line = format!("check parcheesi {player} --games 1 --json");
-        let report = Folder::with(&[]).run(&line).expect(0).json();
+        let report = Folder::with(&[]).run(&line).expect_status(0).json();
         assert_eq!(with_status(&report, "passed").len(), 23, "{report:#}");
         let warned = with_status(&report, "warned");
         assert_eq!(warned.len(), warnings);
@@ -110,12 +121,12 @@ fn an_entrants_own_form_beats_the_flag() {
     };
     let file = [
         "game = \"parcheesi\"\ngames = 1\n".to_owned(),
-        entrant("a", started(&compact_only(Symptom::CrashesAtOnce)), ""),
-        entrant("b", started(&spaced_only()), "xml = \"spaced\""),
+        entrant("a", as_started_program(&compact_only(Symptom::CrashesAtOnce)), ""),
+        entrant("b", as_started_program(&spaced_only()), "xml = \"spaced\""),
     ];
     let folder = Folder::with(&[("cup.toml", &file.concat())]);
-    let ran = folder.run("tournament cup.toml --xml compact --json").expect(0);
-    assert_eq!(ran.column("forfeits"), [0, 0], "{}", ran.log);
+    let result = folder.run("tournament cup.toml --xml compact --json").expect_status(0);
+    assert_eq!(result.column("forfeits"), [0, 0], "{}", result.log);
     assert!(!folder.read("cup-logs/a.log").contains("trial"));
 }
 

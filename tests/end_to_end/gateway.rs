@@ -31,10 +31,12 @@ fn messages_may_be_split_joined_and_padded() {
         "\r\n{}\n\n<doubles-penalty/>{PARCHEESI_GAME}",
         PARCHEESI_GAME.replace('\n', "\r\n")
     );
-    for piece in [7, stream.len()] {
+    for chunk_size in [7, stream.len()] {
         let mut peer = Peer::dial(&up.address("gateway", "parcheesi"));
-        stream.as_bytes().chunks(piece).for_each(|piece| _ = peer.send(piece));
-        assert_answered_legally(&stream, &peer.say_all(""));
+        for chunk in stream.as_bytes().chunks(chunk_size) {
+            peer.send(chunk);
+        }
+        assert_answered_legally(&stream, &peer.send_and_read_all(""));
     }
     assert_eq!((up.metric("turns_total"), up.metric("fallbacks_total")), (4, 0));
 }
@@ -56,7 +58,7 @@ fn the_specs_examples_are_answered_legally() {
         let stream = format!("<start-game> {color} </start-game>\n{}\n", examples.join("\n"));
         assert_answered_legally(
             &stream,
-            &Peer::dial(&up.address("gateway", "parcheesi")).say_all(&stream),
+            &Peer::dial(&up.address("gateway", "parcheesi")).send_and_read_all(&stream),
         );
     }
 }
@@ -65,7 +67,8 @@ fn the_specs_examples_are_answered_legally() {
 fn bad_input_gets_one_error_line_and_other_games_go_on() {
     let mut up = Server::up("");
     let address = up.address("gateway", "parcheesi");
-    let (mut bystander, do_move) = (Peer::dial(&address), PARCHEESI_GAME.lines().nth(1).unwrap());
+    let mut bystander = Peer::dial(&address);
+    let do_move = PARCHEESI_GAME.lines().nth(1).unwrap();
     assert_eq!(bystander.send(START).line(), NAME);
     for (input, cause) in [
         ("<start-game> red </start>\n".to_owned(), "malformed XML"),
@@ -79,7 +82,7 @@ fn bad_input_gets_one_error_line_and_other_games_go_on() {
         (format!("<start-game>{}", " ".repeat(1 << 20)), "longer than the limit of 65536 bytes"),
         ("<start-game> <&> </start-game>\n".to_owned(), "at byte"),
     ] {
-        let reply = Peer::dial(&address).send(input).rest();
+        let reply = Peer::dial(&address).send(input).read_until_closed();
         assert!(
             reply.starts_with("<error> ")
                 && reply.ends_with(" </error>\n")
@@ -90,7 +93,7 @@ fn bad_input_gets_one_error_line_and_other_games_go_on() {
     }
     assert!(
         Peer::dial(&address)
-            .say_all("<start-game> re")
+            .send_and_read_all("<start-game> re")
             .contains("closed in the middle of a message")
     );
     assert!(bystander.send(do_move).line().starts_with("<moves> <enter-piece>"));
@@ -104,7 +107,7 @@ fn a_name_from_the_strategy_stays_text() {
     let mut strategy = Server::spawn(command, folder);
     let mut gateway = Server::gateway(&strategy.address("strategy", ""), "--no-fallback");
     assert_eq!(
-        Peer::dial(&gateway.address("gateway", "")).say_all(START),
+        Peer::dial(&gateway.address("gateway", "")).send_and_read_all(START),
         "<name> a &lt;b&gt; &amp;&#10;c </name>\n"
     );
     // One id names the game from the socket to the strategy.
@@ -118,7 +121,8 @@ fn a_name_from_the_strategy_stays_text() {
 fn santorini_is_answered_in_the_specs_words() {
     let mut up = Server::up("");
     let address = up.address("gateway", "santorini");
-    let replies = Peer::dial(&address).say_all(SANTORINI_GAME.replace('\n', "") + "[\"Register\"]");
+    let replies =
+        Peer::dial(&address).send_and_read_all(SANTORINI_GAME.replace('\n', "") + "[\"Register\"]");
     let replies: Vec<&str> = replies.lines().collect();
     assert_eq!(
         [replies[0], replies[2], replies[3], replies[4]],
@@ -126,7 +130,7 @@ fn santorini_is_answered_in_the_specs_words() {
     );
     up.logged(&["nothing may follow Game Over"]);
     for endless in ["[".repeat(33), format!("[\"{}", "x".repeat(70_000))] {
-        assert_eq!(Peer::dial(&address).send(endless).rest(), format!("{BROKEN:?}\n"));
+        assert_eq!(Peer::dial(&address).send(endless).read_until_closed(), format!("{BROKEN:?}\n"));
     }
 }
 
@@ -136,14 +140,14 @@ fn with_no_strategy_it_falls_back_or_says_what_to_do() {
     let mut gateway = Server::gateway(&nobody, "--deadline 300ms");
     assert_answered_legally(
         PARCHEESI_GAME,
-        &Peer::dial(&gateway.address("gateway", "")).say_all(PARCHEESI_GAME),
+        &Peer::dial(&gateway.address("gateway", "")).send_and_read_all(PARCHEESI_GAME),
     );
     assert_eq!((gateway.metric("fallbacks_total"), gateway.metric("live_replicas")), (2, 0));
     assert!(gateway.get("/healthz").contains("200 OK"));
     gateway.logged(&["turnwire strategy parcheesi", "--parcheesi-strategy"]);
 
     let mut strict = Server::gateway(&nobody, "--deadline 300ms --no-fallback");
-    let reply = Peer::dial(&strict.address("gateway", "")).say_all(START);
+    let reply = Peer::dial(&strict.address("gateway", "")).send_and_read_all(START);
     assert!(reply.starts_with("<error> the strategy gave no answer"), "{reply}");
 }
 
@@ -153,13 +157,17 @@ fn each_limit_closes_with_its_cause() {
         Server::up("--max-connections 2 --max-message 100 --message-time 200ms --idle-time 2s");
     let address = up.address("gateway", "parcheesi");
     let mut idlers = [(); 2].map(|()| Peer::dial(&address));
-    idlers.iter_mut().for_each(|idler| assert_eq!(idler.send(START).line(), NAME));
-    assert!(Peer::dial(&address).send(START).rest().contains("--max-connections"));
-    assert!(idlers[0].send("<start-game>").rest().contains("not finished within 200ms"));
-    assert!(idlers[1].rest().contains("no message came for 2s"));
+    for idler in &mut idlers {
+        assert_eq!(idler.send(START).line(), NAME);
+    }
+    assert!(Peer::dial(&address).send(START).read_until_closed().contains("--max-connections"));
+    assert!(
+        idlers[0].send("<start-game>").read_until_closed().contains("not finished within 200ms")
+    );
+    assert!(idlers[1].read_until_closed().contains("no message came for 2s"));
     drop(idlers);
     eventually(|| up.metric("open_games") == 0);
-    assert!(Peer::dial(&address).say_all(PARCHEESI_GAME).contains("limit of 100 bytes"));
+    assert!(Peer::dial(&address).send_and_read_all(PARCHEESI_GAME).contains("limit of 100 bytes"));
     eventually(|| up.metric("refusals_total") == 4);
 }
 
@@ -191,7 +199,7 @@ fn the_gateway_joins_an_administrator_game_after_game() {
         format!("santorini listen://{santorini} random"),
         format!("tablut random listen://{tablut}"),
     ] {
-        let ran = run(&format!("match {players} --games 3 --json")).expect(0);
-        assert_eq!(ran.column("forfeits").iter().sum::<u64>(), 0, "{}", ran.log);
+        let result = run(&format!("match {players} --games 3 --json")).expect_status(0);
+        assert_eq!(result.column("forfeits").iter().sum::<u64>(), 0, "{}", result.log);
     }
 }

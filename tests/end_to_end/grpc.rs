@@ -29,8 +29,8 @@ async fn bad_input_names_its_field() {
         StrategyClient::connect(format!("http://{}", strategy.address("strategy", "")))
             .await
             .unwrap();
-    type Spoil = fn(&mut v1::DoMoveRequest);
-    let cases: [(Spoil, &str); 5] = [
+    type Corruption = fn(&mut v1::DoMoveRequest);
+    let cases: [(Corruption, &str); 5] = [
         (|request| request.color = 0, "color: is missing"),
         (|request| request.board = None, "board: is missing"),
         (
@@ -43,9 +43,9 @@ async fn bad_input_names_its_field() {
         ),
         (|request| request.dice[1] = 7, "dice[1]: must be 1 to 6, not 7"),
     ];
-    for (spoil, message) in cases {
+    for (corrupt, message) in cases {
         let mut request = roll();
-        spoil(&mut request);
+        corrupt(&mut request);
         let status = client.do_move(request).await.unwrap_err();
         assert_eq!((status.code(), status.message()), (Code::InvalidArgument, message));
     }
@@ -138,33 +138,41 @@ fn every_game_is_played_whole_by_grpc() {
     for (game, others) in
         [("parcheesi", "random random random"), ("santorini", "random"), ("tablut", "random")]
     {
-        let ran =
+        let result =
             run(&format!("match {game} grpc://{} {others} --json", up.address("strategy", game)))
-                .expect(0);
-        assert_eq!(ran.column("forfeits")[0], 0, "{}", ran.log);
-        run(&format!("health {}", up.address("strategy", game))).expect(0);
+                .expect_status(0);
+        assert_eq!(result.column("forfeits")[0], 0, "{}", result.log);
+        run(&format!("health {}", up.address("strategy", game))).expect_status(0);
     }
 }
 
 /// A strategy that knows no rules: it has one call, and no health service.
 #[derive(Clone, Default)]
-struct Naive {
-    /// Whether it claims to need no choices, and how many each request had.
-    state: Arc<Mutex<(bool, Vec<usize>)>>,
+struct NaiveStrategy {
+    state: Arc<Mutex<NaiveState>>,
+}
+
+#[derive(Default)]
+struct NaiveState {
+    /// Whether its next answer claims, wrongly, that it needs no choices.
+    claims_no_choices: bool,
+    /// How many choices each request had.
+    choice_counts: Vec<usize>,
 }
 
 #[tonic::async_trait]
-impl Strategy for Naive {
+impl Strategy for NaiveStrategy {
     async fn do_move(
         &self,
         request: Request<v1::DoMoveRequest>,
     ) -> Result<Response<v1::DoMoveResponse>, Status> {
-        let (mut state, choices) = (self.state.lock().unwrap(), request.into_inner().choices);
-        state.1.push(choices.len());
+        let mut state = self.state.lock().unwrap();
+        let choices = request.into_inner().choices;
+        state.choice_counts.push(choices.len());
         let moves = choices.last().ok_or_else(|| Status::unknown("IndexError"))?.moves.clone();
         Ok(Response::new(v1::DoMoveResponse {
             moves,
-            needs_no_choices: std::mem::take(&mut state.0),
+            needs_no_choices: std::mem::take(&mut state.claims_no_choices),
         }))
     }
 
@@ -192,22 +200,22 @@ impl Strategy for Naive {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_strategy_gets_its_choices_until_it_needs_none_and_again_when_it_does() {
-    let naive = Naive::default();
+    let naive = NaiveStrategy::default();
     let incoming = TcpIncoming::bind("127.0.0.1:0".parse().unwrap()).unwrap();
     let mut gateway = Server::gateway(&incoming.local_addr().unwrap().to_string(), "--no-fallback");
     tokio::spawn(
         tonic::transport::Server::builder()
             .serve_with_incoming(StrategyServer::new(naive.clone()), incoming),
     );
-    naive.state.lock().unwrap().0 = true;
+    naive.state.lock().unwrap().claims_no_choices = true;
     let replies = Peer::dial(&gateway.address("gateway", ""))
-        .say_all(PARCHEESI_GAME.repeat(3) + "<doubles-penalty/>");
+        .send_and_read_all(PARCHEESI_GAME.repeat(3) + "<doubles-penalty/>");
     assert_eq!(
         (replies.matches("<id> 3 </id>").count(), replies.lines().last()),
         (3, Some("<void> </void>")),
         "{replies}"
     );
-    assert_eq!(naive.state.lock().unwrap().1, [4, 0, 4, 4]);
+    assert_eq!(naive.state.lock().unwrap().choice_counts, [4, 0, 4, 4]);
     gateway.logged(&["asking again", "IndexError"]);
 }
 
@@ -245,7 +253,9 @@ async fn an_analysis_gives_a_forced_win_with_its_line() {
     );
 
     // The king has four open lines, and black can close one.
-    let (white, black, king) = (Vec::new(), vec!["a1".to_owned()], "c3".to_owned());
+    let white = Vec::new();
+    let black = vec!["a1".to_owned()];
+    let king = "c3".to_owned();
     let position =
         Some(tablut::v1::Position { white, black, king, side: tablut::v1::Side::Black.into() });
     let mut client =

@@ -35,16 +35,26 @@ fn play_by_history<G: Wire>(
 ) {
     let mut has_begun = false;
     play_with::<G>(peer, 0, |_, question| {
-        has_begun &= !matches!(question, Question::Greet(_));
-        if !has_begun && let Some(follows) = may_be_first(question) {
-            has_begun = follows.then_some(true)?;
+        if matches!(question, Question::Greet(_)) {
+            has_begun = false;
         }
-        (!is_buggy(question)).then(|| written(question, &question.fallback()))
+        if !has_begun {
+            match may_be_first(question) {
+                Some(true) => has_begun = true,
+                Some(false) => return None,
+                None => {}
+            }
+        }
+        if is_buggy(question) {
+            return None;
+        }
+        Some(answer_bytes(question, &question.fallback()))
     });
 }
 
-fn check<G: Wire>(may_be_first: MayBeFirst<G>, is_buggy: fn(&Question<G>) -> bool) -> Ran {
-    let player = started(&serve(move |peer| play_by_history(peer, may_be_first, is_buggy)));
+fn check<G: Wire>(may_be_first: MayBeFirst<G>, is_buggy: fn(&Question<G>) -> bool) -> RunResult {
+    let player =
+        as_started_program(&serve(move |peer| play_by_history(peer, may_be_first, is_buggy)));
     Folder::with(&[]).run(&format!("check {} {player} --games 0 --json", G::NAME))
 }
 
@@ -54,12 +64,12 @@ fn names<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
 
 #[test]
 fn rules_are_found_in_legal_play_or_skipped_with_the_reason() {
-    for (ran, rule) in [
+    for (result, rule) in [
         (check(PARCHEESI, |_| false), "a bop earns 20"),
         (check(SANTORINI, |_| false), "a step goes up one level at most"),
         (check(TABLUT, |_| false), "white cannot enter or cross a camp"),
     ] {
-        let report = ran.expect(0).json();
+        let report = result.expect_status(0).json();
         assert!(names(&report, "passed").contains(&rule), "{report:#}");
         for skipped in with_status(&report, "skipped") {
             assert!(skipped["problem"].to_string().contains("cannot follow from the game so far"));
@@ -69,8 +79,11 @@ fn rules_are_found_in_legal_play_or_skipped_with_the_reason() {
 
 #[test]
 fn a_crash_on_one_position_is_not_taken_for_a_refusal() {
-    let has_a_dome = |question: &Question<Santorini>| matches!(question, Question::Choose(Situation::Play { board, .. }) if !board.at_least(4).is_empty());
-    let report = check::<Santorini>(|_| None, has_a_dome).expect(1).json();
+    let has_a_dome = |question: &Question<Santorini>| match question {
+        Question::Choose(Situation::Play { board, .. }) => !board.at_least(4).is_empty(),
+        _ => false,
+    };
+    let report = check::<Santorini>(|_| None, has_a_dome).expect_status(1).json();
     assert!(names(&report, "failed").contains(&"a dome cannot be entered or built on"));
     assert_eq!(names(&report, "skipped"), [""; 0]);
 }
@@ -81,6 +94,6 @@ fn a_player_that_we_cannot_start_again_plays_its_games_first() {
     let mut check =
         Server::start(&format!("check santorini listen://{port} --startup 200ms --json"));
     play_by_history(Peer::dial(&check.address("referee", "")), SANTORINI, |_| false);
-    let report = check.finish().expect(0).json();
+    let report = check.finish().expect_status(0).json();
     assert!(names(&report, "passed").contains(&"whole game 4, as white"), "{report:#}");
 }

@@ -22,11 +22,13 @@ const MATCH: &str = "match santorini random random --games 2 --seed 1";
 #[test]
 fn a_command_may_be_in_any_letter_case() {
     let folder = Folder::with(&[]);
-    let clean =
-        folder.run(&format!("{MATCH} --openings varied --reply-limit none --json")).expect(0).out;
+    let clean = folder
+        .run(&format!("{MATCH} --openings varied --reply-limit none --json"))
+        .expect_status(0)
+        .out;
     let typed = "Match SANTORINI Random RANDOM --games 2 --seed 1 --openings Varied --reply-limit None \
                  --move-time 5MS --log-format TEXT --json";
-    assert_eq!(folder.run(typed).expect(0).out, clean);
+    assert_eq!(folder.run(typed).expect_status(0).out, clean);
     let mut up = Server::start(
         "up --engine Random --parcheesi-listen 0 --santorini-listen OFF --tablut-engine EASY",
     );
@@ -36,7 +38,7 @@ fn a_command_may_be_in_any_letter_case() {
 #[test]
 fn a_tournament_file_may_be_in_any_letter_case_and_have_numbers_for_times() {
     let standings = |text: &str| {
-        Folder::with(&[("cup.toml", text)]).run("tournament cup.toml --json").expect(0).out
+        Folder::with(&[("cup.toml", text)]).run("tournament cup.toml --json").expect_status(0).out
     };
     let clean = standings(CUP);
     for (from, to) in [
@@ -60,7 +62,7 @@ fn a_tournament_file_may_be_in_any_letter_case_and_have_numbers_for_times() {
     ] {
         let log = Folder::with(&[("cup.toml", &CUP.replace(from, to))])
             .run("tournament cup.toml")
-            .expect(2)
+            .expect_status(2)
             .log;
         assert!(log.contains(cause), "{log}");
     }
@@ -72,19 +74,23 @@ fn a_tilde_is_the_home_folder() {
     let home = folder.0.path().join("home");
     std::fs::create_dir_all(home.join("subs")).unwrap();
     let variables = format!("HOME={} TURNWIRE_STORE=~/a.db", home.display());
-    folder.run(&format!("{variables} tournament cup.toml --html=~/site")).expect(0);
+    folder.run(&format!("{variables} tournament cup.toml --html=~/site")).expect_status(0);
     assert!(folder.has("home/site/index.html") && folder.has("home/a.db") && !folder.has("~"));
 }
 
 #[test]
 fn the_look_ahead_is_read_only_by_the_engines_that_use_it() {
     let folder = Folder::with(&[("strategy.config", "look-ahead: 2"), ("santorini.config", "?")]);
-    folder.run(MATCH).expect(0);
-    folder.run("check santorini easy --games 0").expect(0);
+    folder.run(MATCH).expect_status(0);
+    folder.run("check santorini easy --games 0").expect_status(0);
     assert!(
-        folder.run("match santorini course random").expect(2).log.contains("strategy.config: ")
+        folder
+            .run("match santorini course random")
+            .expect_status(2)
+            .log
+            .contains("strategy.config: ")
     );
-    let log = folder.run("play santorini --as random --dial 0 --wait 0").expect(1).log;
+    let log = folder.run("play santorini --as random --dial 0 --wait 0").expect_status(1).log;
     assert!(log.contains("cannot reach"), "{log}");
 }
 
@@ -94,13 +100,18 @@ fn a_file_that_a_flag_names_must_exist() {
     assert!(
         folder
             .run(&format!("{MATCH} --config stratgy.config"))
-            .expect(2)
+            .expect_status(2)
             .log
             .contains("stratgy.config")
     );
-    assert!(folder.run(&format!("TURNWIRE_CONFIG=typo {MATCH}")).expect(0).log.contains("typo"));
+    assert!(
+        folder.run(&format!("TURNWIRE_CONFIG=typo {MATCH}")).expect_status(0).log.contains("typo")
+    );
     assert_eq!(
-        folder.run(&format!("TURNWIRE_CONFIG=/config/strategy.config {MATCH}")).expect(0).log,
+        folder
+            .run(&format!("TURNWIRE_CONFIG=/config/strategy.config {MATCH}"))
+            .expect_status(0)
+            .log,
         ""
     );
 }
@@ -120,7 +131,7 @@ fn an_argument_that_would_be_misread_is_refused_with_its_cause() {
         ("replay --json", "needs its number"),
         ("tournament cup.toml --standings --redo a", "cannot be used with --redo"),
     ] {
-        let log = Folder::with(&[]).run(line).expect(2).log;
+        let log = Folder::with(&[]).run(line).expect_status(2).log;
         assert!(log.contains(cause), "{line}: {log}");
     }
 }
@@ -129,7 +140,7 @@ fn an_argument_that_would_be_misread_is_refused_with_its_cause() {
 fn a_flag_with_no_effect_is_warned_of_and_such_a_variable_is_ignored() {
     let folder = Folder::with(&[("cup.toml", CUP), ("strategy.config", "{}")]);
     let parcheesi = "match parcheesi random random random random --games 1";
-    folder.run("tournament cup.toml").expect(0);
+    folder.run("tournament cup.toml").expect_status(0);
     for (line, flag, value) in [
         (MATCH, "xml", "compact"),
         (MATCH, "logs", "logs"),
@@ -154,18 +165,19 @@ fn a_flag_with_no_effect_is_warned_of_and_such_a_variable_is_ignored() {
         "TURNWIRE_JSON=1 replay",
         "TURNWIRE_REDO=a tournament cup.toml --standings",
     ] {
-        assert_eq!(folder.run(line).expect(0).log, "", "{line}");
+        assert_eq!(folder.run(line).expect_status(0).log, "", "{line}");
     }
     let strategy = folder.command("TURNWIRE_ENGINE=course strategy tablut --listen 0");
     Server::spawn(strategy, folder.0).address("strategy", "tablut");
 }
 
 #[test]
-fn a_likely_slip_is_warned_of() {
+fn a_likely_typing_mistake_is_warned_of() {
     for (time, warning) in
         [("0,5", "write 0.5"), ("500", "a bare number is seconds"), ("1s,5s", "")]
     {
-        let log = Folder::with(&[]).run(&format!("{MATCH} --move-time {time}")).expect(0).log;
+        let log =
+            Folder::with(&[]).run(&format!("{MATCH} --move-time {time}")).expect_status(0).log;
         assert!(log.contains(warning) && log.is_empty() == warning.is_empty(), "{time}: {log}");
     }
 }
@@ -185,11 +197,11 @@ fn an_output_path_is_made_or_refused_before_any_game() {
         format!("check santorini {starts} --junit file/a.xml"),
         format!("check santorini {starts} --junit new/"),
     ] {
-        let log = folder.run(&line).expect(2).log;
+        let log = folder.run(&line).expect_status(2).log;
         assert!(log.contains("cannot write") || log.contains("would overwrite"), "{line}: {log}");
         assert!(!folder.has("started") && !folder.has("turnwire.db"), "{line}");
     }
-    folder.run("tournament cup.toml --store a/b.db --csv c/d.csv --html e/f").expect(0);
+    folder.run("tournament cup.toml --store a/b.db --csv c/d.csv --html e/f").expect_status(0);
     assert!(folder.has("a/b.db") && folder.has("c/d.csv") && folder.has("e/f/index.html"));
 }
 
@@ -199,8 +211,10 @@ fn the_standings_outlive_a_path_that_goes_bad_in_mid_run() {
         "{CUP}[[entrant]]\nname = \"c\"\nplayer = \"exec:mkdir -p a.csv; exit 1 # {{port}}\""
     );
     let folder = Folder::with(&[("cup.toml", &file)]);
-    let ran = folder.run("tournament cup.toml --csv a.csv --html site --json").expect(1);
+    let result = folder.run("tournament cup.toml --csv a.csv --html site --json").expect_status(1);
     assert!(
-        ran.json()["games"] == 12 && ran.log.contains("a.csv") && folder.has("site/index.html")
+        result.json()["games"] == 12
+            && result.log.contains("a.csv")
+            && folder.has("site/index.html")
     );
 }

@@ -10,16 +10,18 @@ use crate::support::*;
 #[test]
 fn the_gateway_stops_accepting_and_lets_a_running_game_end() {
     let mut up = Server::up("");
-    let (address, mut game) = (up.address("gateway", "santorini"), SANTORINI_GAME.lines());
-    let (mut idle, mut playing) = (Peer::dial(&address), Peer::dial(&address));
+    let address = up.address("gateway", "santorini");
+    let mut game = SANTORINI_GAME.lines();
+    let mut idle = Peer::dial(&address);
+    let mut playing = Peer::dial(&address);
     playing.send(game.next().unwrap()).line();
     up.address("metrics", "");
     up.process.signal(Signal::TERM);
-    assert_eq!(idle.rest(), "");
+    assert_eq!(idle.read_until_closed(), "");
     eventually(|| TcpStream::connect(&address).is_err());
     assert!(up.get("/healthz").contains("503"));
     assert_eq!(game.map(|message| playing.send(message).line()).last().unwrap(), "\"OK\"\n");
-    assert!(!up.finish().expect(0).log.contains("cut short"));
+    assert!(!up.finish().expect_status(0).log.contains("cut short"));
 }
 
 #[test]
@@ -31,8 +33,8 @@ fn a_parcheesi_game_ends_at_the_next_start_game_or_with_the_drain_time() {
         peer.send(start).line();
         up.process.signal(Signal::INT);
         up.logged(&["draining"]);
-        assert_eq!(peer.send(if starts_again { start } else { "" }).rest(), "");
-        assert_eq!(up.finish().expect(0).log.contains("cut short"), !starts_again);
+        assert_eq!(peer.send(if starts_again { start } else { "" }).read_until_closed(), "");
+        assert_eq!(up.finish().expect_status(0).log.contains("cut short"), !starts_again);
     }
 }
 
@@ -45,13 +47,15 @@ fn a_strategy_finishes_its_calls() {
     );
     let mut gateway = Server::start(&format!("gateway --no-fallback --move-time 2s {flags}"));
     let mut peer = Peer::dial(&gateway.address("gateway", ""));
-    SANTORINI_GAME.lines().take(2).for_each(|message| _ = peer.send(message).line());
+    for message in SANTORINI_GAME.lines().take(2) {
+        peer.send(message).line();
+    }
     peer.send(SANTORINI_GAME.lines().nth(2).unwrap().replace("[2,\"blue1\"],3", "[0,\"blue1\"],0"));
     // Nothing tells when the call has arrived, so the signal comes in the middle of its two seconds.
     std::thread::sleep(std::time::Duration::from_secs(1));
     strategy.process.signal(Signal::TERM);
     assert!(peer.line().starts_with("[\"blue"));
-    strategy.finish().expect(0);
+    strategy.finish().expect_status(0);
 }
 
 #[test]
@@ -67,23 +71,24 @@ fn running_out_of_files_does_not_stop_the_listener() {
     let crowd: Vec<Peer> = (0..60).map(|_| Peer::dial(&address)).collect();
     up.logged(&["cannot accept"]);
     drop(crowd);
-    eventually(|| Peer::dial(&address).say_all(PARCHEESI_GAME).contains("<moves>"));
+    eventually(|| Peer::dial(&address).send_and_read_all(PARCHEESI_GAME).contains("<moves>"));
 }
 
 #[test]
 fn a_log_that_nobody_reads_stalls_no_game() {
-    let (port, folder) = (free_port(), tempfile::tempdir().unwrap());
+    let port = free_port();
+    let folder = tempfile::tempdir().unwrap();
     let mut up = command(
         folder.path(),
         &format!(
             "up --no-fallback --engine random --log-level debug --parcheesi-listen {port} --santorini-listen off"
         ),
     );
-    let mut up = Running(up.stderr(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap());
-    let ran =
+    let mut up = KillOnDrop(up.stderr(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap());
+    let result =
         run(&format!("match parcheesi {} --games 4 --json", format!("tcp://{port} ").repeat(4)))
-            .expect(0);
-    assert_eq!(ran.column("forfeits"), [0; 4]);
+            .expect_status(0);
+    assert_eq!(result.column("forfeits"), [0; 4]);
     up.signal(Signal::TERM);
     assert_eq!(up.status(), Some(0));
 }

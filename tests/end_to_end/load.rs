@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
-use turnwire_core::{Answer, Budget, Call, Game, GameId, GameState, Opening, Player};
+use turnwire_core::{Answer, Budget, Call, Game, GameId, GameState, Opening, Player, Refereed};
 use turnwire_parcheesi::Parcheesi;
 use turnwire_wire::{ProxyPlayer, dial};
 
@@ -35,11 +35,12 @@ impl Load {
             .enable_all()
             .build()
             .unwrap();
-        let (counters, mut tables) = (Arc::<Counters>::default(), JoinSet::new());
-        (0..games).for_each(|table| {
-            _ = tables
-                .spawn_on(play(address.to_owned(), table, Arc::clone(&counters)), runtime.handle())
-        });
+        let counters = Arc::<Counters>::default();
+        let mut tables = JoinSet::new();
+        for number in 0..games {
+            let playing = play(address.to_owned(), number, Arc::clone(&counters));
+            tables.spawn_on(playing, runtime.handle());
+        }
         Self { counters, tables, runtime }
     }
 
@@ -48,7 +49,7 @@ impl Load {
     }
 
     /// Waits for so many more turns, unless one is lost or illegal.
-    pub fn play_on(&mut self, turns: u64) {
+    pub fn wait_for_turns(&mut self, turns: u64) {
         let goal = self.turns() + turns;
         eventually(|| {
             self.tables.try_join_next().transpose().unwrap();
@@ -68,13 +69,12 @@ async fn play(address: String, number: u64, counters: Arc<Counters>) {
     let mut seats = Vec::new();
     for _ in Parcheesi::SEATS {
         seats.push(ProxyPlayer::<Parcheesi>::new(
-            dial(&address.parse().unwrap(), Some(PATIENCE)).await.unwrap(),
+            dial(&address.parse().unwrap(), Some(TEST_TIMEOUT)).await.unwrap(),
         ));
     }
     for seed in number << 32.. {
-        let mut table =
-            <Parcheesi as turnwire_core::Refereed>::GameState::new(seed, Opening::Standard);
-        while let Some((seat, question)) = table.pending() {
+        let mut state = <Parcheesi as Refereed>::GameState::new(seed, Opening::Standard);
+        while let Some((seat, question)) = state.pending() {
             if counters.stop.load(Relaxed) {
                 return;
             }
@@ -86,10 +86,10 @@ async fn play(address: String, number: u64, counters: Arc<Counters>) {
             };
             let asked = Instant::now();
             let answer =
-                tokio::time::timeout(PATIENCE, seats[seat].ask(call)).await.unwrap().unwrap();
+                tokio::time::timeout(TEST_TIMEOUT, seats[seat].ask(call)).await.unwrap().unwrap();
             counters.slowest_micros.fetch_max(asked.elapsed().as_micros() as u64, Relaxed);
             counters.turns.fetch_add(matches!(answer, Answer::Move(_)).into(), Relaxed);
-            assert_eq!(table.accept(&answer), Ok(None));
+            assert_eq!(state.accept(&answer), Ok(None));
         }
     }
 }
@@ -104,9 +104,11 @@ fn many_games_at_once_are_spread_over_the_replicas() {
     );
     eventually(|| gateway.metric("live_replicas") == 2);
     let mut load = Load::start(&gateway.address("gateway", ""), 50);
-    load.play_on(2000);
+    load.wait_for_turns(2000);
     assert!(gateway.metric("open_games") > 100);
     load.finish();
-    replicas.iter_mut().for_each(|replica| _ = replica.logged(&["a game begins"]));
+    for replica in &mut replicas {
+        replica.logged(&["a game begins"]);
+    }
     eventually(|| gateway.metric("open_games") == 0);
 }

@@ -1,6 +1,8 @@
 //! Real processes and real sockets. Tests that need `../shared`, Racket or Python are ignored by
 //! default, and so are those named `long_`, which `.ci/full` runs.
 
+#![cfg(feature = "cli")]
+
 mod administrators;
 mod check;
 mod command;

@@ -40,7 +40,7 @@ fn long_a_million_turns() {
     let (mut gateway, _strategy) = gateway_and_strategy();
     let mut load = Load::start(&gateway.address("gateway", ""), 64);
     let sizes = [(); 10].map(|()| {
-        load.play_on(100_000);
+        load.wait_for_turns(100_000);
         resident_bytes(&gateway) / 1000
     });
     load.finish();

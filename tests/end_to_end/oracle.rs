@@ -33,17 +33,30 @@ fn racket(line: &str) -> Command {
     command
 }
 
-/// Runs the reference table, which must eject nobody and let nothing slip. Returns our win rate.
+/// Runs the reference table, which must eject nobody and accept every turn as it is. Returns our win rate.
 fn reference_table(flags: &str) -> f64 {
-    let ran = Ran::from(racket(&format!("ref-table.rkt {flags}")).output().unwrap()).expect(0);
-    print!("{}", ran.out);
+    let result = RunResult::from(racket(&format!("ref-table.rkt {flags}")).output().unwrap())
+        .expect_status(0);
+    print!("{}", result.out);
     let figures: HashMap<_, _> =
-        ran.out.split_whitespace().filter_map(|figure| figure.split_once('=')).collect();
+        result.out.split_whitespace().filter_map(|figure| figure.split_once('=')).collect();
     assert_eq!([figures["ejections"], figures["lenient"]], ["0"; 2]);
     figures["win_rate"].parse().unwrap()
 }
 
-fn against_the_reference([through_gateway, dialling, refereed]: [u32; 3], flags: &str) -> f64 {
+/// How many games to play in each way.
+struct GameCounts {
+    /// The reference table dials our gateway.
+    through_gateway: u32,
+    /// `play` dials the reference table.
+    dialling: u32,
+    /// Our referee runs the reference player.
+    refereed: u32,
+}
+
+/// Returns our win rate through the gateway.
+fn against_the_reference(counts: GameCounts, flags: &str) -> f64 {
+    let GameCounts { through_gateway, dialling, refereed } = counts;
     let mut up = Server::up(flags);
     let win_rate = reference_table(&format!(
         "--dial {} --games {through_gateway}",
@@ -53,16 +66,17 @@ fn against_the_reference([through_gateway, dialling, refereed]: [u32; 3], flags:
     let port = free_port();
     let player = Server::start(&format!("play parcheesi --dial {port} --no-fallback {flags}"));
     reference_table(&format!("--course --listen {port} --games {dialling}"));
-    player.finish().expect(0);
+    player.finish().expect_status(0);
 
     for (theirs, ours) in [("--listen", "tcp"), ("--compact --dial", "listen")] {
         let port = free_port();
-        let _player = Running(racket(&format!("ref-player.rkt {theirs} {port}")).spawn().unwrap());
-        let ran = run(&format!(
+        let _player =
+            KillOnDrop(racket(&format!("ref-player.rkt {theirs} {port}")).spawn().unwrap());
+        let result = run(&format!(
             "match parcheesi {ours}://{port} front back random --games {refereed} --json"
         ))
-        .expect(0);
-        assert_eq!(ran.column("forfeits"), [0; 4], "{}", ran.log);
+        .expect_status(0);
+        assert_eq!(result.column("forfeits"), [0; 4], "{}", result.log);
     }
     win_rate
 }
@@ -70,25 +84,30 @@ fn against_the_reference([through_gateway, dialling, refereed]: [u32; 3], flags:
 #[test]
 #[ignore = "needs ../shared and Racket"]
 fn whole_games_against_the_reference() {
-    against_the_reference([8, 4, 8], "--move-time 2ms");
+    let counts = GameCounts { through_gateway: 8, dialling: 4, refereed: 8 };
+    against_the_reference(counts, "--move-time 2ms");
 }
 
+/// Against three equals a player wins 25%, and we win about 50%. Over 200 games the standard error
+/// is at most 3.5 points, so the limit is more than three of them from both.
 #[test]
 #[ignore = "long"]
 fn long_games_against_the_reference() {
-    assert!(against_the_reference([200, 20, 50], "--move-time 2ms") >= 0.2);
+    let counts = GameCounts { through_gateway: 200, dialling: 20, refereed: 50 };
+    let win_rate = against_the_reference(counts, "--move-time 2ms");
+    assert!(win_rate >= 0.36, "{win_rate}");
 }
 
 #[test]
 #[ignore = "needs ../shared, Racket and Python"]
 fn the_reference_players_pass_the_check_and_play_in_a_tournament() {
-    let [wrapper, model] = ["tests/peers/santorini_player.py", "../shared/santorini/oracle"]
-        .map(|path| fs::canonicalize(path).unwrap());
+    let wrapper = fs::canonicalize("tests/peers/santorini_player.py").unwrap();
+    let model = fs::canonicalize("../shared/santorini/oracle").unwrap();
     let grace = format!("exec:racket {}/ref-player.rkt --dial {{port}}", ORACLE.display());
     let python = format!("exec:python3 {} {} {{port}}", wrapper.display(), model.display());
     for (game, player) in [("parcheesi", grace), ("santorini", python)] {
         let report = run_with(&format!("check {game} --games 1 --startup 1m --json"), &[&player])
-            .expect(0)
+            .expect_status(0)
             .json();
         assert_eq!(
             with_status(&report, "passed").len(),
@@ -105,13 +124,14 @@ fn the_reference_players_pass_the_check_and_play_in_a_tournament() {
             format!("game = '{game}'\ngames = 2\nstartup = '1m'\n{entrants}"),
         )
         .unwrap();
-        let ran = Ran::from(command(folder.path(), "tournament t.toml --json").output().unwrap())
-            .expect(0);
+        let result =
+            RunResult::from(command(folder.path(), "tournament t.toml --json").output().unwrap())
+                .expect_status(0);
         assert_eq!(
-            (ran.column("games"), ran.column("forfeits")),
+            (result.column("games"), result.column("forfeits")),
             (vec![2, 2], vec![0, 0]),
             "{}",
-            ran.log
+            result.log
         );
     }
 }

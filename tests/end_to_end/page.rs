@@ -8,7 +8,7 @@ use crate::support::*;
 fn ask(address: &str, start: &str, headers: &str, body: &str) -> String {
     let length = body.len();
     let head = format!("{start} HTTP/1.1\r\nConnection: close\r\nContent-Length: {length}\r\n");
-    Peer::dial(address).send(format!("{head}{headers}\r\n{body}")).rest()
+    Peer::dial(address).send(format!("{head}{headers}\r\n{body}")).read_until_closed()
 }
 
 fn post(address: &str, path: &str, body: &Value) -> String {
@@ -74,7 +74,8 @@ fn a_move_needs_the_key_the_turn_and_the_rules() {
         post(&address, seat, &json!({"action": "pick", "turn": turn, "picks": picks}))[9..12]
             .to_owned()
     };
-    let (e3_to_h3, e3_to_e2) = ([22, 25], [22, 13]);
+    let e3_to_h3 = [22, 25];
+    let e3_to_e2 = [22, 13];
     assert_eq!(pick("/api/seats/guess", turn, e3_to_h3), "404");
     assert_eq!(pick(&seat, turn + 1, e3_to_h3), "409");
     assert_eq!(pick(&seat, turn, e3_to_e2), "400");
@@ -98,7 +99,7 @@ fn viewers_that_never_read_are_limited_and_the_game_ends_all_the_same() {
     let viewers: Vec<_> = (0..49).map(open).collect();
     assert!(viewers[47].0.contains("200") && viewers[48].0.contains("429"));
     std::thread::spawn(|| {
-        play_by_habit::<turnwire_parcheesi::Parcheesi>(guest, 0, |_, reply| Some(reply))
+        play_with_behaviour::<turnwire_parcheesi::Parcheesi>(guest, 0, |_, reply| Some(reply))
     });
     assert!(up.logged(&["game is over", "guest"])["forfeit"].is_null());
 }
@@ -129,7 +130,7 @@ fn a_fallback_shows_on_the_page_with_its_cause() {
     let mut up = Server::up_with_fallback(&format!("--parcheesi-strategy {wrong_game}"));
     let address = up.address("web", "");
     up.logged(&["watching a gateway"]);
-    Peer::dial(&up.address("gateway", "parcheesi")).say_all(PARCHEESI_GAME);
+    Peer::dial(&up.address("gateway", "parcheesi")).send_and_read_all(PARCHEESI_GAME);
     let cause = "does not implement the call for a move in turnwire.parcheesi.v1.Strategy";
     up.logged(&["ERROR", "playing the fallback move", cause]);
     eventually(|| live(&address)[0]["is_over"] == true);

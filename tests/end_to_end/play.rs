@@ -26,9 +26,11 @@ fn ask(administrator: &mut Peer, message: usize) -> String {
 fn an_administrator_that_is_lost_in_mid_game_is_a_failure() {
     for (messages, status) in [(2, 1), (3, 1), (4, 0)] {
         let (player, mut administrator) = join("--as random");
-        (0..messages).for_each(|message| _ = ask(&mut administrator, message));
-        assert_eq!(administrator.say_all(""), "");
-        let log = player.finish().expect(status).log;
+        for message in 0..messages {
+            ask(&mut administrator, message);
+        }
+        assert_eq!(administrator.send_and_read_all(""), "");
+        let log = player.finish().expect_status(status).log;
         assert_eq!(log.contains("hung up in mid-game"), status == 1, "{log}");
     }
 }
@@ -37,13 +39,13 @@ fn an_administrator_that_is_lost_in_mid_game_is_a_failure() {
 fn a_started_player_is_held_to_the_deadline_and_its_late_reply_is_dropped() {
     let (release, released) = channel();
     let released = Arc::new(Mutex::new(released));
-    let slow_to_place = started(&serve(move |peer| {
+    let slow_to_place = as_started_program(&serve(move |peer| {
         play_with::<Santorini>(peer, 0, |_, question| match question {
             Question::Choose(Situation::Place { .. }) => {
                 released.lock().unwrap().recv().ok().map(|()| b"[[2,2],[2,3]]".to_vec())
             }
             Question::Choose(_) => Some(br#"["blue2",["S","N"]]"#.to_vec()),
-            _ => Some(written(question, &question.fallback())),
+            _ => Some(answer_bytes(question, &question.fallback())),
         });
     }));
 
@@ -55,13 +57,13 @@ fn a_started_player_is_held_to_the_deadline_and_its_late_reply_is_dropped() {
     assert_eq!(ask(&mut administrator, 2), "[\"blue2\",[\"S\",\"N\"]]\n");
     ask(&mut administrator, 3);
     drop(administrator);
-    player.finish().expect(0);
+    player.finish().expect_status(0);
 
     let (player, mut administrator) =
         join(&format!("--as {slow_to_place} --deadline 1s --no-fallback"));
     ask(&mut administrator, 0);
     assert!(ask(&mut administrator, 1).contains("Santorini is broken"));
-    assert!(player.finish().expect(1).log.contains("late"));
+    assert!(player.finish().expect_status(1).log.contains("late"));
 }
 
 #[test]
@@ -69,9 +71,9 @@ fn a_started_player_that_crashes_costs_no_game_but_fails_the_command() {
     let crashes = scripted_player::<Santorini>(|question, reply| {
         matches!(question, Question::Greet(())).then_some(reply)
     });
-    let (player, mut administrator) = join(&format!("--as {}", started(&crashes)));
+    let (player, mut administrator) = join(&format!("--as {}", as_started_program(&crashes)));
     let replies = [0, 1, 2, 3].map(|message| ask(&mut administrator, message));
     assert_eq!(replies[2..], ["[\"blue1\",[\"E\"]]\n", "\"OK\"\n"]);
     drop(administrator);
-    assert!(player.finish().expect(1).log.contains("the player was lost"));
+    assert!(player.finish().expect_status(1).log.contains("the player was lost"));
 }

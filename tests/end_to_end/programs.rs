@@ -19,10 +19,10 @@ fn player(address: &str) -> String {
 
 #[track_caller]
 fn assert_plays(folder: &Folder, player: &str, flags: &str) {
-    let ran = folder
+    let result = folder
         .run(&format!("match santorini '{player}' random --games 1 --json {flags}"))
-        .expect(0);
-    assert_eq!(ran.column("forfeits"), [0, 0], "{player}: {}", ran.log);
+        .expect_status(0);
+    assert_eq!(result.column("forfeits"), [0, 0], "{player}: {}", result.log);
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_fixed_port_comes_from_the_flag_or_from_the_address_file() {
     assert_plays(&Folder::with(&[]), &insists, &format!("--port {port}"));
     Folder::with(&[])
         .run(&format!("check santorini '{insists}' --games 0 --port {port}"))
-        .expect(0);
+        .expect_status(0);
 
     let config = format!("\u{feff}{{\"IP\": \"\", \"port\": \" {port}\"}}\r\n");
     let reads_the_file = format!("exec:{TURNWIRE} play santorini --as random --wait 0");
@@ -66,7 +66,7 @@ fn a_program_that_listens_and_hangs_up_first_can_open_its_port_again() {
     let port = free_port();
     let line =
         format!("match santorini 'exec-listen:python3 p.py {port}' random --port {port} --json");
-    let report = Folder::with(&[("p.py", script)]).run(&line).expect(0).json();
+    let report = Folder::with(&[("p.py", script)]).run(&line).expect_status(0).json();
     assert_eq!(report["players"][0]["forfeits_by_kind"]["unreadable"], 4, "{report}");
 }
 
@@ -74,7 +74,9 @@ fn a_program_that_listens_and_hangs_up_first_can_open_its_port_again() {
 fn a_program_may_save_its_files_after_a_game_and_each_game_is_marked_in_its_log() {
     let folder = Folder::with(&[]);
     let saves = format!("exec:{}; sleep 0.2; echo x >> saved", player("{port}"));
-    folder.run(&format!("match santorini '{saves}' random --games 2 --logs a/logs")).expect(0);
+    folder
+        .run(&format!("match santorini '{saves}' random --games 2 --logs a/logs"))
+        .expect_status(0);
     assert_eq!(folder.read("saved"), "x\nx\n");
 
     let log = std::fs::read_dir(folder.0.path().join("a/logs")).unwrap().next().unwrap().unwrap();
@@ -91,7 +93,8 @@ fn a_program_may_save_its_files_after_a_game_and_each_game_is_marked_in_its_log(
 fn equal_crashes_are_one_failure_with_the_exception_on_its_own_line() {
     let folder = Folder::with(&[("crash.sh", JAVA_CRASH)]);
     let check = "check parcheesi 'exec:bash crash.sh {port}' --games 0";
-    let out = folder.run(&format!("{check} --logs logs --junit reports/a.xml")).expect(1).out;
+    let out =
+        folder.run(&format!("{check} --logs logs --junit reports/a.xml")).expect_status(1).out;
     let trace = "IllegalStateException: no board\n      |     at Player.step(Player.java:1)\n";
     assert!(
         out.contains(trace) && out.contains("The next 21 steps failed in the same way"),
@@ -106,9 +109,9 @@ fn equal_crashes_are_one_failure_with_the_exception_on_its_own_line() {
     let report = folder.run(&format!("{check} --json")).json();
     assert!(with_status(&report, "failed")[21]["problem"].to_string().contains("no board"));
 
-    let ran = folder
+    let result = folder
         .run("match santorini 'exec:bash crash.sh {port}' random --games 1 --store turnwire.db");
-    assert!(ran.log.contains("IllegalStateException: no board"), "{}", ran.log);
+    assert!(result.log.contains("IllegalStateException: no board"), "{}", result.log);
     assert!(folder.run("replay 1").out.contains("\n   |     at Player.step(Player.java:1)\n"));
 }
 
@@ -122,7 +125,7 @@ fn a_step_is_printed_as_it_ends_and_the_status_is_true_with_no_reader() {
     let folder = Folder::with(&[("run.sh", &script)]);
     let mut command =
         folder.command("check santorini 'exec:sh run.sh {port}' --startup 1m --junit a.xml");
-    let mut check = Running(command.stdout(Stdio::piped()).spawn().unwrap());
+    let mut check = KillOnDrop(command.stdout(Stdio::piped()).spawn().unwrap());
     let first = BufReader::new(check.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!(first, "ok    Register, Place and Game Over");
     std::fs::write(folder.0.path().join("go"), "").unwrap();
@@ -133,7 +136,7 @@ fn a_step_is_printed_as_it_ends_and_the_status_is_true_with_no_reader() {
 #[test]
 fn a_script_with_windows_line_ends_is_named() {
     let folder = Folder::with(&[("run.sh", "cd .\r\nexit 1\r\n")]);
-    let out = folder.run("check santorini 'exec:sh run.sh {port}'").expect(1).out;
+    let out = folder.run("check santorini 'exec:sh run.sh {port}'").expect_status(1).out;
     assert!(out.contains("'run.sh' has Windows line ends (CRLF)"), "{out}");
 }
 
@@ -142,7 +145,7 @@ fn seconds_are_never_more_than_the_referee_allows() {
     let folder = Folder::with(&[]);
     for (flags, told) in [("--reply-limit 1.5", "1\n"), ("--reply-limit 2 --move-time 5s", "2\n")] {
         let player = "'exec:echo {seconds} > told; exit 1 # {port}'";
-        folder.run(&format!("match santorini {player} random --games 1 {flags}")).expect(0);
+        folder.run(&format!("match santorini {player} random --games 1 {flags}")).expect_status(0);
         assert_eq!(folder.read("told"), told);
     }
 }

@@ -1,12 +1,13 @@
 //! `match`, `play` and `replay`.
 
+use serde_json::Value;
 use turnwire_core::Question;
 use turnwire_parcheesi::Parcheesi;
 
 use crate::support::*;
 
-/// A Parcheesi player for each kind of fault: the kind, words of the reason, and its habit.
-pub const FAULTY: [(&str, &str, Habit<Parcheesi>); 6] = [
+/// A Parcheesi player for each kind of fault: the kind, words of the reason, and its behaviour.
+pub const FAULTY_PLAYERS: [(&str, &str, Behaviour<Parcheesi>); 6] = [
     ("illegal", "unplayed", |question, reply| {
         Some(if is_turn(question) { b"<moves/>\n".to_vec() } else { reply })
     }),
@@ -31,55 +32,60 @@ fn is_turn(question: &Question<Parcheesi>) -> bool {
 
 #[test]
 fn a_faulty_player_is_ejected_with_the_reason_and_the_game_goes_on() {
-    for (kind, reason, habit) in FAULTY {
-        let ran = run(&format!(
+    for (kind, reason, behaviour) in FAULTY_PLAYERS {
+        let result = run(&format!(
             "match parcheesi {} front back random --games 2 --reply-limit 1s --json",
-            scripted_player(habit)
+            scripted_player(behaviour)
         ))
-        .expect(0);
+        .expect_status(0);
         assert_eq!(
-            (ran.column("forfeits"), ran.column("wins").iter().sum::<u64>()),
+            (result.column("forfeits"), result.column("wins").iter().sum::<u64>()),
             (vec![2, 0, 0, 0], 2)
         );
-        assert_eq!(ran.json()["players"][0]["forfeits_by_kind"][kind], 2, "{}", ran.log);
-        assert!(ran.log.contains(reason), "{}", ran.log);
+        assert_eq!(result.json()["players"][0]["forfeits_by_kind"][kind], 2, "{}", result.log);
+        assert!(result.log.contains(reason), "{}", result.log);
     }
 }
 
 #[test]
 fn a_player_that_is_not_there_forfeits_and_two_such_both_lose() {
     let port = free_port();
-    let ran = run(&format!(
+    let result = run(&format!(
         "match santorini grpc://{port} tcp://{port} --games 2 --startup 100ms --json"
     ))
-    .expect(0);
-    assert_eq!((ran.column("forfeits"), ran.column("wins")), (vec![2, 2], vec![0, 0]));
+    .expect_status(0);
+    assert_eq!((result.column("forfeits"), result.column("wins")), (vec![2, 2], vec![0, 0]));
+}
+
+fn replies_in_third_game(players: &str, jobs: usize, seed: u64) -> Vec<Value> {
+    let folder = Folder::with(&[]);
+    let flags = format!("--nodes 600 --games 4 --jobs {jobs} --seed {seed} --store turnwire.db");
+    folder.run(&format!("match {players} {flags}")).expect_status(0);
+    let export = folder.run("replay 3 --json").expect_status(0).out;
+    let exchanges = export.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap());
+    exchanges.map(|exchange| exchange["received"].clone()).collect()
 }
 
 #[test]
 fn a_seed_and_nodes_give_the_same_games_on_any_number_of_jobs() {
     for players in ["parcheesi best easy random front", "santorini best best", "tablut best random"]
     {
-        let folder = tempfile::tempdir().unwrap();
-        let [alone, side_by_side, other_seed] = [("a", 1, 5), ("b", 3, 5), ("c", 1, 6)].map(|(store, jobs, seed)| {
-            let turnwire = |line: String| Ran::from(command(folder.path(), &line).output().unwrap()).expect(0).out;
-            turnwire(format!("match {players} --nodes 600 --games 4 --jobs {jobs} --seed {seed} --store {store}"));
-            let export = turnwire(format!("replay 3 --json --store {store}"));
-            export.lines().skip(1).map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["received"].clone()).collect::<Vec<_>>()
-        });
-        assert!(alone == side_by_side && alone != other_seed, "{players}");
+        let alone = replies_in_third_game(players, 1, 5);
+        assert_eq!(replies_in_third_game(players, 3, 5), alone, "{players}");
+        assert_ne!(replies_in_third_game(players, 1, 6), alone, "{players}");
     }
 }
 
 #[test]
 fn seats_rotate_over_the_same_dice() {
-    let ran = run("match parcheesi front front front front --games 8 --json").expect(0);
-    assert_eq!(ran.column("wins"), [2; 4]);
+    let result = run("match parcheesi front front front front --games 8 --json").expect_status(0);
+    assert_eq!(result.column("wins"), [2; 4]);
 }
 
 #[test]
 fn a_clear_difference_stops_the_match_early() {
-    let report = run("match santorini best random --nodes 500 --sprt 0,100 --games 1000 --jobs 2 --seed 1 --json").expect(0).json();
+    let flags = "--nodes 500 --sprt 0,100 --games 1000 --jobs 2 --seed 1 --json";
+    let report = run(&format!("match santorini best random {flags}")).expect_status(0).json();
     assert_eq!(report["sprt"]["accepted"], "H1");
     assert!(
         report["games"].as_u64() < Some(100) && report["elo"]["low"].as_f64() > Some(0.0),
@@ -88,9 +94,9 @@ fn a_clear_difference_stops_the_match_early() {
 }
 
 #[test]
-fn the_levels_are_a_ladder() {
+fn each_level_beats_the_levels_below_it() {
     let wins = run("match parcheesi best medium easy random --nodes 0 --games 400 --seed 1 --json")
-        .expect(0)
+        .expect_status(0)
         .column("wins");
     assert!(wins.is_sorted_by(|a, b| a > b), "{wins:?}");
 }
@@ -101,10 +107,11 @@ fn play_dials_an_administrator_and_stays_for_every_game() {
         let port = free_port();
         let player =
             Server::start(&format!("play {game} --dial {port} --no-fallback --move-time 1ms"));
-        let ran = run(&format!("match {game} listen://127.0.0.1:{port} {others} --games 5 --json"))
-            .expect(0);
-        assert_eq!(ran.column("forfeits")[0], 0, "{}", ran.log);
-        assert_eq!(player.finish().expect(0).log.matches("a game begins").count(), 5);
+        let result =
+            run(&format!("match {game} listen://127.0.0.1:{port} {others} --games 5 --json"))
+                .expect_status(0);
+        assert_eq!(result.column("forfeits")[0], 0, "{}", result.log);
+        assert_eq!(player.finish().expect_status(0).log.matches("a game begins").count(), 5);
     }
 }
 
@@ -115,7 +122,9 @@ fn a_program_is_started_for_each_game_in_either_direction() {
         "exec:{TURNWIRE} play tablut --role {{role}} --dial {{port}} --as random --no-fallback"
     );
     assert_eq!(
-        run_with("match tablut random --games 2 --json", &[&dials]).expect(0).column("forfeits"),
+        run_with("match tablut random --games 2 --json", &[&dials])
+            .expect_status(0)
+            .column("forfeits"),
         [0, 0]
     );
     let listens = format!(
@@ -123,31 +132,31 @@ fn a_program_is_started_for_each_game_in_either_direction() {
     );
     assert_eq!(
         run_with("match santorini random --games 2 --json", &[&listens])
-            .expect(0)
+            .expect_status(0)
             .column("forfeits"),
         [0, 0]
     );
-    let ran =
+    let result =
         run_with("match santorini random --games 1", &["exec:printf 'no \\033[31mmodule'; exit 3"])
-            .expect(0);
+            .expect_status(0);
     assert!(
-        ran.log.contains("exit status: 3; its last output: no \\u{1b}[31mmodule"),
+        result.log.contains("exit status: 3; its last output: no \\u{1b}[31mmodule"),
         "{}",
-        ran.log
+        result.log
     );
 }
 
 #[test]
 fn a_replay_shows_the_board_the_bytes_and_the_reason() {
     let folder = tempfile::tempdir().unwrap();
-    let turnwire = |line: &str| Ran::from(command(folder.path(), line).output().unwrap());
+    let turnwire = |line: &str| RunResult::from(command(folder.path(), line).output().unwrap());
     turnwire(&format!(
         "match parcheesi {} random random random --games 1 --store turnwire.db",
-        scripted_player(FAULTY[0].2)
+        scripted_player(FAULTY_PLAYERS[0].2)
     ))
-    .expect(0);
-    assert!(turnwire("replay").expect(0).out.contains("(forfeit: illegal)"));
-    let shown = turnwire("replay 1").expect(0).out;
+    .expect_status(0);
+    assert!(turnwire("replay").expect_status(0).out.contains("(forfeit: illegal)"));
+    let shown = turnwire("replay 1").expect_status(0).out;
     for part in [
         "green to move, with",
         "sent: <do-move>",
@@ -156,5 +165,5 @@ fn a_replay_shows_the_board_the_bytes_and_the_reason() {
     ] {
         assert!(shown.contains(part), "{part}");
     }
-    turnwire("replay 2").expect(2);
+    turnwire("replay 2").expect_status(2);
 }

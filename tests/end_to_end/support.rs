@@ -1,3 +1,5 @@
+//! What the tests share: running `turnwire`, and playing the other end of a wire.
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
@@ -12,37 +14,43 @@ use turnwire_core::testing::messages;
 use turnwire_core::{Answer, Dialler, Question, Session, Wire};
 
 pub const TURNWIRE: &str = env!("CARGO_BIN_EXE_turnwire");
-/// Only ever reached by a test that fails.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+/// How long a test waits for something to happen. Only a test that fails waits this long.
+pub const TEST_TIMEOUT: Duration = Duration::from_secs(60);
 pub const PARCHEESI_GAME: &str = include_str!("../../examples/requests/parcheesi.xml");
 pub const SANTORINI_GAME: &str = include_str!("../../examples/requests/santorini.jsonl");
 
 /// `turnwire` with the words of `line`, in `folder`, and with none of the caller's settings.
 pub fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(TURNWIRE);
-    std::env::vars()
-        .filter(|(name, _)| name.starts_with("TURNWIRE_"))
-        .for_each(|(name, _)| _ = command.env_remove(name));
+    for (name, _) in std::env::vars() {
+        if name.starts_with("TURNWIRE_") {
+            command.env_remove(name);
+        }
+    }
     command.current_dir(folder).args(line.split_whitespace()).stdin(Stdio::null());
     command
 }
 
-pub struct Ran {
+/// How a command ended, with its stdout and its log.
+pub struct RunResult {
     pub status: Option<i32>,
     pub out: String,
     pub log: String,
 }
 
-impl From<Output> for Ran {
+impl From<Output> for RunResult {
     fn from(Output { status, stdout, stderr }: Output) -> Self {
-        let [out, log] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: status.code(), out, log }
+        Self {
+            status: status.code(),
+            out: String::from_utf8(stdout).unwrap(),
+            log: String::from_utf8(stderr).unwrap(),
+        }
     }
 }
 
-impl Ran {
+impl RunResult {
     #[track_caller]
-    pub fn expect(self, status: i32) -> Self {
+    pub fn expect_status(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "{}\n{}", self.out, self.log);
         self
     }
@@ -65,7 +73,7 @@ impl Ran {
 }
 
 /// Runs `line`, and then arguments that may hold spaces, in an empty folder.
-pub fn run_with(line: &str, arguments: &[&str]) -> Ran {
+pub fn run_with(line: &str, arguments: &[&str]) -> RunResult {
     command(tempfile::tempdir().unwrap().path(), line).args(arguments).output().unwrap().into()
 }
 
@@ -81,7 +89,8 @@ impl Folder {
         folder
     }
 
-    /// `turnwire` with the words of `line`, quoted as for a shell. `NAME=value` before them is a variable.
+    /// `turnwire` with the words of `line`, quoted as for a shell. A `NAME=value` before them sets
+    /// a variable.
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
         let variables: Vec<_> = words.iter().map_while(|word| word.split_once('=')).collect();
@@ -90,7 +99,7 @@ impl Folder {
         command
     }
 
-    pub fn run(&self, line: &str) -> Ran {
+    pub fn run(&self, line: &str) -> RunResult {
         self.command(line).output().unwrap().into()
     }
 
@@ -103,11 +112,11 @@ impl Folder {
     }
 }
 
-pub fn run(line: &str) -> Ran {
+pub fn run(line: &str) -> RunResult {
     run_with(line, &[])
 }
 
-/// The first of four ports that stay free when closed, since the system lends only higher ones.
+/// The first of four ports that stay free when closed, since outgoing connections get higher ones.
 pub fn free_port() -> u16 {
     static TAKEN: AtomicU16 = AtomicU16::new(0);
     let next = || {
@@ -122,22 +131,22 @@ pub fn free_port() -> u16 {
 pub fn eventually(mut is_true: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_true() {
-        assert!(began.elapsed() < PATIENCE, "it never came true");
+        assert!(began.elapsed() < TEST_TIMEOUT, "it never came true");
         std::thread::sleep(Duration::from_millis(10));
     }
 }
 
 /// Any process, killed on drop.
-pub struct Running(pub Child);
+pub struct KillOnDrop(pub Child);
 
-impl Drop for Running {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
     }
 }
 
-impl Running {
+impl KillOnDrop {
     #[cfg(unix)]
     pub fn signal(&self, signal: rustix::process::Signal) {
         rustix::process::kill_process(rustix::process::Pid::from_child(&self.0), signal).unwrap();
@@ -151,7 +160,7 @@ impl Running {
 
 /// A running `turnwire`, and its log.
 pub struct Server {
-    pub process: Running,
+    pub process: KillOnDrop,
     pub folder: TempDir,
     lines: Receiver<Value>,
     seen: Vec<Value>,
@@ -170,13 +179,17 @@ impl Server {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let (log, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()), channel());
+        let log = BufReader::new(child.stderr.take().unwrap());
+        let (sender, lines) = channel();
         std::thread::spawn(move || {
-            log.lines().map_while(Result::ok).try_for_each(|line| {
-                sender.send(serde_json::from_str(&line).unwrap_or(line.into()))
-            })
+            for line in log.lines().map_while(Result::ok) {
+                let parsed = serde_json::from_str(&line).unwrap_or(line.into());
+                if sender.send(parsed).is_err() {
+                    break;
+                }
+            }
         });
-        Self { process: Running(child), folder, lines, seen: Vec::new() }
+        Self { process: KillOnDrop(child), folder, lines, seen: Vec::new() }
     }
 
     /// `up` on free ports, with no fallback to hide a failure.
@@ -203,18 +216,21 @@ impl Server {
     #[track_caller]
     pub fn logged(&mut self, words: &[&str]) -> Value {
         let has_words = |line: &Value| words.iter().all(|word| line.to_string().contains(word));
-        let mut found = self.seen.iter().find(|line| has_words(line)).cloned();
-        while found.is_none() {
-            let line = self
-                .lines
-                .recv_timeout(PATIENCE)
-                .unwrap_or_else(|_| panic!("no {words:?} in {:#?}", self.seen));
-            found = has_words(&line).then(|| line.clone());
-            self.seen.push(line);
+        if let Some(line) = self.seen.iter().find(|line| has_words(line)) {
+            return line.clone();
         }
-        found.unwrap()
+        loop {
+            let Ok(line) = self.lines.recv_timeout(TEST_TIMEOUT) else {
+                panic!("no {words:?} in {:#?}", self.seen);
+            };
+            self.seen.push(line.clone());
+            if has_words(&line) {
+                return line;
+            }
+        }
     }
 
+    /// Where `service` listens for `game`, as the log says.
     #[track_caller]
     pub fn address(&mut self, service: &str, game: &str) -> String {
         self.logged(&["\"listening\"", &format!("\"service\":\"{service}\""), game])["address"]
@@ -224,12 +240,15 @@ impl Server {
     }
 
     pub fn get(&mut self, path: &str) -> String {
-        Peer::dial(&self.address("metrics", "")).send(format!("GET {path} HTTP/1.0\r\n\r\n")).rest()
+        Peer::dial(&self.address("metrics", ""))
+            .send(format!("GET {path} HTTP/1.0\r\n\r\n"))
+            .read_until_closed()
     }
 
     /// The value of a Parcheesi metric, summed over its other labels.
     pub fn metric(&mut self, name: &str) -> u64 {
-        let (page, prefix) = (self.get("/metrics"), format!("turnwire_{name}{{game=\"parcheesi\""));
+        let page = self.get("/metrics");
+        let prefix = format!("turnwire_{name}{{game=\"parcheesi\"");
         let values: Vec<u64> = page
             .lines()
             .filter(|line| line.starts_with(&prefix))
@@ -240,11 +259,11 @@ impl Server {
     }
 
     /// Waits for it to end.
-    pub fn finish(mut self) -> Ran {
+    pub fn finish(mut self) -> RunResult {
         let mut out = String::new();
         self.process.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
         let status = self.process.status();
-        Ran {
+        RunResult {
             status,
             out,
             log: self.seen.into_iter().chain(self.lines).map(|line| format!("{line}\n")).collect(),
@@ -257,7 +276,7 @@ pub struct Peer(pub BufReader<TcpStream>);
 
 impl From<TcpStream> for Peer {
     fn from(stream: TcpStream) -> Self {
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TEST_TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         Self(BufReader::new(stream))
     }
@@ -280,16 +299,16 @@ impl Peer {
     }
 
     /// All that comes until the connection closes.
-    pub fn rest(&mut self) -> String {
+    pub fn read_until_closed(&mut self) -> String {
         let mut rest = Vec::new();
         self.0.read_to_end(&mut rest).unwrap();
         String::from_utf8_lossy(&rest).into_owned()
     }
 
     /// Sends `stream`, says that no more will come, and returns all the replies.
-    pub fn say_all(&mut self, stream: impl AsRef<[u8]>) -> String {
+    pub fn send_and_read_all(&mut self, stream: impl AsRef<[u8]>) -> String {
         self.send(stream).0.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
-        self.rest()
+        self.read_until_closed()
     }
 }
 
@@ -298,23 +317,24 @@ pub fn serve(serve: impl Fn(Peer) + Clone + Send + 'static) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     std::thread::spawn(move || {
-        for (stream, serve) in listener.incoming().flatten().zip(std::iter::repeat(serve)) {
+        for stream in listener.incoming().flatten() {
+            let serve = serve.clone();
             std::thread::spawn(move || serve(stream.into()));
         }
     });
     address
 }
 
-/// What a scripted player does in place of a right reply: other bytes, or `None` to hang up.
-pub type Habit<G> = fn(&Question<G>, Vec<u8>) -> Option<Vec<u8>>;
+/// Turns the right reply into the one that a scripted player sends. `None` hangs up.
+pub type Behaviour<G> = fn(&Question<G>, Vec<u8>) -> Option<Vec<u8>>;
 
-/// A legacy player in the first seat that plays the fallback, as far as its `habit` lets it.
-pub fn scripted_player<G: Wire>(habit: Habit<G>) -> String {
-    format!("tcp://{}", serve(move |peer| _ = play_by_habit(peer, 0, habit)))
+/// A legacy player in the first seat that plays the fallback move, as its `behaviour` changes it.
+pub fn scripted_player<G: Wire>(behaviour: Behaviour<G>) -> String {
+    format!("tcp://{}", serve(move |peer| _ = play_with_behaviour(peer, 0, behaviour)))
 }
 
 /// A program for us to start, quoted for a shell, that relays to the player at `address`.
-pub fn started(address: &str) -> String {
+pub fn as_started_program(address: &str) -> String {
     let theirs = address.trim_start_matches("tcp://").replace(':', "/");
     format!(
         "\"exec:bash -c 'exec 3<>/dev/tcp/127.0.0.1/{{port}} 4<>/dev/tcp/{theirs}; \
@@ -322,8 +342,14 @@ pub fn started(address: &str) -> String {
     )
 }
 
-pub fn play_by_habit<G: Wire>(peer: Peer, seat: usize, habit: Habit<G>) -> Option<()> {
-    play_with(peer, seat, |_, question| habit(question, written(question, &question.fallback())))
+pub fn play_with_behaviour<G: Wire>(
+    peer: Peer,
+    seat: usize,
+    behaviour: Behaviour<G>,
+) -> Option<()> {
+    play_with(peer, seat, |_, question| {
+        behaviour(question, answer_bytes(question, &question.fallback()))
+    })
 }
 
 /// Plays with the bytes that `reply` gives for each message and its question, until it gives none.
@@ -341,7 +367,7 @@ pub fn play_with<G: Wire>(
         let arrived = peer.0.fill_buf().ok().filter(|bytes| !bytes.is_empty())?.to_vec();
         peer.0.consume(arrived.len());
         buffer.extend(arrived);
-        // The referee writes each message whole, so a piece that completes one ends with one.
+        // The referee writes each message whole, so no part of a later one is left in the buffer.
         for message in messages::<G>(&buffer, usize::MAX).ok()? {
             buffer.clear();
             let question = session.read_question(&message).ok()?;
@@ -350,7 +376,7 @@ pub fn play_with<G: Wire>(
     }
 }
 
-pub fn written<G: Wire>(question: &Question<G>, answer: &Answer<G>) -> Vec<u8> {
+pub fn answer_bytes<G: Wire>(question: &Question<G>, answer: &Answer<G>) -> Vec<u8> {
     let mut bytes = Vec::new();
     G::write_answer(question, answer, &mut bytes);
     bytes

@@ -3,11 +3,11 @@
 use crate::support::*;
 
 fn listed(arena: &Server) -> String {
-    Ran::from(command(arena.folder.path(), "replay").output().unwrap()).expect(0).out
+    RunResult::from(command(arena.folder.path(), "replay").output().unwrap()).expect_status(0).out
 }
 
 #[test]
-fn a_guest_plays_the_house_at_once_and_the_game_is_kept() {
+fn a_guest_plays_our_engine_at_once_and_the_game_is_kept() {
     let mut up = Server::up("--move-time 1ms");
     for (game, table, role) in [
         ("parcheesi", "table", ""),
@@ -18,7 +18,7 @@ fn a_guest_plays_the_house_at_once_and_the_game_is_kept() {
             "play {game} --dial {} {role} --as random --name ada\x1b --no-fallback",
             up.address(table, game)
         ))
-        .expect(0);
+        .expect_status(0);
         assert!(up.logged(&["game is over", game, "ada"])["forfeit"].is_null());
     }
     let list = listed(&up);
@@ -35,7 +35,9 @@ fn guests_wait_for_each_other_and_one_that_left_takes_no_seat() {
     let guests = ["ada", "bob"].map(|name| {
         Server::start(&format!("play santorini --dial {table} --as random --name {name}"))
     });
-    guests.into_iter().for_each(|guest| _ = guest.finish().expect(0));
+    for guest in guests {
+        guest.finish().expect_status(0);
+    }
     arena.logged(&["game is over"]);
     let list = listed(&arena);
     assert!(list.lines().count() == 2 && list.contains("ada") && list.contains("bob"), "{list}");

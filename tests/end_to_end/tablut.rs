@@ -1,6 +1,6 @@
 //! The Tablut client, the `Network` type, and our end as a server.
 
-use std::io::{ErrorKind, Read};
+use std::io::{ErrorKind, Read, Write};
 use std::net::TcpListener;
 use std::process::Stdio;
 
@@ -25,12 +25,14 @@ fn frame(peer: &mut Peer) -> String {
 }
 
 /// Runs the client against a server that takes its name, sends `stream` a byte at a time, and hangs up.
-fn client_hears(stream: Vec<u8>) -> Ran {
+fn run_client_against(stream: Vec<u8>) -> RunResult {
     let server = serve(move |mut client| {
         assert_eq!(frame(&mut client), "\"Zoë\"");
-        _ = stream
-            .iter()
-            .try_for_each(|&byte| std::io::Write::write_all(client.0.get_mut(), &[byte]));
+        for &byte in &stream {
+            if client.0.get_mut().write_all(&[byte]).is_err() {
+                break;
+            }
+        }
     });
     run(&format!("play Tablut Black 60 {server} --name Zoë"))
 }
@@ -40,7 +42,8 @@ fn the_client_prints_each_board_and_the_specs_last_words() {
     for (turn, words) in
         [(Turn::WhiteWin, "WHITE WINS!"), (Turn::BlackWin, "BLACK WINS!"), (Turn::Draw, "DRAW!")]
     {
-        let out = client_hears([state(Turn::White), state(turn)].concat()).expect(0).out;
+        let out =
+            run_client_against([state(Turn::White), state(turn)].concat()).expect_status(0).out;
         assert_eq!(
             (out.matches("5  B B W W K W W B B").count(), out.lines().last()),
             (2, Some(words))
@@ -57,7 +60,7 @@ fn a_bad_server_gives_a_clear_error() {
         (state(Turn::White), "likely a timeout by white"),
         (state(Turn::White)[..50].to_vec(), "in the middle of a message"),
     ] {
-        let log = client_hears(stream).expect(1).log;
+        let log = run_client_against(stream).expect_status(1).log;
         assert!(log.contains(cause), "{log}");
     }
 }
@@ -65,16 +68,19 @@ fn a_bad_server_gives_a_clear_error() {
 #[test]
 fn the_client_waits_for_its_server_and_needs_no_stdout() {
     for is_closed in [true, false] {
-        let (port, folder) = (free_port(), tempfile::tempdir().unwrap());
+        let port = free_port();
+        let folder = tempfile::tempdir().unwrap();
         let mut client = command(
             folder.path(),
             &format!("play tablut --role white --dial {port} --as random --no-fallback"),
         );
         let mut client =
-            Running(client.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+            KillOnDrop(client.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let mut log = std::io::BufReader::new(client.0.stderr.take().unwrap());
         std::io::BufRead::read_line(&mut log, &mut String::new()).unwrap();
-        client.0.stdout.take_if(|_| is_closed);
+        if is_closed {
+            drop(client.0.stdout.take());
+        }
 
         let mut server =
             Peer::from(TcpListener::bind(("127.0.0.1", port)).unwrap().accept().unwrap().0);
@@ -111,7 +117,7 @@ fn the_network_type_plays_a_whole_game() {
 }
 
 #[test]
-fn our_server_suits_the_habits_of_real_clients() {
+fn our_server_accepts_what_real_clients_do() {
     let mut referee =
         Server::start("match tablut listen://0 random --games 1 --move-time 10ms --json");
     let mut client = Peer::dial(&referee.address("referee", ""));
@@ -132,7 +138,7 @@ fn our_server_suits_the_habits_of_real_clients() {
         frame(client.send(framed(r#"{"from":"e5","to":"a1"}"#))),
         before.replace(":\"WHITE\"}", ":\"BLACKWIN\"}")
     );
-    assert_eq!(referee.finish().expect(0).column("forfeits"), [1, 0]);
+    assert_eq!(referee.finish().expect_status(0).column("forfeits"), [1, 0]);
 }
 
 #[test]
@@ -141,8 +147,8 @@ fn a_client_with_no_port_gets_the_courses_and_its_limit_on_the_command_line() {
     let client = format!(
         "exec:test {{seconds}} = 7 && {TURNWIRE} play tablut {{ROLE}} {{seconds}} localhost --as random --no-fallback"
     );
-    let ran =
+    let result =
         run_with("match tablut --games 4 --jobs 2 --reply-limit 7 --json", &[&client, &client])
-            .expect(0);
-    assert_eq!(ran.column("forfeits"), [0, 0], "{}", ran.log);
+            .expect_status(0);
+    assert_eq!(result.column("forfeits"), [0, 0], "{}", result.log);
 }

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// Shell programs that fail in each way: a name, the kind of forfeit, and what each does once it has dialled.
-const ROGUES: [(&str, &str, &str); 4] = [
+/// Shell programs that fail in each way: a name, the kind of forfeit, and what each does once it
+/// has dialled.
+const FAULTY_PROGRAMS: [(&str, &str, &str); 4] = [
     ("hangs", "late", "setsid sleep 600 & sleep 600"),
     ("crashes", "disconnected", "read -u 3; exit 3"),
     ("cheats", "illegal", r#"echo \"c\"[[0,0],[0,0]] >&3; cat <&3"#),
@@ -28,7 +29,7 @@ fn engines(game: &str, keys: &str, names: &[&str]) -> String {
 }
 
 fn class(size: usize) -> String {
-    let rogues = ROGUES.map(|(name, _, acts)| {
+    let faulty_programs = FAULTY_PROGRAMS.map(|(name, _, acts)| {
         entrant(name, &format!("exec:bash -c 'exec 3<>/dev/tcp/127.0.0.1/{{port}}; {acts}'"))
     });
     let program =
@@ -38,19 +39,19 @@ fn class(size: usize) -> String {
     });
     let keys = "games = 1\nreply-limit = \"500ms\"\nstartup = \"20s\"";
     engines("santorini", keys, &["house"])
-        + &rogues.concat()
+        + &faulty_programs.concat()
         + &entrant("never starts", "exec:no-such-program")
         + &others.collect::<String>()
 }
 
-struct Course(tempfile::TempDir);
+struct TournamentFolder(tempfile::TempDir);
 
-impl Course {
+impl TournamentFolder {
     fn new(file: impl AsRef<[u8]>) -> Self {
-        let course = Self(tempfile::tempdir().unwrap());
-        fs::write(course.path().join("strategy.config"), r#"{"look-ahead": 1}"#).unwrap();
-        course.save(file);
-        course
+        let tournament = Self(tempfile::tempdir().unwrap());
+        fs::write(tournament.path().join("strategy.config"), r#"{"look-ahead": 1}"#).unwrap();
+        tournament.save(file);
+        tournament
     }
 
     fn path(&self) -> &Path {
@@ -61,7 +62,7 @@ impl Course {
         fs::write(self.path().join("class.toml"), file).unwrap();
     }
 
-    fn run(&self, flags: &str) -> Ran {
+    fn run(&self, flags: &str) -> RunResult {
         command(self.path(), &format!("tournament class.toml --json {flags}"))
             .output()
             .unwrap()
@@ -76,7 +77,7 @@ impl Course {
     }
 
     fn stored(&self) -> usize {
-        Ran::from(command(self.path(), "replay --last 9999").output().unwrap())
+        RunResult::from(command(self.path(), "replay --last 9999").output().unwrap())
             .out
             .lines()
             .count()
@@ -97,28 +98,28 @@ fn row<'a>(standings: &'a Value, name: &str) -> &'a Value {
 }
 
 fn survives_being_killed(size: usize) {
-    let unbroken = Course::new(class(size));
-    let broken = Course::new(class(size));
+    let unbroken = TournamentFolder::new(class(size));
+    let broken = TournamentFolder::new(class(size));
     let games = size * (size - 1) / 2;
-    let ran = unbroken.run("--jobs 2").expect(0);
-    for (name, kind) in ROGUES
+    let result = unbroken.run("--jobs 2").expect_status(0);
+    for (name, kind) in FAULTY_PROGRAMS
         .map(|(name, kind, _)| (name, kind))
         .into_iter()
         .chain([("never starts", "unreachable")])
     {
         assert!(
-            row(&ran.json(), name)["forfeits_by_kind"][kind].as_u64() >= Some(size as u64 - 5),
+            row(&result.json(), name)["forfeits_by_kind"][kind].as_u64() >= Some(size as u64 - 5),
             "{name}: {}",
-            ran.out
+            result.out
         );
         assert_eq!(
-            ran.log.contains(&format!("{name} could not be greeted")),
+            result.log.contains(&format!("{name} could not be greeted")),
             name != "cheats",
             "{}",
-            ran.log
+            result.log
         );
     }
-    assert!(ran.log.contains("played again alone") && !unbroken.has_processes());
+    assert!(result.log.contains("played again alone") && !unbroken.has_processes());
 
     for (signal, progress) in
         [(Signal::KILL, games / 5), (Signal::INT, games / 3), (Signal::KILL, games - size / 2)]
@@ -132,7 +133,7 @@ fn survives_being_killed(size: usize) {
             eventually(|| !broken.has_processes());
         }
     }
-    assert_eq!(broken.run("").expect(0).json(), ran.json());
+    assert_eq!(broken.run("").expect_status(0).json(), result.json());
     assert!(broken.stored() == games && !broken.has_processes());
 }
 
@@ -149,28 +150,33 @@ fn long_thirty_entrants() {
 
 #[test]
 fn two_runs_cannot_overlap_but_others_can_share_the_store() {
-    let course = Course::new(
+    let tournament = TournamentFolder::new(
         engines("santorini", "startup = \"1h\"", &["a"])
             + &entrant("slow", "exec:touch started; sleep 600"),
     );
-    let _first = course.start();
-    eventually(|| course.path().join("started").exists());
-    assert!(course.run("").expect(1).log.contains("already running"));
-    assert_eq!(course.run("--standings").expect(0).json()["unplayed"], 2);
-    Ran::from(
-        command(course.path(), "match tablut random random --store turnwire.db").output().unwrap(),
+    let _first = tournament.start();
+    eventually(|| tournament.path().join("started").exists());
+    assert!(tournament.run("").expect_status(1).log.contains("already running"));
+    assert_eq!(tournament.run("--standings").expect_status(0).json()["unplayed"], 2);
+    RunResult::from(
+        command(tournament.path(), "match tablut random random --store turnwire.db")
+            .output()
+            .unwrap(),
     )
-    .expect(0);
-    assert_eq!(course.stored(), 4);
+    .expect_status(0);
+    assert_eq!(tournament.stored(), 4);
 }
 
 #[test]
 fn a_late_entrant_plays_only_its_own_games_and_other_changes_are_refused() {
     let file = |keys, names: &[&str]| engines("tablut", keys, names);
-    let course = Course::new(file("", &["a", "b", "c"]));
-    course.run("").expect(0);
-    course.save(file("", &["late", "c", "b", "a"]));
-    assert_eq!((course.run("").expect(0).column("games"), course.stored()), (vec![6; 4], 12));
+    let tournament = TournamentFolder::new(file("", &["a", "b", "c"]));
+    tournament.run("").expect_status(0);
+    tournament.save(file("", &["late", "c", "b", "a"]));
+    assert_eq!(
+        (tournament.run("").expect_status(0).column("games"), tournament.stored()),
+        (vec![6; 4], 12)
+    );
 
     let resubmitted = file("", &["c", "b", "a"]) + &entrant("late", "best");
     for (changed, named) in [
@@ -178,12 +184,12 @@ fn a_late_entrant_plays_only_its_own_games_and_other_changes_are_refused() {
         (file("", &["a", "b", "late"]), "entrant 'c'"),
         (resubmitted, "--redo 'late'"),
     ] {
-        course.save(changed);
-        assert!(course.run("").expect(2).log.contains(named), "{named}");
+        tournament.save(changed);
+        assert!(tournament.run("").expect_status(2).log.contains(named), "{named}");
     }
-    let standings = course.run("--redo late").expect(0).json();
+    let standings = tournament.run("--redo late").expect_status(0).json();
     assert_eq!(
-        (&standings["games"], &row(&standings, "late")["rank"], course.stored()),
+        (&standings["games"], &row(&standings, "late")["rank"], tournament.stored()),
         (&json!(12), &json!(1), 18)
     );
 }
@@ -192,7 +198,9 @@ fn a_late_entrant_plays_only_its_own_games_and_other_changes_are_refused() {
 fn each_format_has_its_games() {
     let names = ["a", "b", "c", "d", "e", "f", "g"];
     let games = |game, format: &str| {
-        Course::new(engines(game, &format!("format = \"{format}\""), &names)).run("").expect(0)
+        TournamentFolder::new(engines(game, &format!("format = \"{format}\""), &names))
+            .run("")
+            .expect_status(0)
     };
     assert_eq!(games("parcheesi", "round-robin").column("games"), [16; 7]);
     assert_eq!(row(&games("santorini", "gauntlet").json(), "a")["games"], 12);
@@ -213,24 +221,24 @@ fn programs_that_all_dial_one_port_each_keep_their_own_name() {
             &format!("exec:{TURNWIRE} play parcheesi --dial {port} --as random --name {name}"),
         ) + &format!("port = {port}\n")
     };
-    let course =
-        Course::new(engines("parcheesi", "", &[]) + &["a", "b", "c", "d"].map(program).concat());
-    assert_eq!(course.run("--jobs 2").expect(0).column("forfeits"), [0; 4]);
+    let tournament = TournamentFolder::new(
+        engines("parcheesi", "", &[]) + &["a", "b", "c", "d"].map(program).concat(),
+    );
+    assert_eq!(tournament.run("--jobs 2").expect_status(0).column("forfeits"), [0; 4]);
     for game in 1..=4 {
-        let export =
-            Ran::from(command(course.path(), &format!("replay {game} --json")).output().unwrap())
-                .out;
+        let export = RunResult::from(
+            command(tournament.path(), &format!("replay {game} --json")).output().unwrap(),
+        )
+        .out;
         let lines: Vec<Value> =
             export.lines().take(5).map(|line| serde_json::from_str(line).unwrap()).collect();
-        (0..4).for_each(|seat| {
-            assert_eq!(
-                lines[1 + seat]["received"],
-                format!("<name> {} </name>", lines[0]["seats"][seat]["player"].as_str().unwrap())
-            )
-        });
+        for seat in 0..4 {
+            let entrant = lines[0]["seats"][seat]["player"].as_str().unwrap();
+            assert_eq!(lines[1 + seat]["received"], format!("<name> {entrant} </name>"));
+        }
     }
     assert!(
-        fs::read_to_string(course.path().join("class-logs/a.log"))
+        fs::read_to_string(tournament.path().join("class-logs/a.log"))
             .unwrap()
             .contains("a game begins")
     );
@@ -242,9 +250,18 @@ fn the_file_may_be_saved_as_people_save_it() {
     let utf16: Vec<u8> =
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for saved in [format!("\u{feff}\r\n{}", text.replace('\n', "\r\n\r\n")).into_bytes(), utf16] {
-        assert_eq!(Course::new(saved).run("").expect(0).json(), Course::new(&text).run("").json());
+        assert_eq!(
+            TournamentFolder::new(saved).run("").expect_status(0).json(),
+            TournamentFolder::new(&text).run("").json()
+        );
     }
-    assert!(Course::new(b"game = \"caf\xe9\"").run("").expect(2).log.contains("save it as UTF-8"));
+    assert!(
+        TournamentFolder::new(b"game = \"caf\xe9\"")
+            .run("")
+            .expect_status(2)
+            .log
+            .contains("save it as UTF-8")
+    );
 }
 
 #[test]
@@ -262,27 +279,27 @@ fn a_wrong_file_names_the_line_and_the_key() {
         ("random", "wizard", "line 7, at 'player = \"wizard\"': santorini has no engine"),
         ("random", "exec-listen:x", "both listen on port 8001"),
     ] {
-        let course = Course::new(text.replace(from, to));
-        let log = course.run("").expect(2).log;
-        assert!(log.contains(complaint) && course.stored() == 0, "{log}");
+        let tournament = TournamentFolder::new(text.replace(from, to));
+        let log = tournament.run("").expect_status(2).log;
+        assert!(log.contains(complaint) && tournament.stored() == 0, "{log}");
     }
 }
 
 #[test]
 fn names_stay_text() {
-    let course = Course::new(engines(
+    let tournament = TournamentFolder::new(engines(
         "santorini",
         "",
         &["=cmd|' /C calc'!A0", "\x1b[2J'); DROP TABLE games;--"],
     ));
-    let shown = Ran::from(
-        command(course.path(), "tournament class.toml --csv table.csv").output().unwrap(),
+    let shown = RunResult::from(
+        command(tournament.path(), "tournament class.toml --csv table.csv").output().unwrap(),
     )
-    .expect(0)
+    .expect_status(0)
     .out;
-    let csv = fs::read_to_string(course.path().join("table.csv")).unwrap();
+    let csv = fs::read_to_string(tournament.path().join("table.csv")).unwrap();
     assert!(
-        csv.contains(",'=cmd|") && !(shown + &csv).contains('\x1b') && course.stored() == 2,
+        csv.contains(",'=cmd|") && !(shown + &csv).contains('\x1b') && tournament.stored() == 2,
         "{csv}"
     );
 }

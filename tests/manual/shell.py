@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARIES = ROOT / "target/debug"
-# Only ever reached by a test that fails. A block may hold a release build.
-PATIENCE = 1200
+# Only a test that fails waits this long. A block may hold a release build.
+BLOCK_TIMEOUT = 1200
 
 
 class Block(NamedTuple):
@@ -30,8 +30,8 @@ def blocks(page):
     return [Block(commands, bool(long), text.splitlines()) for long, commands, text in found]
 
 
-def eventually(is_true, patience=60):
-    deadline = time.monotonic() + patience
+def eventually(is_true, timeout=60):
+    deadline = time.monotonic() + timeout
     while not is_true():
         assert time.monotonic() < deadline, "it never came true"
         time.sleep(0.05)
@@ -44,8 +44,10 @@ def metric(name, game="parcheesi"):
 
 class Shell:
     def __init__(self, folder, environment):
-        self.folder, self.environment = folder, environment
-        self.log, self.script = folder.parent / "log", folder.parent / "script"
+        self.folder = folder
+        self.environment = environment
+        self.log = folder.parent / "log"
+        self.script = folder.parent / "script"
         self.has_composed = False
         with self.log.open("a") as log:
             self.bash = subprocess.Popen(
@@ -67,7 +69,7 @@ class Shell:
         self.script.write_text(re.sub(failing, expecting, commands))
         start = self.log.stat().st_size
         self.bash.stdin.write(f"source {self.script} </dev/null; rm {self.script}\n".encode())
-        eventually(lambda: not self.script.exists() or self.bash.poll() is not None, PATIENCE)
+        eventually(lambda: not self.script.exists() or self.bash.poll() is not None, BLOCK_TIMEOUT)
         printed = self.log.read_bytes()[start:].decode()
         assert self.bash.poll() is None, f"{commands}\nfailed, after\n{printed[-4000:]}"
         return printed

@@ -1,3 +1,5 @@
+//! The board on the web page.
+
 use turnwire_core::{Game, PartialMove, Picture, Point, Position, Question, Scene, Spot};
 
 use crate::{Board, TicTacToe};

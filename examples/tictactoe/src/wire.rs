@@ -12,7 +12,7 @@ impl Wire for TicTacToe {
     const PORTS: &'static [u16] = &[8003; 2];
 
     type Framer = LineFramer;
-    type Session = Greeted;
+    type Session = PlayerSession;
 
     fn write_question(question: &Question<Self>, out: &mut Vec<u8>) {
         match question {
@@ -36,16 +36,19 @@ impl Wire for TicTacToe {
     }
 }
 
-pub struct Greeted(Phase);
+/// The player's end. Each board holds the whole game, so only the phase is remembered.
+pub struct PlayerSession {
+    phase: Phase,
+}
 
-impl Session<TicTacToe> for Greeted {
+impl Session<TicTacToe> for PlayerSession {
     fn new(_: Dialler, _: usize) -> Self {
-        Self(Phase::Waiting)
+        Self { phase: Phase::Waiting }
     }
 
     fn read_question(&mut self, line: &[u8]) -> Result<Question<TicTacToe>, ProtocolError> {
         if line == br#""name""# {
-            self.0 = Phase::Playing;
+            self.phase = Phase::Playing;
             return Ok(Question::Greet(()));
         }
         let board = Board::new(&from_slice::<Vec<u32>>(line).map_err(ProtocolError::new)?);
@@ -53,7 +56,7 @@ impl Session<TicTacToe> for Greeted {
     }
 
     fn phase(&self) -> Phase {
-        self.0
+        self.phase
     }
 }
 
@@ -63,8 +66,9 @@ impl Checkable for TicTacToe {
     type Audit = ReplayAudit<Self>;
 
     fn scripts() -> Vec<Script<Self>> {
-        let ask = [Question::Greet(()), Question::Choose(Board(vec![0, 1, 2, 4, 3, 5, 7, 6]))];
-        vec![Script { name: "one square is free", seat: 0, questions: ask.into(), shown_by: None }]
+        let questions =
+            vec![Question::Greet(()), Question::Choose(Board(vec![0, 1, 2, 4, 3, 5, 7, 6]))];
+        vec![Script { name: "one square is free", seat: 0, questions, shown_by: None }]
     }
 
     fn illegal_moves(board: &Board) -> Vec<(&'static str, u32)> {

@@ -18,7 +18,7 @@ use turnwire_gateway::{Gateway, Lifecycle, Metrics, Pool, Watch};
 use turnwire_page::{GameHandlers, Page};
 use turnwire_proto::Rpc;
 use turnwire_referee::{Entrant, GameSettings, RunContext, check};
-use turnwire_scheduler::ScheduledEngine;
+use turnwire_scheduler::{ScheduledEngine, Scheduler};
 use turnwire_store::Store;
 use turnwire_strategy::StrategyHandler;
 use turnwire_tictactoe::{Board, TicTacToe, routes};
@@ -30,7 +30,7 @@ fn any_square(board: &Board, random: &mut Random) -> u32 {
     board.free().choose(random).unwrap()
 }
 
-// The suite less its test of varied openings, which so small a game has no use for.
+// The suite without its test of varied openings, which so small a game has no use for.
 turnwire_core::game_suite!(TicTacToe, any_square, games_survive_the_wire damaged_messages_never_panic
     games_end_despite_ejections scripts_are_fair our_referee_passes_the_audit games_can_be_played_by_pointing);
 
@@ -63,8 +63,8 @@ async fn behind_a_gateway(context: &RunContext) -> Entrant<TicTacToe> {
         std::future::pending(),
     ));
 
-    let (policy, watch) =
-        (FailurePolicy { deadline: Some(PATIENCE), fallback: false }, Watch::default());
+    let policy = FailurePolicy { deadline: Some(PATIENCE), fallback: false };
+    let watch = Watch::default();
     let gateway = Gateway::<TicTacToe> {
         player: with_failover(pool, policy, &metrics, &watch),
         options: PlayerOptions {
@@ -95,12 +95,13 @@ fn context() -> RunContext {
         keeps_messages: true,
         form: Default::default(),
     };
-    RunContext::new(settings, turnwire_scheduler::Scheduler::new(1, 1), CancellationToken::new())
+    RunContext::new(settings, Scheduler::new(1, 1), CancellationToken::new())
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
-    let (context, folder) = (context(), tempfile::tempdir().unwrap());
+    let context = context();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("store");
     let mut store = Store::open(&path).unwrap();
     let twin = Entrant::new(&"last".parse().unwrap(), &catalog(), &context).await.unwrap();
@@ -119,7 +120,8 @@ async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
     let listener = bind(&Address::port(0)).await.unwrap();
     let address = listener.local_addr().unwrap().into();
     page.serve(listener).unwrap();
-    let (mut browser, mut shown) = (dial(&address, None).await.unwrap(), String::new());
+    let mut browser = dial(&address, None).await.unwrap();
+    let mut shown = String::new();
     browser.write_all(b"GET /api/games/1 HTTP/1.0\r\nHost: localhost\r\n\r\n").await.unwrap();
     browser.read_to_string(&mut shown).await.unwrap();
     assert!(shown.contains(r#"["seat-x",[80,0]]"#), "{shown}");
@@ -128,8 +130,8 @@ async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
 #[tokio::test(flavor = "multi_thread")]
 async fn the_gateway_passes_the_check() {
     let context = context();
-    let (player, opponent) =
-        (behind_a_gateway(&context).await, catalog().engine("random").unwrap());
+    let player = behind_a_gateway(&context).await;
+    let opponent = catalog().engine("random").unwrap();
     let mut lines = Vec::new();
     let reporter = check::Reporter::new(|line| lines.push(line.to_owned()));
     let check = check::PlayerCheck { opponent, seat: None, games: 4, seed: 1 };
@@ -139,8 +141,11 @@ async fn the_gateway_passes_the_check() {
 
 #[test]
 fn the_audit_finds_a_board_that_does_not_follow() {
-    let (mut audit, greeting) = (ReplayAudit::<TicTacToe>::default(), Question::Greet(()));
-    (0..2).for_each(|seat| audit.record_answer(seat, &greeting, &Answer::Name("x".to_owned())));
+    let mut audit = ReplayAudit::<TicTacToe>::default();
+    let greeting = Question::Greet(());
+    for seat in 0..2 {
+        audit.record_answer(seat, &greeting, &Answer::Name("x".to_owned()));
+    }
     let problem = audit
         .check_question(0, &Question::Choose(Board::new(&[4]).unwrap()))
         .unwrap_err()
@@ -159,7 +164,8 @@ fn lines_may_be_split_anywhere_and_end_in_any_way() {
 /// The game is known to have 5,478 positions, of which x has won 626, o 316, and 16 are drawn.
 #[test]
 fn the_rules_give_the_known_counts() {
-    let (mut seen, mut open) = (HashMap::new(), vec![Board::default()]);
+    let mut seen = HashMap::new();
+    let mut open = vec![Board::default()];
     while let Some(board) = open.pop() {
         if seen.insert(board.to_string(), board.outcome()).is_none() {
             open.extend(board.free().map(|square| board.after(&square).unwrap()));

@@ -22,7 +22,9 @@ pub trait Position: Default {
 /// The [`GameState`] of a game whose situation is a [`Position`].
 pub struct AlternatingTurns<G: Game> {
     position: G::Situation,
+    /// How many players have given their names.
     greeted: usize,
+    /// The result, if a forfeit has decided it.
     forfeit: Option<Outcome>,
 }
 
@@ -34,10 +36,13 @@ impl<G: Game<Greeting = (), Situation: Position<Move = G::Move>>> GameState<G>
     }
 
     fn pending(&self) -> Option<(usize, Question<G>)> {
-        self.outcome().is_none().then(|| match self.greeted {
-            seat @ 0..2 => (seat, Question::Greet(())),
-            _ => (self.position.mover(), Question::Choose(self.position.clone())),
-        })
+        if self.outcome().is_some() {
+            None
+        } else if self.greeted < 2 {
+            Some((self.greeted, Question::Greet(())))
+        } else {
+            Some((self.position.mover(), Question::Choose(self.position.clone())))
+        }
     }
 
     fn accept(&mut self, answer: &Answer<G>) -> Verdict {
@@ -52,7 +57,9 @@ impl<G: Game<Greeting = (), Situation: Position<Move = G::Move>>> GameState<G>
     }
 
     fn eject(&mut self) {
-        self.forfeit = self.forfeit.or(self.pending().map(|(seat, _)| Outcome::Won(1 - seat)));
+        if let Some((seat, _)) = self.pending() {
+            self.forfeit = Some(Outcome::Won(1 - seat));
+        }
     }
 
     fn outcome(&self) -> Option<Outcome> {

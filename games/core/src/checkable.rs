@@ -1,20 +1,22 @@
+//! What a game supplies so that other people's programs can be checked.
+
 use crate::{Answer, Game, Question, Wire};
 
-/// What it takes to examine someone's player or administrator of a game.
+/// A game whose players and administrators `turnwire check` can test.
 pub trait Checkable: Wire {
     /// Each kind of illegal move, by name.
     const ILLEGAL_MOVE_KINDS: &'static [&'static str];
     /// A first message that is out of order, if the spec says how a player refuses one.
     const OUT_OF_ORDER: Option<&'static [u8]> = None;
 
-    /// Follows an administrator's game.
+    /// Follows an administrator's game, and finds where it breaks the rules.
     type Audit: Audit<Self>;
 
     /// Short conversations that between them cover each rule and each message.
     fn scripts() -> Vec<Script<Self>>;
 
-    /// A script for `seat` whose position is easy, but cannot follow from the game so far. A correct player
-    /// fails it only if it keeps track of the game.
+    /// A script for `seat` whose position is easy, but cannot follow from the game so far. A
+    /// correct player fails it only if it keeps track of the game.
     fn history_probe(_seat: usize) -> Option<Script<Self>> {
         None
     }
@@ -41,16 +43,18 @@ pub struct Script<G: Game> {
     pub seat: usize,
     /// What it is asked, in order.
     pub questions: Vec<Question<G>>,
-    /// For a script whose position is set up, the moves of a real game that can stand in for it.
-    /// `None` if its position follows from the game so far.
+    /// Some players refuse a position that cannot follow from the game so far. For those, the check
+    /// looks in real games for a move that passes this test. `None` if the script needs no such
+    /// substitute, since its position does follow.
     pub shown_by: Option<ShowsRule<G>>,
 }
 
 /// Whether a legal move, in its situation, shows that the player knows a rule.
 pub type ShowsRule<G> = fn(&<G as Game>::Situation, &<G as Game>::Move) -> bool;
 
-/// One game as the rules say that it must go, seen from every seat. `connection` tells the seats
-/// apart, and is the seat itself where no message tells it.
+/// Follows one game from every seat, and compares what an administrator sends with the rules.
+///
+/// `connection` tells the players apart. In a game whose messages name no seat, it is the seat.
 pub trait Audit<G: Game>: Default + Send {
     /// Says what is wrong, if `question` does not follow from the game so far.
     fn check_question(
@@ -59,10 +63,10 @@ pub trait Audit<G: Game>: Default + Send {
         question: &Question<G>,
     ) -> Result<(), AuditError>;
 
-    /// Takes the answer into the game. An illegal move forfeits.
+    /// Applies the answer to the game. A player whose move is illegal forfeits.
     fn record_answer(&mut self, connection: usize, question: &Question<G>, answer: &Answer<G>);
 
-    /// Whether the administrator has no more to say.
+    /// Whether the administrator has sent every message of this game.
     fn is_over(&self) -> bool;
 }
 

@@ -28,8 +28,11 @@ pub fn read_config(text: &str) -> Result<BTreeMap<String, String>, ConfigSyntaxE
         let value = match value {
             Value::Null => String::new(),
             Value::String(text) => text.trim().to_owned(),
-            // A whole number loses its ".0" in this way.
-            other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
+            other => match other.as_f64() {
+                // A float is printed without ".0", so 2.0 and 2 are the same.
+                Some(number) => number.to_string(),
+                None => other.to_string(),
+            },
         };
         if values.insert(key.clone(), value).is_some() {
             return Err(ConfigSyntaxError::RepeatedKey(key));

@@ -1,10 +1,12 @@
+//! What chooses moves, and the limits on its search.
+
 use std::time::{Duration, Instant};
 
 use crate::Game;
 
-/// Chooses moves. An engine blocks while it thinks, and keeps nothing between calls.
+/// Chooses moves. An engine blocks its thread while it searches, and keeps nothing between calls.
 pub trait Engine<G: Game>: Send + Sync {
-    /// A legal move for `situation`, however little `limits` allows.
+    /// A legal move for `situation`, however tight the `limits` are.
     fn choose(&self, situation: &G::Situation, limits: &SearchLimits<'_>) -> G::Move;
 
     /// Each seat's chance of winning after the legal move `chosen`, if this engine can tell.
@@ -27,7 +29,7 @@ where
     }
 }
 
-/// How much thought a move may get. Whichever limit comes first ends it.
+/// How much work a move may take. The search ends at whichever limit it reaches first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
     /// The time to think.
@@ -45,41 +47,44 @@ impl Budget {
     }
 }
 
-/// How the host of an engine ends a think early.
+/// Lets whoever runs an engine stop its search early.
 pub trait Interrupt: Sync {
-    /// Other calls need the thread: answer with the best move so far.
+    /// Whether other requests need the core, so that the best move so far must do.
     fn should_answer_now(&self) -> bool;
-    /// Nobody waits for the answer any more.
+    /// Whether nobody waits for the answer any more.
     fn is_cancelled(&self) -> bool;
 }
 
-/// A budget that is being spent.
+/// All that tells a running search when to stop.
 #[derive(Clone, Copy)]
 pub struct SearchLimits<'a> {
-    /// The limits.
+    /// The time and the nodes that it may use.
     pub budget: Budget,
     /// How many cores the engine may use.
     pub threads: usize,
     /// When the time began to run.
     pub started: Instant,
-    /// The host's say, if there is a host.
+    /// What may stop the search before its budget is used up.
     pub interrupt: Option<&'a dyn Interrupt>,
 }
 
 impl SearchLimits<'_> {
-    /// Starts to spend `budget` now, on one thread.
+    /// The limits of a search that starts now, on one thread.
     pub fn new(budget: Budget) -> Self {
         Self { budget, threads: 1, started: Instant::now(), interrupt: None }
     }
 
     /// Whether an engine that has searched `nodes` positions should answer now.
     pub fn should_stop(&self, nodes: u64) -> bool {
-        self.budget.nodes.is_some_and(|limit| nodes >= limit)
-            || self.started.elapsed() >= self.budget.time
-            || self.interrupt.is_some_and(|host| host.is_cancelled() || host.should_answer_now())
+        let has_used_nodes = self.budget.nodes.is_some_and(|limit| nodes >= limit);
+        if has_used_nodes || self.started.elapsed() >= self.budget.time {
+            return true;
+        }
+        self.interrupt
+            .is_some_and(|interrupt| interrupt.is_cancelled() || interrupt.should_answer_now())
     }
 
-    /// Whether even an engine that owes an exact answer should give up.
+    /// Whether the answer is no longer wanted. Even an engine that ignores its budget stops then.
     pub fn is_cancelled(&self) -> bool {
         self.interrupt.is_some_and(Interrupt::is_cancelled)
     }

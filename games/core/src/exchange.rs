@@ -1,9 +1,11 @@
+//! Questions and answers, the same for every game.
+
 use std::fmt;
 use std::time::Instant;
 
 use crate::{Budget, Game, Illegal, Verdict, excerpt};
 
-/// The name that our players give: plain, since some administrators accept nothing else.
+/// The name that our players give. It has only letters, since some administrators accept nothing else.
 pub const DEFAULT_NAME: &str = "Turnwire";
 
 /// What an administrator asks a player.
@@ -24,12 +26,12 @@ pub enum Answer<G: Game> {
     Name(String),
     /// The player's turn.
     Move(G::Move),
-    /// The news has arrived.
+    /// The player has received a notification.
     Acknowledged,
 }
 
 impl<G: Game> Question<G> {
-    /// A valid answer that takes no thought.
+    /// A valid answer that needs no search.
     pub fn fallback(&self) -> Answer<G> {
         self.answer_with(DEFAULT_NAME, G::fallback)
     }
@@ -62,7 +64,7 @@ impl<G: Game> fmt::Display for Question<G> {
         match self {
             Self::Greet(_) => f.write_str("a game begins"),
             Self::Choose(situation) => situation.fmt(f),
-            Self::Notify(news) => news.fmt(f),
+            Self::Notify(notification) => notification.fmt(f),
         }
     }
 }
@@ -94,7 +96,7 @@ pub struct Call<G: Game> {
     pub game_id: GameId,
     /// What is asked.
     pub question: Question<G>,
-    /// How much thought it may get.
+    /// How much work the answer may take.
     pub budget: Budget,
     /// When the answer is no longer of use.
     pub deadline: Option<Instant>,

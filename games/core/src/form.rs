@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{UnexpectedValue, Wire};
+use crate::UnexpectedValue;
 
 /// How the tokens of a message are spaced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,19 +16,12 @@ pub enum Form {
 }
 
 impl Form {
-    /// The form that this is not.
+    /// The opposite form.
     #[must_use]
     pub fn other(self) -> Self {
         match self {
             Self::Spaced => Self::Compact,
             Self::Compact => Self::Spaced,
-        }
-    }
-
-    /// Puts a message that `G` has just written into this form.
-    pub fn apply<G: Wire>(self, message: &mut Vec<u8>) {
-        if self == Self::Compact {
-            G::compact(message);
         }
     }
 }

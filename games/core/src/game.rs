@@ -1,3 +1,5 @@
+//! The rules of a game, as generic code sees them.
+
 use std::fmt::{Debug, Display};
 use std::time::Duration;
 
@@ -16,7 +18,7 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     type Greeting: Clone + Debug + PartialEq + Send + Sync;
     /// All that is needed to choose a move. It displays as a board.
     type Situation: Clone + Debug + Display + PartialEq + Send + Sync;
-    /// Something that a player is told, and has no say in.
+    /// Something that a player is told, and that needs no decision.
     type Notification: Clone + Debug + Display + PartialEq + Send + Sync;
     /// A player's whole turn.
     type Move: Clone + Debug + Display + PartialEq + Send + Sync;

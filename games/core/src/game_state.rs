@@ -1,3 +1,5 @@
+//! A game in progress, as its referee sees it.
+
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -18,10 +20,10 @@ pub trait GameState<G: Game>: Display + Send {
     /// A game whose dice or opening follow from `seed`.
     fn new(seed: u64, opening: Opening) -> Self;
 
-    /// The seat to ask now, and its question. `None` once nothing is left to say.
+    /// The seat to ask now, and its question. `None` once every message has been sent.
     fn pending(&self) -> Option<(usize, Question<G>)>;
 
-    /// Takes the answer to the pending question. An illegal one changes nothing.
+    /// Applies the answer to the pending question. An illegal one changes nothing.
     fn accept(&mut self, answer: &Answer<G>) -> Verdict;
 
     /// Goes on without an answer: the pending seat forfeits, unless the game is already decided.
@@ -35,7 +37,7 @@ pub trait GameState<G: Game>: Display + Send {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Opening {
-    /// As the rules have it.
+    /// The opening position of the rules.
     Standard,
     /// From a random early position, so that players who never vary still play different games.
     Varied,

@@ -68,3 +68,33 @@ pub fn parse_limit(text: &str) -> Result<Option<Duration>, UnexpectedValue> {
     }
     parse_duration(text).map(Some)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_may_be_written_in_several_ways() {
+        for typed in ["90", " 90.0 ", "90S", "1m 30s", "90000ms"] {
+            assert_eq!(parse_duration(typed), Ok(Duration::from_secs(90)), "{typed}");
+        }
+        assert_eq!(parse_limit(" None"), Ok(None));
+    }
+
+    #[test]
+    fn a_wrong_time_is_quoted_and_a_decimal_comma_is_explained() {
+        for typed in ["soon", "-1", "nan", "inf", "1e300", "2 years"] {
+            let error = parse_duration(typed).unwrap_err().to_string();
+            assert!(error.ends_with(&format!("found '{typed}'")), "{error}");
+        }
+        assert!(parse_duration("0,5").unwrap_err().to_string().ends_with("as in 0.5"));
+    }
+
+    #[test]
+    fn only_a_whole_tilde_is_the_home_folder() {
+        let expand = |path: &str| expand_home(Path::new(path), Some("home".into())).unwrap();
+        assert_eq!(expand("~/games"), Path::new("home/games"));
+        assert_eq!(expand("~ada/games"), Path::new("~ada/games"));
+        assert_eq!(expand_home(Path::new("~"), None), Err(NoHomeFolder));
+    }
+}

@@ -2,30 +2,30 @@
 
 use crate::{Question, Wire};
 
-/// A game that can be shown, and played by pointing.
+/// A game that can be drawn, and played by clicking on its board.
 pub trait Picture: Wire {
     /// The empty board, as an SVG document. It defines the shape of each [`Sprite`] under that id,
     /// around the origin, and a `seat-NAME` for each seat that fits in 40 by 40.
     fn backdrop() -> String;
 
-    /// The places that a player can point at.
+    /// The places that a player can click on.
     fn spots() -> Vec<Spot>;
 
     /// The board that `question` shows, if it shows one; after `chosen`, if that is a legal move.
     fn scene(question: &Question<Self>, chosen: Option<&Self::Move>) -> Option<Scene>;
 
-    /// How far a move has come when its player has pointed at `picks`, which are places in
-    /// [`Self::spots`]. `None` if one of them was not on offer.
+    /// The move so far, after its player has clicked on `picks`, which are indices into
+    /// [`Self::spots`]. `None` if one of them is no part of a legal move.
     fn partial_move(
         situation: &Self::Situation,
         picks: &[usize],
     ) -> Option<PartialMove<Self::Move>>;
 }
 
-/// Across and down, in the units of the backdrop.
+/// An x and a y, from the top left, in the units of the backdrop.
 pub type Point = [i32; 2];
 
-/// A rectangle that can be pointed at.
+/// A rectangle that can be clicked on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spot {
     /// What a player calls it.
@@ -39,8 +39,10 @@ pub struct Spot {
 impl Spot {
     /// The spot as an SVG rectangle with these attributes.
     pub fn rectangle(&self, attributes: &str) -> String {
-        let ([x, y], [width, height]) = (self.at, self.size);
-        let (left, top) = (x - width / 2, y - height / 2);
+        let [x, y] = self.at;
+        let [width, height] = self.size;
+        let left = x - width / 2;
+        let top = y - height / 2;
         format!(r#"<rect x="{left}" y="{top}" width="{width}" height="{height}" {attributes}/>"#)
     }
 }
@@ -53,11 +55,11 @@ pub type Sprite = (String, Point);
 pub struct Scene {
     /// The seat whose question it is, if the question tells.
     pub mover: Option<usize>,
-    /// The position, from the bottom up.
+    /// The pieces, in the order in which they are drawn.
     pub pieces: Vec<Sprite>,
-    /// What is no part of the position: dice, and marks of what has just happened.
+    /// What is drawn besides the position: dice, and marks of what has just happened.
     pub props: Vec<Sprite>,
-    /// The move, as an arrow from and to for each of its parts.
+    /// The start and the end of an arrow, for each part of the move.
     pub trails: Vec<[Point; 2]>,
 }
 
@@ -73,25 +75,34 @@ pub enum PartialMove<M> {
         /// The spots that may be picked: at least one.
         options: Vec<usize>,
     },
-    /// It is whole, and legal.
+    /// It is complete, and legal.
     Done(M),
 }
 
 impl<M> PartialMove<M> {
-    /// The draft of a game that can list its moves, each with the spots that make it.
+    /// The move so far, in a game that can list its `moves`, each with the spots that make it.
+    /// `show` gives the board and the prompt, if the move needs another pick.
     pub fn among(
         moves: impl IntoIterator<Item = (Vec<usize>, M)>,
         picks: &[usize],
         show: impl FnOnce() -> (Scene, &'static str),
     ) -> Option<Self> {
         let mut options = Vec::new();
-        for (spots, step) in moves.into_iter().filter(|(spots, _)| spots.starts_with(picks)) {
-            let Some(&next) = spots.get(picks.len()) else { return Some(Self::Done(step)) };
-            options.push(next);
+        for (spots, whole_move) in moves {
+            if !spots.starts_with(picks) {
+                continue;
+            }
+            match spots.get(picks.len()) {
+                Some(&next) => options.push(next),
+                None => return Some(Self::Done(whole_move)),
+            }
+        }
+        if options.is_empty() {
+            return None;
         }
         options.sort_unstable();
         options.dedup();
-        let (scene, prompt) = (!options.is_empty()).then(show)?;
+        let (scene, prompt) = show();
         Some(Self::Open { scene, prompt: prompt.to_owned(), options })
     }
 }

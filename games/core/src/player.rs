@@ -1,3 +1,5 @@
+//! Anything that answers questions, and the ways in which it can fail.
+
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
@@ -106,5 +108,29 @@ impl FromStr for FaultKind {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         Self::deserialize(name.into_deserializer())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_keeps_the_name_that_stores_hold() {
+        let names = [
+            "disconnected",
+            "failed",
+            "flood",
+            "illegal",
+            "late",
+            "no-show",
+            "resigned",
+            "unreachable",
+            "unreadable",
+        ];
+        let kinds = names.map(|name| name.parse::<FaultKind>().unwrap());
+        assert_eq!(kinds.map(|kind| kind.to_string()), names);
+        assert!(kinds.is_sorted());
+        assert!("slow".parse::<FaultKind>().is_err());
     }
 }

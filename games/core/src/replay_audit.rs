@@ -1,3 +1,5 @@
+//! A ready-made audit, for a game with no dice.
+
 use crate::{Answer, Audit, AuditError, GameState, Opening, Question, Refereed};
 
 /// Audits a game with no dice: its administrator must ask just what our own referee would.
@@ -11,15 +13,19 @@ impl<G: Refereed> Default for ReplayAudit<G> {
 
 impl<G: Refereed> Audit<G> for ReplayAudit<G> {
     fn check_question(&mut self, _: usize, question: &Question<G>) -> Result<(), AuditError> {
-        let is_last_word =
-            |ours: &_| matches!(ours, Question::Notify(_)) && self.0.outcome().is_some();
-        match self.0.pending() {
-            Some((_, ours)) if ours == *question => Ok(()),
-            Some((_, ours)) if !is_last_word(&ours) => Err(AuditError(format!(
-                "this does not follow from the last move. Next should be\n{ours}"
-            ))),
-            _ => Err(AuditError("the game goes on, but it should be over".to_owned())),
+        let game_should_be_over =
+            || AuditError("the game goes on, but it should be over".to_owned());
+        let Some((_, expected)) = self.0.pending() else { return Err(game_should_be_over()) };
+        if expected == *question {
+            return Ok(());
         }
+        let is_result_due = matches!(expected, Question::Notify(_)) && self.0.outcome().is_some();
+        if is_result_due {
+            return Err(game_should_be_over());
+        }
+        Err(AuditError(format!(
+            "this does not follow from the last move. Next should be\n{expected}"
+        )))
     }
 
     fn record_answer(&mut self, _: usize, _: &Question<G>, answer: &Answer<G>) {

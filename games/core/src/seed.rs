@@ -1,3 +1,5 @@
+//! Random numbers that are the same on every platform.
+
 use rand::SeedableRng;
 
 /// A generator whose output is the same on every platform, so that a seed names one game.

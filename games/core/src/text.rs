@@ -1,3 +1,5 @@
+//! Reading text, and quoting untrusted text safely.
+
 /// What some editors put at the start of UTF-8 text.
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -9,8 +11,9 @@ const EXCERPT_CHARACTERS: usize = 60;
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        // Unicode's line separators, and the marks that reverse the direction of text.
+        let changes_layout = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || changes_layout {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);

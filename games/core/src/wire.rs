@@ -1,7 +1,14 @@
+//! How a game's questions and answers look as bytes.
+
 use std::fmt::Display;
 use std::ops::Range;
 
 use crate::{Answer, Form, Game, Question, Refereed};
+
+/// More than any real message has.
+const MAX_STORED_MESSAGE_BYTES: usize = 8 * 1024;
+/// An explanation may quote its input, which may be long.
+const MAX_ERROR_CHARACTERS: usize = 300;
 
 /// A game's legacy protocol: how its questions and answers look as bytes, and in what order.
 pub trait Wire: Refereed {
@@ -18,7 +25,7 @@ pub trait Wire: Refereed {
 
     /// Finds where each message ends.
     type Framer: Framer;
-    /// The player's end: reads questions, and knows their order.
+    /// Reads the administrator's messages, and checks their order.
     type Session: Session<Self>;
 
     /// Whether one connection carries game after game.
@@ -26,7 +33,7 @@ pub trait Wire: Refereed {
         false
     }
 
-    /// Appends `question` as the administrator sends it, which for some is not at all.
+    /// Appends `question` as the administrator sends it. An implicit question appends nothing.
     fn write_question(question: &Question<Self>, out: &mut Vec<u8>);
 
     /// Appends the `answer` to `question` as the player sends it.
@@ -52,6 +59,15 @@ pub trait Wire: Refereed {
     /// A short conversation that a player gets right only in a form that it can read.
     fn form_trial() -> Vec<Question<Self>> {
         Vec::new()
+    }
+}
+
+impl Form {
+    /// Puts a message that `G` has just written into this form.
+    pub fn apply<G: Wire>(self, message: &mut Vec<u8>) {
+        if self == Self::Compact {
+            G::compact(message);
+        }
     }
 }
 
@@ -90,9 +106,10 @@ pub fn unframed<G: Wire>(bytes: &[u8]) -> &[u8] {
     }
 }
 
-/// A message as text to keep and show. A flood is cut at 8 KiB, which is more than any real one.
+/// A message as text to store and show. One that is absurdly long is cut.
 pub fn message_text(message: &[u8]) -> String {
-    String::from_utf8_lossy(&message[..message.len().min(8 * 1024)]).into_owned()
+    let length = message.len().min(MAX_STORED_MESSAGE_BYTES);
+    String::from_utf8_lossy(&message[..length]).into_owned()
 }
 
 /// The player's side of one connection.
@@ -100,7 +117,7 @@ pub trait Session<G: Game>: Send {
     /// A new connection. `seat` counts only where no message tells it.
     fn new(dialler: Dialler, seat: usize) -> Self;
 
-    /// The question that a player answers implicit_question, as soon as it has connected.
+    /// The question that no message asks, and that a player answers as soon as it has connected.
     fn implicit_question(&self) -> Option<Question<G>> {
         None
     }
@@ -108,10 +125,10 @@ pub trait Session<G: Game>: Send {
     /// Reads the administrator's next message, and checks that it may come now.
     fn read_question(&mut self, message: &[u8]) -> Result<Question<G>, ProtocolError>;
 
-    /// Learns of the move that the player made.
+    /// Records the move that the player made.
     fn record_move(&mut self, _situation: &G::Situation, _chosen: &G::Move) {}
 
-    /// How far the game has come.
+    /// Whether a game is running.
     fn phase(&self) -> Phase;
 
     /// What is wrong, if anything, with the administrator hanging up now.
@@ -120,7 +137,7 @@ pub trait Session<G: Game>: Send {
     }
 }
 
-/// How far a [`Session`] has come.
+/// Where a [`Session`] stands between the start and the end of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     /// No game is running, and the player waits for a message.
@@ -139,6 +156,7 @@ pub struct ProtocolError(pub String);
 impl ProtocolError {
     /// Wraps an explanation, keeping any input that it quotes short and on one line.
     pub fn new(cause: impl Display) -> Self {
-        Self(crate::printable(&format!("{:.300}", cause.to_string())))
+        let shortened: String = cause.to_string().chars().take(MAX_ERROR_CHARACTERS).collect();
+        Self(crate::printable(&shortened))
     }
 }

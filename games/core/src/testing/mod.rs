@@ -1,0 +1,9 @@
+//! The tests that every game inherits, and helpers for its own. They panic on failure.
+
+mod data;
+mod streams;
+mod suite;
+
+pub use data::{records, seeded_cases};
+pub use streams::{hear, messages, survive};
+pub use suite::*;

@@ -17,7 +17,8 @@ def assert_no_forfeit(printed):
 
 
 def test_from_an_empty_folder_to_compose(clone, shell):
-    strategy, log = shell.folder / "parcheesi.py", shell.folder / "moves.log"
+    strategy = shell.folder / "parcheesi.py"
+    log = shell.folder / "moves.log"
     shell.follow(WRITE)
     assert strategy.read_text() == (ROOT / "examples/python/parcheesi.py").read_text()
     shell.follow(SERVE)

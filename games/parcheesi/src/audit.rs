@@ -1,76 +1,98 @@
-use turnwire_core::{Answer, AuditError, Question};
+//! Checks another program's administrator: its boards, its dice and its order of turns.
 
-use crate::{Board, Color, Dice, DoublesPenalty, Parcheesi, Situation};
+use turnwire_core::{Answer, Audit, AuditError, Question};
 
-/// Follows an administrator's boards, dice and order of play.
-#[derive(Default)]
-pub struct Audit {
-    /// `None` until the first turn.
-    board: Option<Board>,
-    /// Who rolls next. The spec lets any colour begin.
-    next: Option<Color>,
-    doubles: u8,
-    ejected: [bool; 4],
+use crate::before_roll::MAX_DOUBLES;
+use crate::{BeforeRoll, Board, Color, Dice, DoublesPenalty, Parcheesi, Situation, Turn};
+
+/// Follows one game, and knows what the administrator should send next.
+pub struct ParcheesiAudit {
+    /// The game as it should be now. Its absent colours are those that should have been ejected.
+    expected: BeforeRoll,
+    /// Whether anyone has rolled yet. The spec lets any colour roll first.
+    has_started: bool,
     winner: Option<Color>,
 }
 
-impl Audit {
-    fn check_turn(&self, color: Color) -> Result<(), AuditError> {
-        match (self.winner, self.next) {
-            (Some(winner), _) => {
-                Err(AuditError(format!("{color} is asked to roll, but {winner} has won")))
-            }
-            _ if self.ejected[color as usize] => Err(AuditError(format!(
-                "{color} is asked to roll, but it should have been ejected"
-            ))),
-            (_, Some(next)) if next != color && self.doubles > 0 => Err(AuditError(format!(
-                "{color} is asked to roll, but {next}'s double earns another"
-            ))),
-            (_, Some(next)) if next != color => Err(AuditError(format!(
-                "{color} is asked to roll, but it is {next}'s turn. A player with no move is asked too"
-            ))),
-            _ => Ok(()),
-        }
-    }
-
-    fn check_roll(
-        &self,
-        &Situation { board, color, dice, .. }: &Situation,
-    ) -> Result<(), AuditError> {
-        let expected = self.board.unwrap_or(Board::OPENING);
-        let sorted = |dice: Dice| {
-            let mut faces = dice.faces().to_vec();
-            faces.sort_unstable();
-            faces
-        };
-        if board != expected {
-            Err(AuditError(format!(
-                "the board does not follow from the last move. It should be\n{expected}"
-            )))
-        } else if (0..36)
-            .all(|roll| sorted(Dice::rolled(roll, board.all_entered(color))) != sorted(dice))
-        {
-            Err(AuditError(format!(
-                "no roll gives {color} the dice {dice}: a double has its undersides exactly when no pawn is at start"
-            )))
-        } else if dice.is_double() && self.doubles == 2 {
-            Err(AuditError(format!("{color}'s third double in a row should be doubles-penalty")))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn pass_turn(&mut self, color: Color, board: Board) {
-        self.next = color
-            .opponents()
-            .into_iter()
-            .chain([color])
-            .find(|&color| !self.ejected[color as usize]);
-        (self.board, self.doubles) = (Some(board), 0);
+impl Default for ParcheesiAudit {
+    fn default() -> Self {
+        Self { expected: BeforeRoll::opening([false; 4]), has_started: false, winner: None }
     }
 }
 
-impl turnwire_core::Audit<Parcheesi> for Audit {
+impl ParcheesiAudit {
+    /// Checks that `color` is the one to roll.
+    fn check_order(&self, color: Color) -> Result<(), AuditError> {
+        let next = self.expected.color;
+        let problem = if let Some(winner) = self.winner {
+            format!("{winner} has won")
+        } else if self.expected.absent[color as usize] {
+            "it should have been ejected".to_owned()
+        } else if color == next || !self.has_started {
+            return Ok(());
+        } else if self.expected.earlier_doubles > 0 {
+            format!("{next}'s double earns another")
+        } else {
+            format!("it is {next}'s turn. A player with no move is asked too")
+        };
+        Err(AuditError(format!("{color} is asked to roll, but {problem}")))
+    }
+
+    /// Checks the board and the dice that a player is given.
+    fn check_situation(&self, situation: &Situation) -> Result<(), AuditError> {
+        let Situation { board, color, dice, .. } = *situation;
+        if board != self.expected.board {
+            return Err(AuditError(format!(
+                "the board does not follow from the last move. It should be\n{}",
+                self.expected.board
+            )));
+        }
+        if !can_be_rolled(dice, &board, color) {
+            return Err(AuditError(format!(
+                "no roll gives {color} the dice {dice}: \
+                 a double has its undersides exactly when no pawn is at start"
+            )));
+        }
+        if self.expected.earns_penalty(dice) {
+            return Err(AuditError(format!(
+                "{color}'s third double in a row should be doubles-penalty"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Checks that `color` has rolled enough doubles to be given the penalty.
+    fn check_penalty(&self, color: Color) -> Result<(), AuditError> {
+        let doubles = self.expected.earlier_doubles;
+        if doubles < MAX_DOUBLES {
+            return Err(AuditError(format!(
+                "{color} is punished after {doubles} doubles, and not at its third"
+            )));
+        }
+        Ok(())
+    }
+
+    fn record_turn(&mut self, situation: &Situation, turn: &Turn) {
+        // One connection can only guess at doubles and ejections. The audit sees every seat.
+        let BeforeRoll { earlier_doubles, absent, .. } = self.expected;
+        let situation = Situation { earlier_doubles, absent, ..*situation };
+        let Situation { board, color, .. } = situation;
+
+        self.has_started = true;
+        match situation.play(turn) {
+            Ok(played) if played.board.has_won(color) => self.winner = Some(color),
+            Ok(played) => self.expected = BeforeRoll::after_turn(&situation, played.board),
+            Err(_) => self.expected = BeforeRoll { board, color, ..self.expected }.after_ejection(),
+        }
+    }
+
+    fn record_penalty(&mut self, color: Color) {
+        self.has_started = true;
+        self.expected = BeforeRoll { color, ..self.expected }.after_penalty();
+    }
+}
+
+impl Audit<Parcheesi> for ParcheesiAudit {
     fn check_question(
         &mut self,
         _: usize,
@@ -79,15 +101,13 @@ impl turnwire_core::Audit<Parcheesi> for Audit {
         match question {
             Question::Greet(_) => Ok(()),
             Question::Choose(situation) => {
-                self.check_turn(situation.color).and_then(|()| self.check_roll(situation))
+                self.check_order(situation.color)?;
+                self.check_situation(situation)
             }
-            &Question::Notify(DoublesPenalty(color)) => match self.check_turn(color) {
-                Ok(()) if self.doubles < 2 => Err(AuditError(format!(
-                    "{color} is punished after {} doubles, and not at its third",
-                    self.doubles
-                ))),
-                checked => checked,
-            },
+            &Question::Notify(DoublesPenalty(color)) => {
+                self.check_order(color)?;
+                self.check_penalty(color)
+            }
         }
     }
 
@@ -98,23 +118,8 @@ impl turnwire_core::Audit<Parcheesi> for Audit {
         answer: &Answer<Parcheesi>,
     ) {
         match (question, answer) {
-            (&Question::Choose(situation @ Situation { color, .. }), Answer::Move(turn)) => {
-                match situation.play(turn) {
-                    Ok(played) if played.board.has_won(color) => self.winner = Some(color),
-                    Ok(played) if situation.dice.is_double() => {
-                        (self.board, self.next, self.doubles) =
-                            (Some(played.board), Some(color), self.doubles + 1);
-                    }
-                    Ok(played) => self.pass_turn(color, played.board),
-                    Err(_) => {
-                        self.ejected[color as usize] = true;
-                        self.pass_turn(color, situation.board.after_ejection(color));
-                    }
-                }
-            }
-            (&Question::Notify(DoublesPenalty(color)), _) => {
-                self.pass_turn(color, self.board.unwrap_or(Board::OPENING).after_penalty(color))
-            }
+            (Question::Choose(situation), Answer::Move(turn)) => self.record_turn(situation, turn),
+            (&Question::Notify(DoublesPenalty(color)), _) => self.record_penalty(color),
             _ => {}
         }
     }
@@ -122,4 +127,17 @@ impl turnwire_core::Audit<Parcheesi> for Audit {
     fn is_over(&self) -> bool {
         self.winner.is_some()
     }
+}
+
+/// Whether some roll gives `color` these dice, in any order.
+fn can_be_rolled(dice: Dice, board: &Board, color: Color) -> bool {
+    let faces = sorted_faces(dice);
+    let all_entered = board.all_entered(color);
+    (0..36).any(|roll| sorted_faces(Dice::rolled(roll, all_entered)) == faces)
+}
+
+fn sorted_faces(dice: Dice) -> Vec<u8> {
+    let mut faces = dice.faces().to_vec();
+    faces.sort_unstable();
+    faces
 }

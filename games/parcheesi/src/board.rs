@@ -1,9 +1,12 @@
-use crate::place::{HOME, START};
+//! Where the sixteen pawns are.
+
+use crate::progress::{HOME, START};
 use crate::{Color, Pawn, Place};
 
-/// Where all sixteen pawns are. A board is always a possible one.
+/// Where all sixteen pawns are. A board is checked when it is made, so it is always possible.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
+    /// Each pawn's progress, by colour and then by id.
     pub(crate) progress: [[u8; 4]; 4],
 }
 
@@ -33,50 +36,58 @@ impl Board {
     /// The board with each pawn in its place, in any order.
     pub fn new(places: impl IntoIterator<Item = (Pawn, Place)>) -> Result<Self, ImpossibleBoard> {
         let mut board = Self::OPENING;
-        let mut listed = [[false; 4]; 4];
+        let mut is_placed = [[false; 4]; 4];
         for (pawn, place) in places {
-            if std::mem::replace(&mut listed[pawn.color as usize][pawn.slot()], true) {
+            if is_placed[pawn.color as usize][pawn.index()] {
                 return Err(ImpossibleBoard::Doubled(pawn));
             }
-            let progress =
-                place.progress(pawn.color).ok_or(ImpossibleBoard::OutOfRange(pawn, place))?;
-            board.check_room(pawn, place)?;
-            board.progress[pawn.color as usize][pawn.slot()] = progress;
+            let Some(progress) = place.progress(pawn.color) else {
+                return Err(ImpossibleBoard::OutOfRange(pawn, place));
+            };
+            board.check_has_room(pawn, place)?;
+
+            board.progress[pawn.color as usize][pawn.index()] = progress;
+            is_placed[pawn.color as usize][pawn.index()] = true;
         }
-        match Pawn::all().find(|pawn| !listed[pawn.color as usize][pawn.slot()]) {
+
+        match Pawn::all().find(|pawn| !is_placed[pawn.color as usize][pawn.index()]) {
             Some(pawn) => Err(ImpossibleBoard::Missing(pawn)),
             None => Ok(board),
         }
     }
 
-    fn check_room(&self, pawn: Pawn, place: Place) -> Result<(), ImpossibleBoard> {
-        let mut there = self.pawns_on(place, pawn.color);
-        match (there.next(), there.next()) {
-            (Some(_), Some(_)) => Err(ImpossibleBoard::Crowded(place)),
-            (Some(other), None) if other.color != pawn.color => {
-                Err(ImpossibleBoard::Mixed(other, pawn, place))
-            }
-            _ => Ok(()),
+    /// Checks that `pawn` can join the pawns that are already on `place`.
+    fn check_has_room(&self, pawn: Pawn, place: Place) -> Result<(), ImpossibleBoard> {
+        let mut occupants = self.pawns_on(place, pawn.color);
+        let Some(first) = occupants.next() else { return Ok(()) };
+        if occupants.next().is_some() {
+            Err(ImpossibleBoard::Crowded(place))
+        } else if first.color != pawn.color {
+            Err(ImpossibleBoard::Mixed(first, pawn, place))
+        } else {
+            Ok(())
         }
     }
 
-    /// The pawns on a square of the ring, or of `color`'s home row.
+    /// The pawns on a square of the ring, or of `color`'s home row. Start and home are not squares,
+    /// so they give none.
     pub(crate) fn pawns_on(&self, place: Place, color: Color) -> impl Iterator<Item = Pawn> {
-        let sharing = move |owner: &Color| match place {
+        let can_be_there = move |owner: &Color| match place {
             Place::Ring(_) => true,
             Place::Row(_) => *owner == color,
             Place::Start | Place::Home => false,
         };
-        Color::ALL.into_iter().filter(sharing).flat_map(move |owner| {
-            let (wanted, progress) = (place.progress(owner), self.progress(owner));
-            owner.pawns().into_iter().filter(move |pawn| Some(progress[pawn.slot()]) == wanted)
+        Color::ALL.into_iter().filter(can_be_there).flat_map(move |owner| {
+            let wanted = place.progress(owner);
+            let progress = self.progress(owner);
+            owner.pawns().into_iter().filter(move |pawn| Some(progress[pawn.index()]) == wanted)
         })
     }
 
     /// Where `pawn` is.
     #[inline]
     pub fn place(&self, pawn: Pawn) -> Place {
-        Place::at(self.progress(pawn.color)[pawn.slot()], pawn.color)
+        Place::from_progress(self.progress(pawn.color)[pawn.index()], pawn.color)
     }
 
     /// How far each of `color`'s pawns has come, by id, as [`Place::progress`] counts.
@@ -86,19 +97,22 @@ impl Board {
     }
 
     /// Whether all of `color`'s pawns are home.
+    #[inline]
     pub fn has_won(&self, color: Color) -> bool {
         self.progress(color) == [HOME; 4]
     }
 
     /// Whether none of `color`'s pawns is at start, so that a double's undersides count.
+    #[inline]
     pub fn all_entered(&self, color: Color) -> bool {
         !self.progress(color).contains(&START)
     }
 
     /// The board after `color`'s third double: its furthest pawn that is not home starts again.
     #[must_use]
+    #[inline]
     pub fn after_penalty(mut self, color: Color) -> Self {
-        // Of equals, `max` takes the last, which is the higher id that the rules ask for.
+        // In a tie the rules pick the higher id, and `max` returns the last of equal items.
         let unfinished =
             self.progress[color as usize].iter_mut().filter(|progress| **progress != HOME);
         if let Some(furthest) = unfinished.max() {
@@ -109,7 +123,12 @@ impl Board {
 
     /// The board after `color` is ejected: only its pawns that are home stay.
     #[must_use]
-    pub fn after_ejection(self, color: Color) -> Self {
-        (0..4).fold(self, |board, _| board.after_penalty(color))
+    pub fn after_ejection(mut self, color: Color) -> Self {
+        for progress in &mut self.progress[color as usize] {
+            if *progress != HOME {
+                *progress = START;
+            }
+        }
+        self
     }
 }

@@ -1,114 +1,113 @@
+//! The referee's state of one game.
+
 use std::fmt;
 
 use rand::RngExt;
 use turnwire_core::{
-    Answer, Illegal, Opening, Outcome, Question, Random, Verdict, derive_seed, seeded,
+    Answer, GameState, Illegal, Opening, Outcome, Question, Random, Refereed, Verdict, derive_seed,
+    seeded,
 };
 
-use crate::{Board, Color, Dice, DoublesPenalty, Parcheesi, Situation};
+use crate::{AfterRoll, BeforeRoll, Color, DoublesPenalty, Parcheesi, Situation};
 
-/// The referee's state. Each colour has dice of its own, so that games with one seed give a seat
-/// the same luck whoever sits there.
-pub struct GameState {
-    board: Board,
+impl Refereed for Parcheesi {
+    type GameState = ParcheesiState;
+}
+
+/// One game, as the referee sees it.
+pub struct ParcheesiState {
+    /// The game before the latest roll. Its absent colours are those that have been ejected.
+    game: BeforeRoll,
+    /// Each colour has its own dice, so one seed gives a seat the same luck whoever sits there.
     dice: [Random; 4],
-    ejected: [bool; 4],
-    color: Color,
     stage: Stage,
 }
 
+/// What the referee is waiting for.
 #[derive(Clone, Copy)]
 enum Stage {
-    Greeting,
+    /// This colour must give its name.
+    Greeting(Color),
+    /// The player must choose a turn.
     Moving(Situation),
+    /// The player must acknowledge the penalty for its third double.
     Penalty,
     Over(Outcome),
 }
 
-impl GameState {
-    fn roll(&mut self, earlier_doubles: u8) {
-        let (board, color) = (self.board, self.color);
-        let roll = self.dice[color as usize].random_range(0..36_u8);
-        let dice = Dice::rolled(roll, board.all_entered(color));
-        self.stage = match earlier_doubles {
-            2 if dice.is_double() => Stage::Penalty,
-            _ => Stage::Moving(Situation {
-                board,
-                color,
-                dice,
-                earlier_doubles,
-                absent: self.ejected,
-            }),
-        };
+impl ParcheesiState {
+    /// Greets the colour after `greeted`, or starts the game if that was the last.
+    fn finish_greeting(&mut self, greeted: Color) {
+        match Color::ALL.get(greeted as usize + 1) {
+            Some(&next) => self.stage = Stage::Greeting(next),
+            None => self.continue_from(BeforeRoll::opening(self.game.absent)),
+        }
     }
 
-    fn next_seat(&mut self) {
-        if matches!(self.stage, Stage::Greeting) && self.color != Color::Yellow {
-            self.color = self.color.opponents()[0];
-            return;
-        }
-        let mut in_order = self.color.opponents().into_iter().chain([self.color]);
-        match in_order.find(|&color| !self.ejected[color as usize]) {
-            Some(color) => {
-                self.color = color;
-                self.roll(0);
+    /// Makes the next roll of `game`, unless the game has ended.
+    fn continue_from(&mut self, game: BeforeRoll) {
+        self.game = game;
+        let seat = game.color as usize;
+
+        self.stage = if game.is_over() {
+            Stage::Over(Outcome::Won(seat))
+        } else if game.absent == [true; 4] {
+            Stage::Over(Outcome::Drawn)
+        } else {
+            match game.roll(self.dice[seat].random_range(0..36_u8)) {
+                AfterRoll::Choose(situation) => Stage::Moving(situation),
+                AfterRoll::Penalty => Stage::Penalty,
             }
-            None => self.stage = Stage::Over(Outcome::Drawn),
-        }
+        };
     }
 }
 
-impl turnwire_core::GameState<Parcheesi> for GameState {
+impl GameState<Parcheesi> for ParcheesiState {
     fn new(seed: u64, _: Opening) -> Self {
-        let dice = Color::ALL.map(|color| seeded(derive_seed(seed, color as u64)));
         Self {
-            board: Board::OPENING,
-            dice,
-            ejected: [false; 4],
-            color: Color::Green,
-            stage: Stage::Greeting,
+            game: BeforeRoll::opening([false; 4]),
+            dice: Color::ALL.map(|color| seeded(derive_seed(seed, color as u64))),
+            stage: Stage::Greeting(Color::Green),
         }
     }
 
     fn pending(&self) -> Option<(usize, Question<Parcheesi>)> {
-        let question = match self.stage {
-            Stage::Greeting => Question::Greet(self.color),
-            Stage::Moving(situation) => Question::Choose(situation),
-            Stage::Penalty => Question::Notify(DoublesPenalty(self.color)),
-            Stage::Over(_) => return None,
-        };
-        Some((self.color as usize, question))
+        let mover = self.game.color;
+        match self.stage {
+            Stage::Greeting(color) => Some((color as usize, Question::Greet(color))),
+            Stage::Moving(situation) => Some((mover as usize, Question::Choose(situation))),
+            Stage::Penalty => Some((mover as usize, Question::Notify(DoublesPenalty(mover)))),
+            Stage::Over(_) => None,
+        }
     }
 
     fn accept(&mut self, answer: &Answer<Parcheesi>) -> Verdict {
         match (self.stage, answer) {
-            (Stage::Greeting, Answer::Name(_)) => self.next_seat(),
-            (Stage::Penalty, Answer::Acknowledged) => {
-                self.board = self.board.after_penalty(self.color);
-                self.next_seat();
+            (Stage::Greeting(color), Answer::Name(_)) => {
+                self.finish_greeting(color);
+                Ok(None)
             }
             (Stage::Moving(situation), Answer::Move(turn)) => {
                 let played = situation.play(turn).map_err(Illegal::new)?;
-                self.board = played.board;
-                if self.board.has_won(self.color) {
-                    self.stage = Stage::Over(Outcome::Won(self.color as usize));
-                } else if situation.dice.is_double() {
-                    self.roll(situation.earlier_doubles + 1);
-                } else {
-                    self.next_seat();
-                }
-                return Ok(played.leniency.map(|leniency| leniency.to_string()));
+                self.continue_from(BeforeRoll::after_turn(&situation, played.board));
+                Ok(played.leniency.map(|leniency| leniency.to_string()))
             }
-            _ => return Err(Illegal::out_of_order()),
+            (Stage::Penalty, Answer::Acknowledged) => {
+                self.continue_from(self.game.after_penalty());
+                Ok(None)
+            }
+            _ => Err(Illegal::out_of_order()),
         }
-        Ok(None)
     }
 
     fn eject(&mut self) {
-        if self.outcome().is_none() {
-            self.ejected[self.color as usize] = true;
-            self.board = self.board.after_ejection(self.color);
-            self.next_seat();
+        match self.stage {
+            Stage::Greeting(color) => {
+                self.game.absent[color as usize] = true;
+                self.finish_greeting(color);
+            }
+            Stage::Moving(_) | Stage::Penalty => self.continue_from(self.game.after_ejection()),
+            Stage::Over(_) => {}
         }
     }
 
@@ -120,8 +119,8 @@ impl turnwire_core::GameState<Parcheesi> for GameState {
     }
 }
 
-impl fmt::Display for GameState {
+impl fmt::Display for ParcheesiState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.board.fmt(f)
+        self.game.board.fmt(f)
     }
 }

@@ -1,85 +1,120 @@
-use rustc_hash::FxHashSet;
+//! Lists the legal turns of a situation, fast enough for a search.
 
-use crate::place::{HOME, START};
-use crate::progress::{State, TurnInProgress};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::progress::{HOME, START};
+use crate::turn_state::TurnState;
 use crate::{Board, Situation, Turn};
 
-/// Holds all but the richest rolls, and is small enough to clear at no cost.
-const USUAL_STATES: usize = 200;
-/// Far more than any roll in the corpus has.
-const MOST_STATES: usize = 14_000;
+/// Nearly every roll has fewer states than this, and a set this small is cheap to clear.
+const SMALL_SET_CAPACITY: usize = 200;
+/// This is far more states than any roll in the test corpus has.
+const OVERFLOW_SET_CAPACITY: usize = 14_000;
 
-/// Lists complete strict turns, one for each board that they reach. Once made, it allocates nothing.
+/// Stands for the remaining dice in the key of a finished turn. No real dice have this value, so
+/// finished turns and states can share one set.
+const FINISHED_TURN: u32 = u32::MAX;
+
+/// By pawn id, the progress of the blockade that the pawn began the turn in, or 0 for none.
 ///
-/// It walks depth first over the orders in which a turn can be played, and visits no state twice.
+/// A blockade's pawns may not move together, so they are not interchangeable with other pawns.
+type BlockadeMarks = [u8; 4];
+
+/// Lists complete strict turns, one for each board that they reach. Once made, it allocates
+/// nothing.
+///
+/// It searches depth first over the orders in which a turn can be played, and visits no state
+/// twice.
 pub struct Generator {
     tells_pawns_apart: bool,
+    /// The moves that led to the state being searched.
     turn: Turn,
-    usual: FxHashSet<u128>,
-    overflow: FxHashSet<u128>,
+    visited: FxHashSet<u128>,
+    /// The states that were visited after `visited` had filled up.
+    visited_overflow: FxHashSet<u128>,
 }
 
 impl Generator {
-    /// Tells apart the boards that differ only in which pawn is which.
-    pub(crate) fn by_id() -> Self {
+    /// Gives a turn for each board, even if two boards differ only in which pawn is which.
+    pub(crate) fn telling_pawns_apart() -> Self {
         Self { tells_pawns_apart: true, ..Self::merging() }
     }
 
     /// Gives one turn for all the boards that differ only in which pawn is which.
     pub fn merging() -> Self {
-        let [usual, overflow] = [USUAL_STATES, MOST_STATES]
-            .map(|room| FxHashSet::with_capacity_and_hasher(room, Default::default()));
-        Self { tells_pawns_apart: false, turn: Turn::default(), usual, overflow }
+        let empty_set = |capacity| FxHashSet::with_capacity_and_hasher(capacity, FxBuildHasher);
+        Self {
+            tells_pawns_apart: false,
+            turn: Turn::default(),
+            visited: empty_set(SMALL_SET_CAPACITY),
+            visited_overflow: empty_set(OVERFLOW_SET_CAPACITY),
+        }
     }
 
     /// Calls `visit` with each turn and the board after it. With no move, that is the pass.
     pub fn for_each(&mut self, situation: &Situation, mut visit: impl FnMut(&Turn, Board)) {
-        self.usual.clear();
-        self.overflow.clear();
-        let start = TurnInProgress::new(situation);
-        // The pawns of a blockade may not stay together, so they are not like the others.
-        let own = start.state.own;
-        let is_paired = |progress| {
-            ![START, HOME].contains(&progress)
-                && own.iter().filter(|&&other| other == progress).count() == 2
-        };
-        let marks = own.map(|progress| if is_paired(progress) { progress } else { 0 });
-        self.extend(&start, marks, &mut visit);
+        self.visited.clear();
+        self.visited_overflow.clear();
+
+        let start = TurnState::new(situation);
+        self.search(&start, blockade_marks(start.own_progress), &mut visit);
     }
 
-    fn extend(
+    /// Calls `visit` with each new way to finish the turn from `state`.
+    fn search(
         &mut self,
-        progress: &TurnInProgress<'_>,
-        marks: [u8; 4],
+        state: &TurnState<'_>,
+        marks: BlockadeMarks,
         visit: &mut impl FnMut(&Turn, Board),
     ) {
-        let mut is_complete = true;
-        progress.for_each_strict(|step, next| {
-            is_complete = false;
-            if self.is_new(&next.state, marks, next.state.purse.0) {
+        let mut is_finished = true;
+        state.for_each_strict_move(|step, next| {
+            is_finished = false;
+            if self.mark_visited(self.key(&next, marks, next.remaining.bits())) {
                 self.turn.0.push(step);
-                self.extend(&next, marks, visit);
+                self.search(&next, marks, visit);
                 self.turn.0.pop();
             }
         });
-        // No purse is this full, so ends and states share one set.
-        if is_complete && self.is_new(&progress.state, [0; 4], u32::MAX) {
-            visit(&self.turn, progress.board());
+
+        // Only the board matters at the end, so the key leaves out the marks and the dice.
+        if is_finished && self.mark_visited(self.key(state, [0; 4], FINISHED_TURN)) {
+            visit(&self.turn, state.board());
         }
     }
 
-    fn is_new(&mut self, state: &State, marks: [u8; 4], purse: u32) -> bool {
+    /// Packs a state into one number: the dice, then 16 bits for the bops and 16 for each pawn.
+    #[inline]
+    fn key(&self, state: &TurnState<'_>, marks: BlockadeMarks, dice_bits: u32) -> u128 {
         let mut pawns: [u16; 4] =
-            std::array::from_fn(|id| u16::from_be_bytes([marks[id], state.own[id]]));
+            std::array::from_fn(|id| u16::from_be_bytes([marks[id], state.own_progress[id]]));
         if !self.tells_pawns_apart {
             pawns.sort_unstable();
         }
-        let rest = u128::from(purse) << 16 | u128::from(state.bopped);
-        let key = pawns.iter().fold(rest, |key, &pawn| key << 16 | u128::from(pawn));
-        if self.usual.len() < USUAL_STATES {
-            self.usual.insert(key)
+
+        let mut key = u128::from(dice_bits) << 16 | u128::from(state.bopped);
+        for pawn in pawns {
+            key = key << 16 | u128::from(pawn);
+        }
+        key
+    }
+
+    /// Remembers `key`, and returns whether it is new.
+    #[inline]
+    fn mark_visited(&mut self, key: u128) -> bool {
+        if self.visited.len() < SMALL_SET_CAPACITY {
+            self.visited.insert(key)
         } else {
-            !self.usual.contains(&key) && self.overflow.insert(key)
+            !self.visited.contains(&key) && self.visited_overflow.insert(key)
         }
     }
+}
+
+#[inline]
+fn blockade_marks(own_progress: [u8; 4]) -> BlockadeMarks {
+    own_progress.map(|progress| {
+        let pawns_there = own_progress.iter().filter(|&&other| other == progress).count();
+        let is_blockade = pawns_there == 2 && progress != START && progress != HOME;
+        if is_blockade { progress } else { 0 }
+    })
 }

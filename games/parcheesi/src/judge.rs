@@ -1,49 +1,16 @@
-use crate::place::HOME;
-use crate::progress::{Obstacle, TurnInProgress};
-use crate::turn::LONGEST_TURN;
-use crate::{Board, Color, Move, Pawn, Place, Situation};
+//! Decides whether a turn is legal, and explains why not.
 
-/// The first rule that a turn breaks.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum IllegalTurn {
-    #[error("it is {mover}'s turn, so {pawn} may not move")]
-    WrongColor { pawn: Pawn, mover: Color },
-    #[error("{pawn} is at {actual}, not at {claimed}")]
-    PawnNotThere { pawn: Pawn, claimed: Place, actual: Place },
-    #[error(
-        "{pawn} needs a 5, a 1 and a 4, or a 2 and a 3 to enter, and what is left to play is {left}"
-    )]
-    NoEnteringRoll { pawn: Pawn, left: String },
-    #[error("{pawn} cannot move {distance}: what is left to play is {left}")]
-    NoSuchDie { pawn: Pawn, distance: u8, left: String },
-    #[error(
-        "{pawn} is {needed} from home, which takes the exact count, so it cannot move {distance}"
-    )]
-    Overshoot { pawn: Pawn, distance: u8, needed: u8 },
-    #[error("{pawn} cannot pass or land on the {owner} blockade on {place}")]
-    Blockade { pawn: Pawn, owner: Color, place: Place },
-    #[error("{pawn} cannot land on {place}: it is a safety, and {owner} is on it")]
-    Safety { pawn: Pawn, owner: Color, place: Place },
-    #[error(
-        "{0} and {1} began the turn as a blockade, so they may not end it together on another square"
-    )]
-    BlockadeMoved(Pawn, Pawn),
-    #[error("the turn ends with dice unplayed, but {0} can still enter")]
-    UnusedEntry(Pawn),
-    #[error("the turn ends with a {unused} unplayed, but {pawn} can still use it")]
-    UnusedDie { unused: u8, pawn: Pawn },
-    #[error("no turn has more than {LONGEST_TURN} moves, and this one has {0}")]
-    TooLong(usize),
-}
+use crate::progress::HOME;
+use crate::turn_state::{Obstacle, TurnState};
+use crate::{Board, Color, IllegalTurn, Move, Pawn, Place, Situation};
 
 /// A turn that the written rules forbid, but that the course's referee lets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Leniency {
     #[error(
-        "a blockade formed again on another square during the turn; the course's referee sees only the end"
+        "a blockade formed again on another square during the turn; \
+         the course's referee sees only the end"
     )]
     BlockadeInPassing,
     #[error("a die that could be played was not; the course's referee overlooks this one")]
@@ -56,7 +23,7 @@ pub enum Leniency {
 pub struct Played {
     /// The board after it.
     pub board: Board,
-    /// What it relies on, unless it is strict.
+    /// The leniency that it relies on, or `None` if it is strict.
     pub leniency: Option<Leniency>,
 }
 
@@ -66,80 +33,98 @@ impl Situation {
         if let Some(step) = turn.iter().find(|step| step.pawn().color != self.color) {
             return Err(IllegalTurn::WrongColor { pawn: step.pawn(), mover: self.color });
         }
-        let mut progress = TurnInProgress::new(self);
+
+        let mut state = TurnState::new(self);
         let mut leniency = None;
         for &step in turn {
-            progress = advance(&progress, step)?;
-            if progress.moved_blockade().is_some() {
+            state = play_move(&state, step)?;
+            if state.moved_blockade().is_some() {
                 leniency = Some(Leniency::BlockadeInPassing);
             }
         }
-        if let Some((first, second)) = progress.moved_blockade() {
+
+        if let Some((first, second)) = state.moved_blockade() {
             return Err(IllegalTurn::BlockadeMoved(first, second));
         }
-        if !progress.strict_moves().is_empty() {
-            self.check_unplayed(&progress)?;
+        if !state.strict_moves().is_empty() {
+            check_unplayed_dice(&state, self.color)?;
             leniency = leniency.or(Some(Leniency::DieOverlooked));
         }
-        Ok(Played { board: progress.board(), leniency })
-    }
-
-    /// Looks for an unplayed die as the course's referee does: it tries only the first pawn, from
-    /// id 3 down, that can move by the die, and lets the die go if that would move a blockade.
-    fn check_unplayed(&self, progress: &TurnInProgress<'_>) -> Result<(), IllegalTurn> {
-        if let Some(entry) = progress.strict_moves().iter().find(|step| step.distance().is_none()) {
-            return Err(IllegalTurn::UnusedEntry(entry.pawn()));
-        }
-        for unused in progress.state.purse.values() {
-            let first_able = self.color.pawns().into_iter().rev().find_map(|pawn| {
-                let step = Move::from(pawn, progress.place(pawn), unused);
-                step.distance().and(progress.after(step).ok()).map(|next| (pawn, next))
-            });
-            if let Some((pawn, next)) = first_able
-                && next.moved_blockade().is_none()
-            {
-                return Err(IllegalTurn::UnusedDie { unused, pawn });
-            }
-        }
-        Ok(())
+        Ok(Played { board: state.board(), leniency })
     }
 }
 
-fn advance<'a>(
-    progress: &TurnInProgress<'a>,
-    step: Move,
-) -> Result<TurnInProgress<'a>, IllegalTurn> {
-    let (pawn, claimed, actual) = (step.pawn(), step.origin(), progress.place(step.pawn()));
-    let next = progress.after(step);
+/// The state after `step`, or the rule that it breaks.
+fn play_move<'a>(state: &TurnState<'a>, step: Move) -> Result<TurnState<'a>, IllegalTurn> {
+    let pawn = step.pawn();
+    let claimed = step.origin();
+    let actual = state.place(pawn);
+    let next = state.after(step);
+
+    // A missing die is reported before a wrong origin, and every other obstacle after it.
     if claimed != actual && !matches!(next, Err(Obstacle::NoDie)) {
         return Err(IllegalTurn::PawnNotThere { pawn, claimed, actual });
     }
-    next.map_err(|obstacle| explain(obstacle, progress, step))
+    next.map_err(|obstacle| explain(obstacle, state, step))
 }
 
+/// Looks for an unplayed die as the course's referee does. For each die, it tries only the pawn
+/// with the highest id that can use it, and overlooks the die if that would move a blockade.
+fn check_unplayed_dice(state: &TurnState<'_>, mover: Color) -> Result<(), IllegalTurn> {
+    for step in state.strict_moves() {
+        if let Move::Enter(pawn) = step {
+            return Err(IllegalTurn::UnusedEntry(pawn));
+        }
+    }
+
+    for unused in state.remaining.distinct_values() {
+        if let Some((pawn, next)) = last_pawn_that_can_move(state, mover, unused)
+            && next.moved_blockade().is_none()
+        {
+            return Err(IllegalTurn::UnusedDie { unused, pawn });
+        }
+    }
+    Ok(())
+}
+
+/// The pawn with the highest id that can move `distance`, and the state after it does.
+fn last_pawn_that_can_move<'a>(
+    state: &TurnState<'a>,
+    mover: Color,
+    distance: u8,
+) -> Option<(Pawn, TurnState<'a>)> {
+    for pawn in mover.pawns().into_iter().rev() {
+        let origin = state.place(pawn);
+        if matches!(origin, Place::Ring(_) | Place::Row(_))
+            && let Ok(next) = state.after(Move::from_place(pawn, origin, distance))
+        {
+            return Some((pawn, next));
+        }
+    }
+    None
+}
+
+/// Adds to `obstacle` the facts that a player needs to understand it.
 #[cold]
-fn explain(obstacle: Obstacle, progress: &TurnInProgress<'_>, step: Move) -> IllegalTurn {
+fn explain(obstacle: Obstacle, state: &TurnState<'_>, step: Move) -> IllegalTurn {
     let pawn = step.pawn();
-    let left = progress.state.purse.to_string();
-    let occupied = |steps| {
-        let place = Place::at(steps, pawn.color);
-        (progress.board().pawns_on(place, pawn.color).next().unwrap_or(pawn).color, place)
-    };
+    let left = state.remaining.to_string();
+    let color_on = |place| state.board().pawns_on(place, pawn.color).next().unwrap_or(pawn).color;
+
     match (obstacle, step.distance()) {
         (Obstacle::Blockade { progress }, _) => {
-            let (owner, place) = occupied(progress);
-            IllegalTurn::Blockade { pawn, owner, place }
+            let place = Place::from_progress(progress, pawn.color);
+            IllegalTurn::Blockade { pawn, owner: color_on(place), place }
         }
         (Obstacle::Safety { progress }, _) => {
-            let (owner, place) = occupied(progress);
-            IllegalTurn::Safety { pawn, owner, place }
+            let place = Place::from_progress(progress, pawn.color);
+            IllegalTurn::Safety { pawn, owner: color_on(place), place }
         }
         (_, None) => IllegalTurn::NoEnteringRoll { pawn, left },
         (Obstacle::NoDie, Some(distance)) => IllegalTurn::NoSuchDie { pawn, distance, left },
-        (Obstacle::Overshoot, Some(distance)) => IllegalTurn::Overshoot {
-            pawn,
-            distance,
-            needed: HOME - progress.state.own[pawn.slot()],
-        },
+        (Obstacle::Overshoot, Some(distance)) => {
+            let needed = HOME - state.own_progress[pawn.index()];
+            IllegalTurn::Overshoot { pawn, distance, needed }
+        }
     }
 }

@@ -1,8 +1,9 @@
-//! Parcheesi's rules, as the University of Chicago's Software Construction course has them. Nothing
-//! here does I/O.
+//! Parcheesi's rules, as taught in the University of Chicago's Software Construction course.
 //!
-//! A [`Situation`] is a [`Board`], a [`Color`] and its [`Dice`]. It lists its legal turns, each with
-//! the board that it leads to:
+//! Nothing here does I/O.
+//!
+//! A [`Situation`] is a [`Board`], a [`Color`] and its [`Dice`]. It lists its legal turns, each
+//! with the board that it leads to:
 //!
 //! ```
 //! use turnwire_parcheesi::{Board, Color, Dice, Situation};
@@ -14,8 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! It also judges any turn, and names the rule that is broken. A board can be written as a line, with
-//! each colour's four places:
+//! It also judges any turn, and names the rule that is broken. A board can be written as a line,
+//! with each colour's four places:
 //!
 //! ```
 //! use turnwire_parcheesi::{Color, Dice, Move, Situation};
@@ -30,33 +31,51 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A turn is *strict* if it follows the written rules. Only strict turns are listed, but the judge
+//! also accepts the few others that the course's referee lets through: see [`Leniency`].
+//!
+//! To *bop* is to land on a lone opposing pawn, which goes back to start. Two pawns on one square
+//! are a *blockade*, which no pawn can pass.
+//!
 //! A search lists turns with a [`Generator`], which allocates nothing.
 
 mod audit;
+mod before_roll;
 mod board;
+mod checks;
+mod choices;
 mod dice;
-mod exam;
 mod game;
 mod game_state;
 mod generator;
+mod illegal_turn;
 mod judge;
 mod notation;
 mod pawn;
+mod pawn_move;
 mod picture;
 mod place;
 mod progress;
+mod remaining_dice;
 mod session;
 mod situation;
 mod turn;
+mod turn_state;
+mod wire;
 mod xml;
 
+#[doc(hidden)]
+pub use before_roll::{AfterRoll, BeforeRoll};
 pub use board::{Board, ImpossibleBoard};
+pub use choices::Choice;
 pub use dice::{BadDice, Dice};
 #[doc(hidden)]
 pub use game::{DoublesPenalty, Parcheesi};
 pub use generator::Generator;
-pub use judge::{IllegalTurn, Leniency, Played};
+pub use illegal_turn::IllegalTurn;
+pub use judge::{Leniency, Played};
 pub use pawn::{Color, Pawn};
+pub use pawn_move::Move;
 pub use place::Place;
-pub use situation::{Choice, Situation};
-pub use turn::{Move, Turn};
+pub use situation::Situation;
+pub use turn::Turn;

@@ -22,24 +22,33 @@ impl FromStr for Board {
 }
 
 fn read_place(word: &str) -> Option<Place> {
-    match (word, word.strip_prefix('r')) {
-        ("S", _) => Some(Place::Start),
-        ("H", _) => Some(Place::Home),
-        (_, Some(square)) => square.parse().ok().map(Place::Row),
-        (square, None) => square.parse().ok().map(Place::Ring),
+    match word {
+        "S" => Some(Place::Start),
+        "H" => Some(Place::Home),
+        _ => match word.strip_prefix('r') {
+            Some(square) => square.parse().ok().map(Place::Row),
+            None => word.parse().ok().map(Place::Ring),
+        },
+    }
+}
+
+fn write_place(place: Place) -> String {
+    match place {
+        Place::Start => "S".to_owned(),
+        Place::Ring(square) => square.to_string(),
+        Place::Row(square) => format!("r{square}"),
+        Place::Home => "H".to_owned(),
     }
 }
 
 /// The one line that [`FromStr`] reads.
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = |pawn: Pawn| match self.place(pawn) {
-            Place::Start => "S".to_owned(),
-            Place::Ring(square) => square.to_string(),
-            Place::Row(square) => format!("r{square}"),
-            Place::Home => "H".to_owned(),
-        };
-        f.write_str(&Color::ALL.map(|color| color.pawns().map(word).join(",")).join("/"))
+        let groups = Color::ALL.map(|color| {
+            let words = color.pawns().map(|pawn| write_place(self.place(pawn)));
+            words.join(",")
+        });
+        f.write_str(&groups.join("/"))
     }
 }
 

@@ -1,4 +1,8 @@
+//! The four colours and their pawns.
+
 use std::fmt;
+
+use crate::progress::{ENTRY, SQUARES_PER_ARM};
 
 /// A player's colour, in the order of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,21 +34,25 @@ impl Color {
     }
 
     /// The last ring square before this colour's home row.
+    #[inline]
     pub const fn exit(self) -> u8 {
-        17 * self as u8
+        SQUARES_PER_ARM * self as u8
     }
 
     /// The ring square on which this colour's pawns enter.
+    #[inline]
     pub const fn entry(self) -> u8 {
-        self.exit() + crate::place::ENTRY
+        self.exit() + ENTRY
     }
 
     /// This colour's pawns, by id.
+    #[inline]
     pub fn pawns(self) -> [Pawn; 4] {
         [0, 1, 2, 3].map(|id| Pawn { color: self, id })
     }
 
     /// The other three colours, in the order in which they play next.
+    #[inline]
     pub fn opponents(self) -> [Self; 3] {
         [1, 2, 3].map(|later| Self::ALL[(self as usize + later) % 4])
     }
@@ -75,16 +83,21 @@ impl Pawn {
     }
 
     /// Whose it is.
+    #[inline]
     pub fn color(self) -> Color {
         self.color
     }
 
-    /// 0 to 3.
+    /// Its number among the pawns of its colour: 0 to 3.
+    #[inline]
     pub fn id(self) -> u8 {
         self.id
     }
 
-    pub(crate) fn slot(self) -> usize {
+    /// The id, as an index into an array of four.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        // The remainder changes nothing, but lets the compiler leave out the bounds check.
         usize::from(self.id % 4)
     }
 }

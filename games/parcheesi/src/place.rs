@@ -1,16 +1,9 @@
-//! Places as the protocol numbers them, and as *progress*: steps along one colour's own path.
-//!
-//! Progress counts from the square after the colour's exit, so every move is an addition.
+//! Places as the protocol numbers them, and their conversion to and from a pawn's progress.
 
 use std::fmt;
 
 use crate::Color;
-
-pub(crate) const START: u8 = 0;
-pub(crate) const ENTRY: u8 = 5;
-pub(crate) const RING: u8 = 68;
-pub(crate) const ROW: u8 = 7;
-pub(crate) const HOME: u8 = RING + ROW + 1;
+use crate::progress::{HOME, HOME_ROW_SQUARES, RING_SQUARES, START, is_safety};
 
 /// Where a pawn is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +20,7 @@ pub enum Place {
 
 impl Place {
     /// Whether this is one of the ring's twelve safeties.
+    #[inline]
     pub fn is_safety(self) -> bool {
         matches!(self, Self::Ring(square) if is_safety(square))
     }
@@ -37,28 +31,25 @@ impl Place {
     pub fn progress(self, color: Color) -> Option<u8> {
         match self {
             Self::Start => Some(START),
-            Self::Ring(square) => {
-                (square < RING).then(|| (square + RING - 1 - color.exit()) % RING + 1)
+            Self::Ring(square) if square < RING_SQUARES => {
+                Some((square + RING_SQUARES - 1 - color.exit()) % RING_SQUARES + 1)
             }
-            Self::Row(square) => (square < ROW).then(|| RING + 1 + square),
+            Self::Row(square) if square < HOME_ROW_SQUARES => Some(RING_SQUARES + 1 + square),
+            Self::Ring(_) | Self::Row(_) => None,
             Self::Home => Some(HOME),
         }
     }
 
+    /// Where a pawn of `color` is when it has made this much `progress`.
     #[inline]
-    pub(crate) fn at(progress: u8, color: Color) -> Self {
+    pub(crate) fn from_progress(progress: u8, color: Color) -> Self {
         match progress {
             START => Self::Start,
-            1..=RING => Self::Ring((progress + color.exit()) % RING),
+            1..=RING_SQUARES => Self::Ring((progress + color.exit()) % RING_SQUARES),
             HOME.. => Self::Home,
-            _ => Self::Row(progress - RING - 1),
+            _ => Self::Row(progress - RING_SQUARES - 1),
         }
     }
-}
-
-/// The board looks the same from each side, so this holds for squares and for progress alike.
-pub(crate) fn is_safety(square: u8) -> bool {
-    matches!(square % 17, 0 | 5 | 12)
 }
 
 impl fmt::Display for Place {

@@ -1,73 +1,81 @@
-use turnwire_core::{Dialler, Phase, ProtocolError, Question};
+//! What a player's end of a connection remembers from one message to the next.
 
+use turnwire_core::{Dialler, Phase, ProtocolError, Question, Session};
+
+use crate::before_roll::doubles_after;
 use crate::xml::{self, Request};
-use crate::{Board, Color, DoublesPenalty, Parcheesi, Situation, Turn};
+use crate::{Board, Color, Dice, DoublesPenalty, Parcheesi, Situation, Turn};
 
-/// No message tells of an ejection. But a player that is still in the game hardly ever stays off
-/// the board for this long.
+/// No message reports an ejection, so we guess. A player that is still in the game hardly ever has
+/// no pawn in play for this many of our rolls.
 const ROLLS_UNTIL_ABSENT: u8 = 24;
 
-/// The order of messages: `start-game`, then any number of the others, and `start-game` again at
-/// any time.
+/// Turns messages into questions, by adding what earlier messages said.
+///
+/// The first message must be `start-game`. Any message may follow, and another `start-game` begins
+/// a new game.
 #[derive(Default)]
-pub struct Session {
+pub struct ParcheesiSession {
+    /// Our colour, once `start-game` has given it.
     color: Option<Color>,
+    /// How many doubles we have just rolled in a row.
     doubles: u8,
     has_won: bool,
     /// By colour, for how many of our rolls in a row it has had no pawn in play.
-    unseen: [u8; 4],
+    rolls_off_board: [u8; 4],
 }
 
-impl Session {
-    fn absent(&mut self, board: &Board, us: Color) -> [bool; 4] {
-        Color::ALL.map(|color| {
-            let unseen = &mut self.unseen[color as usize];
-            let is_idle = color != us && board.after_ejection(color) == *board;
-            *unseen = if is_idle { unseen.saturating_add(1) } else { 0 };
-            *unseen >= ROLLS_UNTIL_ABSENT
-        })
-    }
-
-    fn color(&self, tag: &str) -> Result<Color, ProtocolError> {
+impl ParcheesiSession {
+    /// Our colour, or an error that says that the message called `tag` came too early.
+    fn our_color(&self, tag: &str) -> Result<Color, ProtocolError> {
         self.color.ok_or_else(|| {
             ProtocolError(format!("{tag} is out of order: the first message must be start-game"))
         })
     }
+
+    /// Takes note of one of our rolls, and returns it with all that we know of the game.
+    fn record_roll(&mut self, board: Board, color: Color, dice: Dice) -> Situation {
+        let earlier_doubles = self.doubles;
+        self.doubles = doubles_after(earlier_doubles, dice);
+
+        for opponent in color.opponents() {
+            let has_pawn_in_play = board.after_ejection(opponent) != board;
+            let rolls = &mut self.rolls_off_board[opponent as usize];
+            *rolls = if has_pawn_in_play { 0 } else { rolls.saturating_add(1) };
+        }
+        let absent = self.rolls_off_board.map(|rolls| rolls >= ROLLS_UNTIL_ABSENT);
+
+        Situation { board, color, dice, earlier_doubles, absent }
+    }
 }
 
-impl turnwire_core::Session<Parcheesi> for Session {
+impl Session<Parcheesi> for ParcheesiSession {
     fn new(_: Dialler, _: usize) -> Self {
         Self::default()
     }
 
     fn read_question(&mut self, message: &[u8]) -> Result<Question<Parcheesi>, ProtocolError> {
-        Ok(match xml::read_request(message)? {
+        match xml::read_request(message)? {
             Request::StartGame(color) => {
                 *self = Self { color: Some(color), ..Self::default() };
-                Question::Greet(color)
+                Ok(Question::Greet(color))
             }
             Request::DoMove(board, dice) => {
-                let (color, earlier_doubles) = (self.color("do-move")?, self.doubles);
-                self.doubles = if dice.is_double() { (earlier_doubles + 1).min(2) } else { 0 };
-                Question::Choose(Situation {
-                    board,
-                    color,
-                    dice,
-                    earlier_doubles,
-                    absent: self.absent(&board, color),
-                })
+                let color = self.our_color("do-move")?;
+                Ok(Question::Choose(self.record_roll(board, color, dice)))
             }
             Request::DoublesPenalty => {
                 self.doubles = 0;
-                Question::Notify(DoublesPenalty(self.color("doubles-penalty")?))
+                let color = self.our_color("doubles-penalty")?;
+                Ok(Question::Notify(DoublesPenalty(color)))
             }
-        })
+        }
     }
 
-    /// No message announces the end, so our own win is the only one that we can see.
+    /// No message announces the end of a game, so our own win is the only one that we can see.
     fn record_move(&mut self, situation: &Situation, turn: &Turn) {
-        self.has_won =
-            situation.play(turn).is_ok_and(|played| played.board.has_won(situation.color));
+        let played = situation.play(turn);
+        self.has_won = played.is_ok_and(|played| played.board.has_won(situation.color));
     }
 
     fn phase(&self) -> Phase {

@@ -1,4 +1,4 @@
-//! Our rules against the answers of the course author's own program.
+//! Compares our rules with the answers of the course author's own program.
 
 use std::collections::BTreeSet;
 
@@ -7,33 +7,40 @@ use turnwire_core::corpus_test;
 use turnwire_core::testing::records;
 use turnwire_parcheesi::{Board, Color, Dice, IllegalTurn, Leniency, Move, Pawn, Situation};
 
-fn board(value: &Value) -> Board {
+fn read_board(value: &Value) -> Board {
     value.as_str().unwrap().parse().unwrap()
 }
 
-fn color(value: &Value) -> Color {
+fn read_color(value: &Value) -> Color {
     Color::named(value.as_str().unwrap()).unwrap()
 }
 
-fn number(value: &Value) -> u8 {
+fn read_number(value: &Value) -> u8 {
     value.as_u64().unwrap().try_into().unwrap()
 }
 
-fn situation(record: &Value) -> Situation {
-    let faces: Vec<u8> = record["dice"].as_array().unwrap().iter().map(number).collect();
-    Situation::new(board(&record["board"]), color(&record["color"]), Dice::new(&faces).unwrap())
+fn read_situation(record: &Value) -> Situation {
+    let faces: Vec<u8> = record["dice"].as_array().unwrap().iter().map(read_number).collect();
+    Situation::new(
+        read_board(&record["board"]),
+        read_color(&record["color"]),
+        Dice::new(&faces).unwrap(),
+    )
 }
 
-fn step(value: &Value) -> Move {
-    let pawn = Pawn::new(color(&value[1]), number(&value[2])).unwrap();
+/// Reads `[kind, color, id, start, distance]`. An entering move has only the first three.
+fn read_move(value: &Value) -> Move {
+    let pawn = Pawn::new(read_color(&value[1]), read_number(&value[2])).unwrap();
     match value[0].as_str().unwrap() {
         "enter" => Move::Enter(pawn),
-        "main" => Move::Main { pawn, start: number(&value[3]), distance: number(&value[4]) },
-        _ => Move::Home { pawn, start: number(&value[3]), distance: number(&value[4]) },
+        "main" => {
+            Move::Main { pawn, start: read_number(&value[3]), distance: read_number(&value[4]) }
+        }
+        _ => Move::Home { pawn, start: read_number(&value[3]), distance: read_number(&value[4]) },
     }
 }
 
-fn reason(illegal: &IllegalTurn) -> &'static str {
+fn reason_in_corpus(illegal: &IllegalTurn) -> &'static str {
     match illegal {
         IllegalTurn::WrongColor { .. } => "wrong-color",
         IllegalTurn::PawnNotThere { .. } => "pawn-not-there",
@@ -49,44 +56,48 @@ fn reason(illegal: &IllegalTurn) -> &'static str {
 }
 
 fn check_verdict(record: &Value) {
-    let moves: Vec<Move> = record["moves"].as_array().unwrap().iter().map(step).collect();
-    match situation(record).play(&moves) {
+    let moves: Vec<Move> = record["moves"].as_array().unwrap().iter().map(read_move).collect();
+    match read_situation(record).play(&moves) {
         Ok(played) => {
             assert_eq!(record["legal"], true, "{record}");
-            assert_eq!(played.board, board(&record["after"]), "{record}");
+            assert_eq!(played.board, read_board(&record["after"]), "{record}");
             let leniency = played.leniency.map(|leniency| match leniency {
                 Leniency::BlockadeInPassing => "blockade-in-passing",
                 Leniency::DieOverlooked => "die-overlooked",
             });
             assert_eq!(leniency, record["lenient"].as_str(), "{record}");
         }
-        Err(illegal) => assert_eq!(record["reason"], reason(&illegal), "{illegal}: {record}"),
+        Err(illegal) => {
+            assert_eq!(record["reason"], reason_in_corpus(&illegal), "{illegal}: {record}")
+        }
     }
 }
 
 fn check_turns(record: &Value) {
-    let situation = situation(record);
+    let situation = read_situation(record);
     let choices = situation.choices();
     assert_eq!(record["ends"], choices.len(), "{record}");
+
+    // Some records also list where the mover's own pawns can end.
     if let Some(expected) = record["own"].as_array() {
-        let group = |board: Board| {
-            format!("{board:?}").split('/').nth(situation.color as usize).unwrap().to_owned()
-        };
-        let own: BTreeSet<String> = choices.iter().map(|choice| group(choice.board)).collect();
-        assert_eq!(
-            own,
-            expected.iter().map(|group| group.as_str().unwrap().to_owned()).collect(),
-            "{record}"
-        );
+        let expected: BTreeSet<String> =
+            expected.iter().map(|places| places.as_str().unwrap().to_owned()).collect();
+        let actual: BTreeSet<String> =
+            choices.iter().map(|choice| places_of(situation.color, choice.board)).collect();
+        assert_eq!(actual, expected, "{record}");
     }
 }
 
+/// One colour's part of a board's notation, such as `5,S,r3,H`.
+fn places_of(color: Color, board: Board) -> String {
+    let notation = format!("{board:?}");
+    notation.split('/').nth(color as usize).unwrap().to_owned()
+}
+
 fn check_penalty(record: &Value) {
-    assert_eq!(
-        board(&record["board"]).after_penalty(color(&record["color"])),
-        board(&record["after"]),
-        "{record}"
-    );
+    let before = read_board(&record["board"]);
+    let color = read_color(&record["color"]);
+    assert_eq!(before.after_penalty(color), read_board(&record["after"]), "{record}");
 }
 
 corpus_test!(verdicts, "parcheesi", "verdicts.jsonl", check_verdict);
@@ -95,6 +106,8 @@ corpus_test!(penalties, "parcheesi", "penalty.jsonl", check_penalty);
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_courses_own_cases() {
-    records("../../../shared/parcheesi/course-cases.jsonl").iter().for_each(check_verdict);
+fn the_courses_own_cases_get_the_same_verdicts() {
+    for record in records("../../../shared/parcheesi/course-cases.jsonl") {
+        check_verdict(&record);
+    }
 }

@@ -1,28 +1,39 @@
 //! Properties of the rules, and the referee's handling of dice.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use rand::RngExt;
 use turnwire_core::testing::seeded_cases;
-use turnwire_core::{Game, GameState, Opening, Question, Random, game_suite, seeded};
+use turnwire_core::{GameState, Opening, Question, Random, Refereed, game_suite, seeded};
 use turnwire_parcheesi::{Board, Color, Dice, Generator, Move, Parcheesi, Pawn, Situation, Turn};
 
-fn any_turn(situation: &Situation, random: &mut Random) -> Turn {
+fn random_turn(situation: &Situation, random: &mut Random) -> Turn {
     situation.turn_by(|moves| random.random_range(0..moves.len()))
 }
 
-game_suite!(Parcheesi, any_turn);
+game_suite!(Parcheesi, random_turn);
 
+/// Each seat that the referee asks in a game of random turns, and its question.
 fn random_game(seed: u64) -> Vec<(usize, Question<Parcheesi>)> {
-    let mut table = <Parcheesi as turnwire_core::Refereed>::GameState::new(seed, Opening::Standard);
+    let mut state = <Parcheesi as Refereed>::GameState::new(seed, Opening::Standard);
     let mut random = seeded(seed);
-    let next = || {
-        let (seat, question) = table.pending()?;
-        table
-            .accept(&question.answer_with("x", |situation| any_turn(situation, &mut random)))
-            .unwrap();
-        Some((seat, question))
-    };
-    std::iter::from_fn(next).collect()
+    let mut asked = Vec::new();
+    while let Some((seat, question)) = state.pending() {
+        let answer = question.answer_with("x", |situation| random_turn(situation, &mut random));
+        state.accept(&answer).unwrap();
+        asked.push((seat, question));
+    }
+    asked
+}
+
+/// Each colour's progress, sorted so that it does not show which pawn is which.
+fn without_ids(board: Board) -> [[u8; 4]; 4] {
+    Color::ALL.map(|color| {
+        let mut progress = board.progress(color);
+        progress.sort_unstable();
+        progress
+    })
 }
 
 proptest! {
@@ -34,10 +45,13 @@ proptest! {
             let Question::Choose(situation) = question else { continue };
             let choices = situation.choices();
             for choice in &choices {
-                let played = situation.play(&choice.turn).map(|played| (played.board, played.leniency));
-                prop_assert_eq!(played, Ok((choice.board, None)));
+                let played = situation.play(&choice.turn)?;
+                prop_assert_eq!(played.board, choice.board);
+                prop_assert_eq!(played.leniency, None);
             }
-            let reached = situation.play(&any_turn(&situation, &mut seeded(seed)))?.board;
+
+            let turn = random_turn(&situation, &mut seeded(seed));
+            let reached = situation.play(&turn)?.board;
             prop_assert!(choices.iter().any(|choice| choice.board == reached), "{situation}");
             prop_assert_eq!(format!("{reached:?}").parse::<Board>(), Ok(reached));
         }
@@ -45,35 +59,49 @@ proptest! {
 
     #[test]
     fn merging_gives_each_board_once_whichever_pawn_is_which_and_allocates_nothing(seed: u64) {
-        let unnamed = |board: Board| Color::ALL.map(|color| {
-            let mut pawns = board.progress(color);
-            pawns.sort_unstable();
-            pawns
-        });
-        let (mut generator, mut merged) = (Generator::merging(), Vec::with_capacity(10_000));
+        let mut generator = Generator::merging();
+        let mut merged = Vec::with_capacity(10_000);
         for (_, question) in random_game(seed) {
             let Question::Choose(situation) = question else { continue };
             merged.clear();
-            let memory = allocation_counter::measure(|| generator.for_each(&situation, |_, board| merged.push(unnamed(board))));
+            let allocations = allocation_counter::measure(|| {
+                generator.for_each(&situation, |_, board| merged.push(without_ids(board)));
+            });
+            prop_assert_eq!(allocations.count_total, 0);
+
             merged.sort_unstable();
-            let expected: std::collections::BTreeSet<_> = situation.choices().iter().map(|choice| unnamed(choice.board)).collect();
-            prop_assert_eq!((&merged, memory.count_total), (&Vec::from_iter(expected), 0));
+            let expected: BTreeSet<_> =
+                situation.choices().iter().map(|choice| without_ids(choice.board)).collect();
+            prop_assert_eq!(&merged, &Vec::from_iter(expected));
         }
     }
 
     #[test]
     fn a_double_rolls_again_and_the_third_is_punished(seed: u64) {
-        for pair in random_game(seed)[4..].windows(2) {
-            let [(seat, question), (next_seat, next)] = pair else { unreachable!() };
+        let game = random_game(seed);
+        let after_greetings = &game[4..];
+        for pair in after_greetings.windows(2) {
+            let (seat, question) = &pair[0];
+            let (next_seat, next_question) = &pair[1];
             let Question::Choose(situation) = question else {
+                // A penalty ends the turn.
                 prop_assert_eq!(*next_seat, (seat + 1) % 4);
                 continue;
             };
+
             let is_double = situation.dice.is_double();
             prop_assert_eq!(*next_seat, if is_double { *seat } else { (seat + 1) % 4 });
-            prop_assert_eq!(situation.dice.faces().len() == 4, is_double && situation.board.all_entered(situation.color));
-            prop_assert!(!is_double || situation.earlier_doubles < 2);
-            prop_assert!(!matches!(next, Question::Notify(_)) || situation.earlier_doubles == 1);
+
+            let has_undersides = situation.dice.faces().len() == 4;
+            let all_entered = situation.board.all_entered(situation.color);
+            prop_assert_eq!(has_undersides, is_double && all_entered);
+
+            if is_double {
+                prop_assert!(situation.earlier_doubles < 2);
+            }
+            if matches!(next_question, Question::Notify(_)) {
+                prop_assert_eq!(situation.earlier_doubles, 1);
+            }
         }
     }
 }
@@ -83,15 +111,18 @@ fn the_judge_says_who_where_and_why() {
     let board = "10,S,S,S/12,12,S,S/S,S,S,S/S,S,S,S".parse().unwrap();
     let situation = Situation::new(board, Color::Green, Dice::new(&[3, 1]).unwrap());
     let pawn = Pawn::new(Color::Green, 0).unwrap();
-    let explained = |moves: &[Move]| situation.play(moves).unwrap_err().to_string();
-    let main = |start, distance| [Move::Main { pawn, start, distance }];
+    let error_of = |moves: &[Move]| situation.play(moves).unwrap_err().to_string();
+    let one_move = |start, distance| [Move::Main { pawn, start, distance }];
     assert_eq!(
-        explained(&main(10, 3)),
+        error_of(&one_move(10, 3)),
         "green 0 cannot pass or land on the red blockade on square 12"
     );
-    assert_eq!(explained(&main(10, 255)), "green 0 cannot move 255: what is left to play is 3 1");
-    assert_eq!(explained(&main(99, 1)), "green 0 is at square 10, not at square 99");
-    assert_eq!(explained(&[]), "the turn ends with a 1 unplayed, but green 0 can still use it");
+    assert_eq!(
+        error_of(&one_move(10, 255)),
+        "green 0 cannot move 255: what is left to play is 3 1"
+    );
+    assert_eq!(error_of(&one_move(99, 1)), "green 0 is at square 10, not at square 99");
+    assert_eq!(error_of(&[]), "the turn ends with a 1 unplayed, but green 0 can still use it");
 }
 
 #[test]

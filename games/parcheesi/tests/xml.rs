@@ -1,14 +1,14 @@
-//! The spec's form, the habits of real programs, and bad input.
+//! Reading and writing XML: the spec's form, the variations that programs send, and bad input.
 
 use turnwire_core::testing::{hear, messages};
 use turnwire_core::{Answer, DEFAULT_NAME, Form, Question, Wire};
 use turnwire_parcheesi::{Board, Color, Dice, DoublesPenalty, Parcheesi, Situation, Turn};
 
-const START: &str = "<start-game> green </start-game>\n";
+const START_GAME: &str = "<start-game> green </start-game>\n";
 const GREET: Question<Parcheesi> = Question::Greet(Color::Green);
 const PENALTY: Question<Parcheesi> = Question::Notify(DoublesPenalty(Color::Green));
 
-fn choose(board: &str, faces: &[u8]) -> Question<Parcheesi> {
+fn do_move(board: &str, faces: &[u8]) -> Question<Parcheesi> {
     Question::Choose(Situation::new(
         board.parse().unwrap(),
         Color::Green,
@@ -16,84 +16,94 @@ fn choose(board: &str, faces: &[u8]) -> Question<Parcheesi> {
     ))
 }
 
-fn midgame() -> Question<Parcheesi> {
-    choose("7,7,r2,H/30,S,S,S/S,S,S,S/S,S,S,S", &[5, 3])
+fn opening(faces: &[u8]) -> Question<Parcheesi> {
+    do_move("S,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S", faces)
 }
 
-fn printed(question: &Question<Parcheesi>) -> String {
+/// A board with a pawn in each section.
+fn midgame() -> Question<Parcheesi> {
+    do_move("7,7,r2,H/30,S,S,S/S,S,S,S/S,S,S,S", &[5, 3])
+}
+
+fn written(question: &Question<Parcheesi>) -> String {
     let mut out = Vec::new();
     Parcheesi::write_question(question, &mut out);
     String::from_utf8(out).unwrap()
 }
 
-fn printed_answer(answer: &Answer<Parcheesi>) -> String {
+fn written_answer(answer: &Answer<Parcheesi>) -> String {
     let mut out = Vec::new();
     Parcheesi::write_answer(&GREET, answer, &mut out);
     String::from_utf8(out).unwrap()
 }
 
+/// Asserts that a player reads `text` as `expected`, after `start-game`.
 #[track_caller]
-fn assert_heard(text: &str, expected: Question<Parcheesi>) {
-    assert_eq!(hear::<Parcheesi>(format!("{START}{text}")), Ok(vec![GREET, expected]));
+fn assert_reads_as(text: &str, expected: Question<Parcheesi>) {
+    assert_eq!(hear::<Parcheesi>(format!("{START_GAME}{text}")), Ok(vec![GREET, expected]));
 }
 
+/// Asserts that a player refuses `text`, with an error that gives `cause` and a position.
 #[track_caller]
 fn assert_refused(text: &str, cause: &str) {
-    let error = hear::<Parcheesi>(format!("{START}{text}")).unwrap_err().0;
-    assert!(error.contains(cause) && error.contains(", at byte "), "{error}");
+    let error = hear::<Parcheesi>(format!("{START_GAME}{text}")).unwrap_err().0;
+    assert!(error.contains(cause), "{error}");
+    assert!(error.contains(", at byte "), "{error}");
 }
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_specs_examples_print_back_byte_for_byte() {
+fn the_specs_examples_are_written_back_byte_for_byte() {
     let spec = std::fs::read_to_string("../../../shared/parcheesi/spec.txt").unwrap();
     let examples: Vec<&str> = spec.lines().filter(|line| line.starts_with('<')).collect();
-    let [opening, middle, do_move, moves] = examples[..] else { panic!("{examples:?}") };
+    let [opening_board, midgame_board, do_move_example, moves] = examples[..] else {
+        panic!("{examples:?}")
+    };
     let with_dice = |board| {
         format!("<do-move> {board} <dice> <die> 5 </die> <die> 3 </die> </dice> </do-move>")
     };
-    for message in [with_dice(opening), with_dice(middle), do_move.to_owned()] {
-        assert_eq!(
-            printed(&hear::<Parcheesi>(format!("{START}{message}")).unwrap()[1]),
-            message + "\n"
-        );
+    for message in [with_dice(opening_board), with_dice(midgame_board), do_move_example.to_owned()]
+    {
+        let heard = hear::<Parcheesi>(format!("{START_GAME}{message}")).unwrap();
+        assert_eq!(written(&heard[1]), message + "\n");
     }
-    let question = choose(&format!("{:?}", Board::OPENING), &[5, 3]);
+
+    let question = opening(&[5, 3]);
     let answer = Parcheesi::read_answer(&question, moves.as_bytes()).unwrap();
     assert_eq!(question.judge(&answer), Ok(None));
-    assert_eq!(printed_answer(&answer), format!("{moves}\n"));
+    assert_eq!(written_answer(&answer), format!("{moves}\n"));
 }
 
 #[test]
-fn empty_elements_are_printed_in_full() {
-    assert_eq!(printed(&PENALTY), "<doubles-penalty> </doubles-penalty>\n");
-    assert_eq!(printed_answer(&Answer::Acknowledged), "<void> </void>\n");
-    assert_eq!(printed_answer(&Answer::Move(Turn::default())), "<moves> </moves>\n");
+fn empty_elements_are_written_in_full() {
+    assert_eq!(written(&PENALTY), "<doubles-penalty> </doubles-penalty>\n");
+    assert_eq!(written_answer(&Answer::Acknowledged), "<void> </void>\n");
+    assert_eq!(written_answer(&Answer::Move(Turn::default())), "<moves> </moves>\n");
 }
 
 #[test]
 fn tokens_need_no_spaces() {
-    assert_heard(&printed(&midgame()).replace(' ', ""), midgame());
+    assert_reads_as(&written(&midgame()).replace(' ', ""), midgame());
 }
 
 #[test]
 fn a_new_game_may_begin_at_any_time() {
     let heard = hear::<Parcheesi>(format!(
-        "<start-game>red</start-game>{START}{}{START}",
-        printed(&midgame())
+        "<start-game>red</start-game>{START_GAME}{}{START_GAME}",
+        written(&midgame())
     ));
     assert_eq!(heard, Ok(vec![Question::Greet(Color::Red), GREET, midgame(), GREET]));
 }
 
 #[test]
-fn the_default_name_is_one_run_of_text() {
+fn the_default_name_has_no_spaces_or_markup() {
     assert!(DEFAULT_NAME.chars().all(char::is_alphanumeric));
-    assert_eq!(printed_answer(&GREET.fallback()), "<name> Turnwire </name>\n");
+    assert_eq!(written_answer(&GREET.fallback()), "<name> Turnwire </name>\n");
 }
 
 #[test]
 fn a_message_ends_at_its_closing_tag() {
-    assert_heard(printed(&midgame()).trim_end(), midgame());
+    assert_reads_as(written(&midgame()).trim_end(), midgame());
     assert_refused(
         "<start-game> red\n</start-game>\n",
         "a newline comes before the message's closing tag",
@@ -102,16 +112,19 @@ fn a_message_ends_at_its_closing_tag() {
 
 #[test]
 fn colours_come_in_any_letter_case() {
-    assert_heard(&printed(&midgame()).replace("green", "Green").replace("red", "RED"), midgame());
+    assert_reads_as(
+        &written(&midgame()).replace("green", "Green").replace("red", "RED"),
+        midgame(),
+    );
 }
 
 #[test]
 fn there_are_one_to_four_dice() {
     for faces in [&[5][..], &[1, 2, 3], &[2, 2, 5, 5]] {
-        let question = choose("7,7,r2,H/30,S,S,S/S,S,S,S/S,S,S,S", faces);
-        assert_heard(&printed(&question), question);
+        let question = do_move("7,7,r2,H/30,S,S,S/S,S,S,S/S,S,S,S", faces);
+        assert_reads_as(&written(&question), question);
     }
-    let text = printed(&midgame());
+    let text = written(&midgame());
     assert_refused(&text.replace("<die> 5 </die> <die> 3 </die>", ""), "one to four dice, not 0");
     assert_refused(
         &text.replace("<die> 5 </die>", &"<die>5</die>".repeat(4)),
@@ -121,41 +134,42 @@ fn there_are_one_to_four_dice() {
 
 #[test]
 fn the_forms_of_xml_libraries_are_read() {
-    let opening = choose(&format!("{:?}", Board::OPENING), &[5, 3]);
-    let text = printed(&opening)
+    let question = opening(&[5, 3]);
+    let text = written(&question)
         .replace("<main> </main>", "<main/>")
         .replace("<home> </home>", "<home />");
-    assert_heard(&format!("\u{feff}<?xml version=\"1.0\"?>\r\n{text}"), opening.clone());
-    assert_heard(&format!("<?xml version='1.0'?><!-- a > b -->{text}"), opening);
-    assert_heard("<doubles-penalty/>", PENALTY);
+    assert_reads_as(&format!("\u{feff}<?xml version=\"1.0\"?>\r\n{text}"), question.clone());
+    assert_reads_as(&format!("<?xml version='1.0'?><!-- a > b -->{text}"), question);
+    assert_reads_as("<doubles-penalty/>", PENALTY);
     assert_eq!(Parcheesi::read_answer(&PENALTY, b"<void/>"), Ok(Answer::Acknowledged));
     assert_eq!(Parcheesi::read_answer(&midgame(), b"<moves/>"), Ok(Answer::Move(Turn::default())));
 }
 
 #[test]
 fn pawns_come_in_any_order() {
-    let [first, second] =
-        [3, 2].map(|id| format!("<pawn> <color> blue </color> <id> {id} </id> </pawn>"));
-    let text = printed(&midgame());
+    let blue_pawn = |id| format!("<pawn> <color> blue </color> <id> {id} </id> </pawn>");
+    let first = blue_pawn(3);
+    let second = blue_pawn(2);
+    let text = written(&midgame());
     let swapped = text.replace(&format!("{first} {second}"), &format!("{second} {first}"));
     assert_ne!(swapped, text);
-    assert_heard(&swapped, midgame());
+    assert_reads_as(&swapped, midgame());
 }
 
 #[test]
 fn crlf_and_blank_lines_are_skipped_however_the_stream_is_split() {
     let stream = b"\r\n\n <void> </void>\r\n\r\n<void/><name><![CDATA[a>b]]></name>";
-    for piece in 1..stream.len() {
+    for piece_size in 1..stream.len() {
         let expected = ["<void> </void>", "<void/>", "<name><![CDATA[a>b]]></name>"].map(Vec::from);
-        assert_eq!(messages::<Parcheesi>(stream, piece).unwrap(), expected);
+        assert_eq!(messages::<Parcheesi>(stream, piece_size).unwrap(), expected);
     }
 }
 
 #[test]
-fn a_name_stays_text() {
+fn markup_in_a_name_is_escaped() {
     let name = Answer::Name("a & <b>\nc".to_owned());
-    assert_eq!(printed_answer(&name), "<name> a &amp; &lt;b&gt;&#10;c </name>\n");
-    assert_eq!(Parcheesi::read_answer(&GREET, printed_answer(&name).as_bytes()), Ok(name));
+    assert_eq!(written_answer(&name), "<name> a &amp; &lt;b&gt;&#10;c </name>\n");
+    assert_eq!(Parcheesi::read_answer(&GREET, written_answer(&name).as_bytes()), Ok(name));
 }
 
 #[test]
@@ -178,14 +192,14 @@ fn the_compact_form_drops_only_the_spaces_between_tokens() {
         String::from_utf8(message).unwrap()
     };
     for question in Parcheesi::form_trial() {
-        assert_eq!(compact(printed(&question)), printed(&question).replace(' ', ""));
+        assert_eq!(compact(written(&question)), written(&question).replace(' ', ""));
     }
-    let name = printed_answer(&Answer::Name("Ada < Bob".to_owned()));
+    let name = written_answer(&Answer::Name("Ada < Bob".to_owned()));
     assert_eq!(compact(name), "<name>Ada &lt; Bob</name>\n");
 }
 
 #[test]
-fn only_a_message_that_is_spaced_as_the_specs_counts_as_spaced() {
+fn a_message_counts_as_spaced_only_if_it_is_spaced_like_the_spec() {
     for (message, form) in [
         ("<start-game> red </start-game>", Some(Form::Spaced)),
         ("<start-game>red</start-game>", Some(Form::Compact)),
@@ -200,20 +214,22 @@ fn only_a_message_that_is_spaced_as_the_specs_counts_as_spaced() {
 
 #[test]
 fn doubles_are_counted_within_a_turn() {
-    let roll = |faces| printed(&choose(&format!("{:?}", Board::OPENING), faces));
+    let roll = |faces| written(&opening(faces));
     let stream =
-        [START.to_owned(), roll(&[2, 2]), roll(&[3, 3]), roll(&[1, 2]), roll(&[4, 4])].concat();
-    let counts =
-        hear::<Parcheesi>(stream).unwrap().into_iter().filter_map(|question| match question {
-            Question::Choose(situation) => Some(situation.earlier_doubles),
-            _ => None,
-        });
-    assert_eq!(counts.collect::<Vec<_>>(), [0, 1, 2, 0]);
+        [START_GAME.to_owned(), roll(&[2, 2]), roll(&[3, 3]), roll(&[1, 2]), roll(&[4, 4])]
+            .concat();
+    let mut counts = Vec::new();
+    for question in hear::<Parcheesi>(stream).unwrap() {
+        if let Question::Choose(situation) = question {
+            counts.push(situation.earlier_doubles);
+        }
+    }
+    assert_eq!(counts, [0, 1, 2, 0]);
 }
 
 #[test]
-fn an_impossible_board_or_die_is_named() {
-    let text = printed(&midgame());
+fn an_impossible_board_or_die_is_explained() {
+    let text = written(&midgame());
     let blue_3 = "<pawn> <color> blue </color> <id> 3 </id> </pawn>";
     assert_refused(&text.replace(blue_3, ""), "pawn blue 3 is missing");
     assert_refused(&text.replace(blue_3, &blue_3.repeat(2)), "pawn blue 3 is on the board twice");
@@ -236,9 +252,9 @@ fn an_impossible_board_or_die_is_named() {
 }
 
 #[test]
-fn malformed_xml_is_named() {
+fn malformed_xml_is_explained() {
     assert_refused(
-        &printed(&midgame()).replacen("<pawn>", "<pawn/>", 1).replacen("</pawn>", "", 1),
+        &written(&midgame()).replacen("<pawn>", "<pawn/>", 1).replacen("</pawn>", "", 1),
         "expected color, found a closing tag",
     );
     assert_refused("hello\n", "expected a tag, found 'hello'");
@@ -256,13 +272,14 @@ fn malformed_xml_is_named() {
 #[test]
 fn a_game_begins_with_start_game() {
     for question in [midgame(), PENALTY] {
-        assert!(hear::<Parcheesi>(printed(&question)).unwrap_err().0.contains("out of order"));
+        assert!(hear::<Parcheesi>(written(&question)).unwrap_err().0.contains("out of order"));
     }
 }
 
 #[test]
 fn a_colour_that_never_enters_is_taken_to_be_ejected() {
-    let heard = hear::<Parcheesi>(START.to_owned() + &printed(&midgame()).repeat(24)).unwrap();
+    let heard = hear::<Parcheesi>(START_GAME.to_owned() + &written(&midgame()).repeat(24)).unwrap();
     let [.., Question::Choose(before), Question::Choose(last)] = heard[..] else { unreachable!() };
-    assert_eq!([before.absent, last.absent], [[false; 4], [false, false, true, true]]);
+    assert_eq!(before.absent, [false; 4]);
+    assert_eq!(last.absent, [false, false, true, true]);
 }

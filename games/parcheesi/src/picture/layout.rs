@@ -1,105 +1,82 @@
-//! Where things lie on the cross. Each arm is green's, at the bottom, turned anticlockwise.
+//! Where each place lies on the cross-shaped board.
+//!
+//! Positions are given for green's arm, at the bottom. Each other arm is the one before it, rotated
+//! a quarter turn anticlockwise. The origin is the middle of the board.
 
 use turnwire_core::{Point, Spot};
 
-use crate::place::{RING, ROW};
+use crate::progress::{HOME_ROW_SQUARES, RING_SQUARES, SQUARES_PER_ARM};
 use crate::{Color, Place};
 
-/// A square of the bottom arm.
-const SQUARE: Point = [64, 30];
-/// From the middle of the board to the middle of an arm's outermost squares.
-const TIP: i32 = 321;
-const NEST: Point = [216, 216];
-const HOME: Point = [0, 77];
-/// By colour: the pawns', and a pale one for its squares.
-const PAINTS: [[&str; 2]; 4] = [
-    ["#1f8a4c", "#bfe3c8"],
-    ["#cf352e", "#f5c6c0"],
-    ["#1f63d0", "#c3d6f5"],
-    ["#f0b50f", "#fae8ad"],
-];
+const SQUARE_SIZE: Point = [64, 30];
+/// The distance from the middle of the board to the middle of an arm's outermost squares.
+const ARM_LENGTH: i32 = 321;
+const START_CENTER: Point = [216, 216];
+const START_SIZE: Point = [208, 208];
+const HOME_CENTER: Point = [0, 77];
+const HOME_SIZE: Point = [112, 32];
 
-fn turned([x, y]: Point, arm: usize) -> Point {
-    [[x, y], [y, -x], [-x, -y], [-y, x]][arm % 4]
-}
+/// How far a lone pawn is from the middle of its square. It leaves room for the square's number.
+pub(super) const LONE_PAWN_OFFSET: i32 = 9;
 
-/// Every place, with its owner. The ring is given to green.
+/// Every place, with its owner. The ring has no owner, and is listed as green's.
 pub(super) fn places() -> impl Iterator<Item = (Color, Place)> {
-    let own = |color| {
-        (0..ROW).map(Place::Row).chain([Place::Start, Place::Home]).map(move |place| (color, place))
-    };
-    (0..RING)
-        .map(|square| (Color::Green, Place::Ring(square)))
-        .chain(Color::ALL.into_iter().flat_map(own))
+    let ring = (0..RING_SQUARES).map(|square| (Color::Green, Place::Ring(square)));
+    let owned = Color::ALL.into_iter().flat_map(|color| {
+        let home_row = (0..HOME_ROW_SQUARES).map(Place::Row);
+        home_row.chain([Place::Start, Place::Home]).map(move |place| (color, place))
+    });
+    ring.chain(owned)
 }
 
-/// Where [`places`] has the place.
-pub(super) fn index(color: Color, place: Place) -> usize {
-    let is_ring = matches!(place, Place::Ring(_));
-    places().position(|other| other.1 == place && (is_ring || other.0 == color)).unwrap_or(0)
+/// The index of `color`'s `place` in [`places`].
+pub(super) fn spot_index(color: Color, place: Place) -> usize {
+    let owner = if matches!(place, Place::Ring(_)) { Color::Green } else { color };
+    places().position(|listed| listed == (owner, place)).unwrap_or(0)
 }
 
+/// The rectangle that shows `color`'s `place`.
 pub(super) fn spot(color: Color, place: Place) -> Spot {
-    let square = |column: i32, row: u8| [SQUARE[0] * column, TIP - SQUARE[1] * i32::from(row)];
-    let (arm, at, size) = match place {
-        Place::Ring(number) => match (usize::from(number / 17), number % 17) {
-            (arm, 0) => (arm, square(0, 0), SQUARE),
-            (arm, inward @ 1..=8) => (arm, square(1, inward - 1), SQUARE),
-            (arm, outward) => (arm + 1, square(-1, 16 - outward), SQUARE),
-        },
-        Place::Row(number) => (color as usize, square(0, number + 1), SQUARE),
-        Place::Start => (color as usize, NEST, [208, 208]),
-        Place::Home => (color as usize, HOME, [112, 32]),
+    let on_arm = |arm: usize, center: Point, size: Point| Spot {
+        name: place.to_string(),
+        at: rotate_to_arm(center, arm),
+        size: rotate_to_arm(size, arm).map(i32::abs),
     };
-    Spot { name: place.to_string(), at: turned(at, arm), size: turned(size, arm).map(i32::abs) }
+    match place {
+        Place::Ring(square) => {
+            // The ring goes from an arm's tip in along its right side, then out along the left side
+            // of the next arm.
+            let arm = usize::from(square / SQUARES_PER_ARM);
+            match square % SQUARES_PER_ARM {
+                0 => on_arm(arm, square_center(0, 0), SQUARE_SIZE),
+                inward @ 1..=8 => on_arm(arm, square_center(1, inward - 1), SQUARE_SIZE),
+                outward => on_arm(arm + 1, square_center(-1, 16 - outward), SQUARE_SIZE),
+            }
+        }
+        Place::Row(square) => on_arm(color as usize, square_center(0, square + 1), SQUARE_SIZE),
+        Place::Start => on_arm(color as usize, START_CENTER, START_SIZE),
+        Place::Home => on_arm(color as usize, HOME_CENTER, HOME_SIZE),
+    }
 }
 
 /// The point that lies `distance` from the middle of `spot`, along its longer side.
-pub(super) fn along(spot: &Spot, distance: i32) -> Point {
+pub(super) fn point_along(spot: &Spot, distance: i32) -> Point {
     let [x, y] = spot.at;
-    if spot.size[0] >= spot.size[1] { [x + distance, y] } else { [x, y + distance] }
+    let [width, height] = spot.size;
+    if width >= height { [x + distance, y] } else { [x, y + distance] }
 }
 
-/// The parts of the backdrop that follow from the layout.
-pub(super) fn draw(template: &str) -> String {
-    let text = |[x, y]: Point, attributes: &str, text: String| {
-        format!(r#"<text x="{x}" y="{y}" dy=".35em" {attributes}>{text}</text>"#)
-    };
-    let tile = |(color, place): (Color, Place)| {
-        let (spot, [strong, pale]) = (spot(color, place), PAINTS[color as usize]);
-        let numbered = |fill: &str, number: u8| {
-            spot.rectangle(&format!(r##"fill="{fill}" stroke="#5d5343""##))
-                + &text(along(&spot, -22), r#"font-size="12""#, number.to_string())
-        };
-        match place {
-            Place::Ring(number) if place.is_safety() => {
-                let owner = Color::ALL.into_iter().find(|owner| owner.entry() == number);
-                let [x, y] = along(&spot, 9);
-                numbered(owner.map_or("#d9cfe8", |owner| PAINTS[owner as usize][1]), number)
-                    + &format!(r##"<use href="#safety" x="{x}" y="{y}"/>"##)
-            }
-            Place::Ring(number) => numbered("#fffaf0", number),
-            Place::Row(number) => numbered(pale, number),
-            Place::Start => {
-                spot.rectangle(&format!(
-                    r#"rx="26" fill="{pale}" stroke="{strong}" stroke-width="5""#
-                )) + &text([spot.at[0], spot.at[1] - 74], r#"font-size="19""#, color.to_string())
-            }
-            Place::Home => {
-                let turn = -90 * color as i32;
-                format!(
-                    r##"<path d="M0 0 96 96H-96Z" transform="rotate({turn})" fill="{pale}" stroke="#5d5343"/>"##
-                )
-            }
-        }
-    };
-    let pawn = |pawn: crate::Pawn| {
-        let (color, id) = (pawn.color(), pawn.id());
-        let ink = if color == Color::Yellow { "#2b2416" } else { "#fff" };
-        let number = text([0, 0], &format!(r#"font-size="13" fill="{ink}""#), id.to_string());
-        format!(r##"<g id="{color}-{id}"><use href="#{color}"/>{number}</g>"##)
-    };
-    template
-        .replace("<!-- tiles -->", &places().map(tile).collect::<String>())
-        .replace("<!-- pawns -->", &crate::Pawn::all().map(pawn).collect::<String>())
+/// The middle of a square of green's arm. The columns are -1, 0 and 1, and row 0 is at the tip.
+fn square_center(column: i32, row: u8) -> Point {
+    let [width, height] = SQUARE_SIZE;
+    [width * column, ARM_LENGTH - height * i32::from(row)]
+}
+
+fn rotate_to_arm([x, y]: Point, arm: usize) -> Point {
+    match arm % 4 {
+        0 => [x, y],
+        1 => [y, -x],
+        2 => [-x, -y],
+        _ => [-y, x],
+    }
 }

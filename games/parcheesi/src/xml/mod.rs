@@ -1,4 +1,4 @@
-//! The spec's XML. We print it with or without its spaces, and read all that real programs send.
+//! The protocol's XML. We write it with or without spaces, and read every form that programs send.
 
 mod cursor;
 mod form;
@@ -7,6 +7,6 @@ mod read;
 mod write;
 
 pub(crate) use form::{compact, form_of};
-pub use frame::Framer;
+pub use frame::XmlFramer;
 pub(crate) use read::{Request, read_answer, read_request};
 pub(crate) use write::{write_answer, write_error, write_question};

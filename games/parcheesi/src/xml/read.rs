@@ -1,8 +1,10 @@
+//! Parses messages.
+
 use std::ops::RangeInclusive;
 
 use turnwire_core::{Answer, Question, excerpt};
 
-use super::cursor::{Cursor, Result};
+use super::cursor::{Cursor, Result, Tag};
 use crate::{Board, Color, Dice, Move, Parcheesi, Pawn, Place, Turn};
 
 /// An administrator's message, before the session adds what earlier ones said.
@@ -12,41 +14,46 @@ pub(crate) enum Request {
     DoublesPenalty,
 }
 
+/// Reads a message from an administrator.
 pub(crate) fn read_request(message: &[u8]) -> Result<Request> {
     let xml = &mut Cursor::new(message)?;
-    let tag = xml.child()?;
-    match tag.as_ref().map(|tag| tag.name()) {
-        Some("start-game") => color(xml).map(Request::StartGame),
+    let tag = xml.next_child()?;
+    match tag.as_ref().map(Tag::name) {
+        Some("start-game") => Ok(Request::StartGame(read_color(xml)?)),
         Some("do-move") => {
-            let request = Request::DoMove(board(xml)?, dice(xml)?);
-            xml.close("do-move").map(|()| request)
+            let board = read_board(xml)?;
+            let dice = read_dice(xml)?;
+            xml.close("do-move")?;
+            Ok(Request::DoMove(board, dice))
         }
-        Some("doubles-penalty") => xml.close("doubles-penalty").map(|()| Request::DoublesPenalty),
+        Some("doubles-penalty") => {
+            xml.close("doubles-penalty")?;
+            Ok(Request::DoublesPenalty)
+        }
         _ => Err(xml.unexpected("start-game, do-move or doubles-penalty", tag.as_ref())),
     }
 }
 
+/// Reads a player's reply to `question`.
 pub(crate) fn read_answer(
     question: &Question<Parcheesi>,
     message: &[u8],
 ) -> Result<Answer<Parcheesi>> {
     match question {
-        Question::Greet(_) => name(message).map(Answer::Name),
-        Question::Choose(_) => {
-            let xml = &mut Cursor::new(message)?;
-            xml.open("moves")?;
-            turn(xml).map(Answer::Move)
-        }
+        Question::Greet(_) => read_name(message).map(Answer::Name),
+        Question::Choose(_) => read_turn(&mut Cursor::new(message)?).map(Answer::Move),
         Question::Notify(_) => {
             let xml = &mut Cursor::new(message)?;
             xml.open("void")?;
-            xml.close("void").map(|()| Answer::Acknowledged)
+            xml.close("void")?;
+            Ok(Answer::Acknowledged)
         }
     }
 }
 
-/// The spec's name is any sequence of characters, so `Tom & Jerry` is one, in any encoding.
-fn name(message: &[u8]) -> Result<String> {
+/// The spec lets a name be any sequence of characters. So this accepts `Tom & Jerry`, which is not
+/// valid XML, and bytes that are not UTF-8.
+fn read_name(message: &[u8]) -> Result<String> {
     let message = String::from_utf8_lossy(message);
     let xml = &mut Cursor::new(message.as_bytes())?;
     xml.allow_bare_ampersands();
@@ -54,112 +61,127 @@ fn name(message: &[u8]) -> Result<String> {
     Ok(xml.text()?.trim_ascii().to_owned())
 }
 
-fn board(xml: &mut Cursor<'_>) -> Result<Board> {
+fn read_board(xml: &mut Cursor<'_>) -> Result<Board> {
     let mut places = Vec::with_capacity(16);
     xml.open("board")?;
-    resting(xml, "start", Place::Start, &mut places)?;
-    located(xml, "main", 0..=67, Place::Ring, &mut places)?;
-    located(xml, "home-rows", 0..=6, Place::Row, &mut places)?;
-    resting(xml, "home", Place::Home, &mut places)?;
+    read_pawns_at(xml, "start", Place::Start, &mut places)?;
+    read_pawns_on_squares(xml, "main", 0..=67, Place::Ring, &mut places)?;
+    read_pawns_on_squares(xml, "home-rows", 0..=6, Place::Row, &mut places)?;
+    read_pawns_at(xml, "home", Place::Home, &mut places)?;
     xml.close("board")?;
-    Board::new(places)
-        .map_err(|impossible| xml.error(format_args!("impossible board: {impossible}")))
+    Board::new(places).map_err(|error| xml.error(format_args!("impossible board: {error}")))
 }
 
-fn resting(
+/// Reads a section of the board whose pawns are all at one `place`, and adds them to `places`.
+fn read_pawns_at(
     xml: &mut Cursor<'_>,
     section: &str,
     place: Place,
     places: &mut Vec<(Pawn, Place)>,
 ) -> Result<()> {
     xml.open(section)?;
-    while xml.more("pawn")? {
-        places.push((pawn(xml)?, place));
+    while xml.open_next("pawn")? {
+        places.push((read_opened_pawn(xml)?, place));
     }
     Ok(())
 }
 
-fn located(
+/// Reads a section of the board that gives a square for each pawn, and adds them to `places`.
+fn read_pawns_on_squares(
     xml: &mut Cursor<'_>,
     section: &str,
     squares: RangeInclusive<u8>,
-    place: fn(u8) -> Place,
+    square_to_place: fn(u8) -> Place,
     places: &mut Vec<(Pawn, Place)>,
 ) -> Result<()> {
     xml.open(section)?;
-    while xml.more("piece-loc")? {
-        xml.open("pawn")?;
-        places.push((pawn(xml)?, place(field(xml, "loc", squares.clone())?)));
+    while xml.open_next("piece-loc")? {
+        let pawn = read_pawn(xml)?;
+        let square = read_number(xml, "loc", squares.clone())?;
         xml.close("piece-loc")?;
+        places.push((pawn, square_to_place(square)));
     }
     Ok(())
 }
 
-fn dice(xml: &mut Cursor<'_>) -> Result<Dice> {
+fn read_dice(xml: &mut Cursor<'_>) -> Result<Dice> {
     let mut faces = Vec::with_capacity(4);
     xml.open("dice")?;
-    while xml.more("die")? {
-        faces.push(number(xml, "die", 1..=6)?);
+    while xml.open_next("die")? {
+        faces.push(read_opened_number(xml, "die", 1..=6)?);
     }
-    Dice::new(&faces).map_err(|bad| xml.error(bad))
+    Dice::new(&faces).map_err(|error| xml.error(error))
 }
 
-fn turn(xml: &mut Cursor<'_>) -> Result<Turn> {
+fn read_turn(xml: &mut Cursor<'_>) -> Result<Turn> {
     let mut moves = Vec::new();
-    while let Some(tag) = xml.child()? {
-        let origin: Option<fn(u8) -> Place> = match tag.name() {
-            "enter-piece" => None,
-            "move-piece-main" => Some(Place::Ring),
-            "move-piece-home" => Some(Place::Row),
+    xml.open("moves")?;
+    while let Some(tag) = xml.next_child()? {
+        let step = match tag.name() {
+            "enter-piece" => Move::Enter(read_pawn(xml)?),
+            "move-piece-main" => read_move_from_square(xml, Place::Ring)?,
+            "move-piece-home" => read_move_from_square(xml, Place::Row)?,
             _ => {
-                return Err(
-                    xml.unexpected("enter-piece, move-piece-main or move-piece-home", Some(&tag))
-                );
+                let expected = "enter-piece, move-piece-main or move-piece-home";
+                return Err(xml.unexpected(expected, Some(&tag)));
             }
         };
-        xml.open("pawn")?;
-        let pawn = pawn(xml)?;
-        // A wrong square or distance is left to the judge, who can say what the right one is.
-        moves.push(match origin {
-            Some(place) => Move::from(
-                pawn,
-                place(field(xml, "start", 0..=255)?),
-                field(xml, "distance", 0..=255)?,
-            ),
-            None => Move::Enter(pawn),
-        });
         xml.close(tag.name())?;
+        moves.push(step);
     }
-    Turn::try_from(moves.as_slice()).map_err(|too_long| xml.error(too_long))
+    Turn::try_from(moves.as_slice()).map_err(|error| xml.error(error))
 }
 
-/// The rest of a `pawn` that has been opened.
-fn pawn(xml: &mut Cursor<'_>) -> Result<Pawn> {
-    let pawn = match xml.shortcut(plain_pawn) {
+fn read_move_from_square(xml: &mut Cursor<'_>, square_to_place: fn(u8) -> Place) -> Result<Move> {
+    let pawn = read_pawn(xml)?;
+    // A wrong square or distance is left to the judge, which can say what the right one is.
+    let start = read_number(xml, "start", 0..=255)?;
+    let distance = read_number(xml, "distance", 0..=255)?;
+    Ok(Move::from_place(pawn, square_to_place(start), distance))
+}
+
+fn read_pawn(xml: &mut Cursor<'_>) -> Result<Pawn> {
+    xml.open("pawn")?;
+    read_opened_pawn(xml)
+}
+
+/// Reads the rest of a `pawn` element, after its opening tag.
+fn read_opened_pawn(xml: &mut Cursor<'_>) -> Result<Pawn> {
+    let pawn = match xml.read_raw(parse_usual_pawn) {
         Some(pawn) => pawn,
         None => {
             xml.open("color")?;
-            Pawn { color: color(xml)?, id: field(xml, "id", 0..=3)? }
+            let color = read_color(xml)?;
+            let id = read_number(xml, "id", 0..=3)?;
+            Pawn { color, id }
         }
     };
-    xml.close("pawn").map(|()| pawn)
+    xml.close("pawn")?;
+    Ok(pawn)
 }
 
-/// A pawn's content as nearly every program writes it. That is most of a board, and taking it in
-/// one step is much faster.
-fn plain_pawn(mut rest: &[u8]) -> Option<(Pawn, &[u8])> {
-    let mut take = |token: &str| {
-        rest.trim_ascii_start().strip_prefix(token.as_bytes()).map(|after| rest = after)
-    };
-    take("<color>")?;
-    let color = Color::ALL.into_iter().find(|color| take(color.name()).is_some())?;
-    take("</color>").and_then(|()| take("<id>"))?;
-    let id = ["0", "1", "2", "3"].into_iter().position(|id| take(id).is_some())?;
-    take("</id>")?;
-    Some((color.pawns()[id], rest))
+/// Parses a pawn's colour and id as nearly every program writes them, and returns the bytes that
+/// follow. Pawns are most of a board, and this is much faster than reading them tag by tag.
+fn parse_usual_pawn(bytes: &[u8]) -> Option<(Pawn, &[u8])> {
+    let rest = skip_token(bytes, "<color>")?;
+    let color = Color::ALL.into_iter().find(|color| skip_token(rest, color.name()).is_some())?;
+    let rest = skip_token(rest, color.name())?;
+    let rest = skip_token(rest, "</color>")?;
+
+    let rest = skip_token(rest, "<id>")?;
+    let (digit, rest) = rest.trim_ascii_start().split_first()?;
+    let pawn = Pawn::new(color, digit.checked_sub(b'0')?)?;
+    let rest = skip_token(rest, "</id>")?;
+    Some((pawn, rest))
 }
 
-fn color(xml: &mut Cursor<'_>) -> Result<Color> {
+/// The bytes after `token`, if it comes next after any whitespace.
+fn skip_token<'a>(bytes: &'a [u8], token: &str) -> Option<&'a [u8]> {
+    bytes.trim_ascii_start().strip_prefix(token.as_bytes())
+}
+
+/// Reads the text of the current element as a colour.
+fn read_color(xml: &mut Cursor<'_>) -> Result<Color> {
     let text = xml.text()?;
     let word = text.trim_ascii();
     Color::named(word).ok_or_else(|| {
@@ -167,21 +189,24 @@ fn color(xml: &mut Cursor<'_>) -> Result<Color> {
     })
 }
 
-fn field(xml: &mut Cursor<'_>, name: &str, range: RangeInclusive<u8>) -> Result<u8> {
+/// Reads an element called `name` that holds a number in `range`.
+fn read_number(xml: &mut Cursor<'_>, name: &str, range: RangeInclusive<u8>) -> Result<u8> {
     xml.open(name)?;
-    number(xml, name, range)
+    read_opened_number(xml, name, range)
 }
 
-fn number(xml: &mut Cursor<'_>, name: &str, range: RangeInclusive<u8>) -> Result<u8> {
+/// Like [`read_number`], after the opening tag.
+fn read_opened_number(xml: &mut Cursor<'_>, name: &str, range: RangeInclusive<u8>) -> Result<u8> {
     let text = xml.text()?;
     let word = text.trim_ascii();
-    word.parse().ok().filter(|number| range.contains(number) && !word.starts_with('+')).ok_or_else(
-        || {
+    match word.parse() {
+        // Rust's parser accepts a plus sign, which the protocol does not have.
+        Ok(number) if range.contains(&number) && !word.starts_with('+') => Ok(number),
+        _ => {
+            let found = excerpt(word);
             let (low, high) = range.into_inner();
-            xml.error(format_args!(
-                "{name} {} is out of range: it must be {low} to {high}",
-                excerpt(word)
-            ))
-        },
-    )
+            Err(xml
+                .error(format_args!("{name} {found} is out of range: it must be {low} to {high}")))
+        }
+    }
 }

@@ -1,15 +1,19 @@
+//! Writes messages in the spec's form.
+
 use quick_xml::escape::partial_escape;
 use turnwire_core::{Answer, Question};
 
 use crate::{Board, Color, Move, Parcheesi, Pawn, Place};
 
 pub(crate) fn write_question(question: &Question<Parcheesi>, out: &mut Vec<u8>) {
-    Line::write(out, |xml| match question {
+    write_line(out, |xml| match question {
         Question::Greet(color) => xml.element("start-game", |xml| xml.token(&[color.name()])),
         Question::Choose(situation) => xml.element("do-move", |xml| {
             xml.board(&situation.board);
             xml.element("dice", |xml| {
-                situation.dice.faces().iter().for_each(|&face| xml.number("die", face))
+                for &face in situation.dice.faces() {
+                    xml.number("die", face);
+                }
             });
         }),
         Question::Notify(_) => xml.element("doubles-penalty", |_| {}),
@@ -17,32 +21,40 @@ pub(crate) fn write_question(question: &Question<Parcheesi>, out: &mut Vec<u8>) 
 }
 
 pub(crate) fn write_answer(answer: &Answer<Parcheesi>, out: &mut Vec<u8>) {
-    Line::write(out, |xml| match answer {
+    write_line(out, |xml| match answer {
         Answer::Name(name) => xml.element("name", |xml| xml.text(name)),
-        Answer::Move(turn) => {
-            xml.element("moves", |xml| turn.iter().for_each(|&step| xml.step(step)))
-        }
+        Answer::Move(turn) => xml.element("moves", |xml| {
+            for &step in turn.iter() {
+                xml.pawn_move(step);
+            }
+        }),
         Answer::Acknowledged => xml.element("void", |_| {}),
     });
 }
 
 pub(crate) fn write_error(cause: &str, out: &mut Vec<u8>) {
-    Line::write(out, |xml| xml.element("error", |xml| xml.text(cause)));
+    write_line(out, |xml| xml.element("error", |xml| xml.text(cause)));
 }
 
-/// The spec's form: one space between tokens, and a newline at the end.
-struct Line<'a>(&'a mut Vec<u8>);
+/// Appends one message to `out`, with a space between tokens and a newline at the end.
+fn write_line(out: &mut Vec<u8>, write_message: impl FnOnce(&mut XmlWriter<'_>)) {
+    write_message(&mut XmlWriter { out });
+    // The newline replaces the space after the last token.
+    out.pop();
+    out.push(b'\n');
+}
 
-impl Line<'_> {
-    fn write(out: &mut Vec<u8>, message: impl FnOnce(&mut Line<'_>)) {
-        message(&mut Line(out));
-        out.pop();
-        out.push(b'\n');
-    }
+struct XmlWriter<'a> {
+    out: &'a mut Vec<u8>,
+}
 
+impl XmlWriter<'_> {
+    /// Writes `parts` with nothing between them, and then a space.
     fn token(&mut self, parts: &[&str]) {
-        parts.iter().for_each(|part| self.0.extend_from_slice(part.as_bytes()));
-        self.0.push(b' ');
+        for part in parts {
+            self.out.extend_from_slice(part.as_bytes());
+        }
+        self.out.push(b' ');
     }
 
     fn element(&mut self, name: &str, content: impl FnOnce(&mut Self)) {
@@ -60,12 +72,12 @@ impl Line<'_> {
             .replace('\n', "&#10;")
             .replace('\r', "&#13;")
             .replace('\t', "&#9;");
-        // XML has no way to spell the other control characters.
-        let unspellable = |character: char| {
+        // XML cannot hold the other control characters, even as entities.
+        let is_forbidden = |character: char| {
             character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
         };
         if !escaped.is_empty() {
-            self.token(&[&escaped.replace(unspellable, "\u{fffd}")]);
+            self.token(&[&escaped.replace(is_forbidden, "\u{fffd}")]);
         }
     }
 
@@ -76,7 +88,7 @@ impl Line<'_> {
         });
     }
 
-    fn step(&mut self, step: Move) {
+    fn pawn_move(&mut self, step: Move) {
         let (name, pawn, start, distance) = match step {
             Move::Enter(pawn) => return self.element("enter-piece", |xml| xml.pawn(pawn)),
             Move::Main { pawn, start, distance } => ("move-piece-main", pawn, start, distance),
@@ -89,19 +101,8 @@ impl Line<'_> {
         });
     }
 
-    /// Lists each section in the order of the spec's examples: resting pawns by colour from Z to
-    /// A, the ring from its last square, and the home rows in the order of play.
     fn board(&mut self, board: &Board) {
-        let colors = [Color::Yellow, Color::Red, Color::Green, Color::Blue];
-        let mut places: [(Pawn, Place); 16] = std::array::from_fn(|index| {
-            let pawn = colors[index / 4].pawns()[3 - index % 4];
-            (pawn, board.place(pawn))
-        });
-        places.sort_by_key(|&(pawn, place)| match place {
-            Place::Ring(square) => -i16::from(square),
-            Place::Row(_) => pawn.color as i16,
-            Place::Start | Place::Home => 0,
-        });
+        let places = places_in_spec_order(board);
         self.element("board", |xml| {
             xml.section("start", &places, |place| place == Place::Start);
             xml.section("main", &places, |place| matches!(place, Place::Ring(_)));
@@ -110,9 +111,10 @@ impl Line<'_> {
         });
     }
 
-    fn section(&mut self, name: &str, places: &[(Pawn, Place)], holds: impl Fn(Place) -> bool) {
+    /// Writes a section of the board, with each of `places` that `belongs` in it.
+    fn section(&mut self, name: &str, places: &[(Pawn, Place)], belongs: impl Fn(Place) -> bool) {
         self.element(name, |xml| {
-            for &(pawn, place) in places.iter().filter(|&&(_, place)| holds(place)) {
+            for &(pawn, place) in places.iter().filter(|&&(_, place)| belongs(place)) {
                 match place {
                     Place::Start | Place::Home => xml.pawn(pawn),
                     Place::Ring(square) | Place::Row(square) => xml.element("piece-loc", |xml| {
@@ -123,4 +125,23 @@ impl Line<'_> {
             }
         });
     }
+}
+
+/// Every pawn and its place, so that each section comes in the order of the spec's examples.
+fn places_in_spec_order(board: &Board) -> [(Pawn, Place); 16] {
+    // At start and at home, the colours go from Z to A, and the ids from 3 to 0.
+    let colors = [Color::Yellow, Color::Red, Color::Green, Color::Blue];
+    let mut places = std::array::from_fn(|index| {
+        let pawn = colors[index / 4].pawns()[3 - index % 4];
+        (pawn, board.place(pawn))
+    });
+
+    // The ring goes from its last square to its first, and the home rows in the order of play. The
+    // sort is stable, so ties keep the order above.
+    places.sort_by_key(|&(pawn, place)| match place {
+        Place::Ring(square) => -i16::from(square),
+        Place::Row(_) => pawn.color as i16,
+        Place::Start | Place::Home => 0,
+    });
+    places
 }

@@ -1,176 +1,209 @@
-//! A position for each rule. Each leaves little choice, so that a player which does not know the
-//! rule cannot pass by luck.
+//! A test position for each rule.
+//!
+//! Each leaves little choice, so that a player which does not know the rule cannot pass by luck.
 
 use turnwire_core::ShowsRule;
 
 use crate::Color::{Blue, Green, Red, Yellow};
+use crate::remaining_dice::{BOP_BONUS, HOME_BONUS};
 use crate::{Color, IllegalTurn, Move, Parcheesi, Place, Situation, Turn};
 
-/// A name, the mover and its dice, on the opening board.
-pub(super) const OPENINGS: [(&str, Color, &[u8]); 4] = [
-    ("passing with no entering roll", Green, &[3, 4]),
-    ("entering with a 5", Green, &[5, 3]),
-    ("entering with 1 and 4", Red, &[1, 4]),
-    ("entering with 2 and 3", Blue, &[3, 2]),
+/// A first roll, on the opening board.
+pub(super) struct OpeningRoll {
+    /// The rule that it tests.
+    pub name: &'static str,
+    pub color: Color,
+    pub dice: &'static [u8],
+}
+
+pub(super) const OPENING_ROLLS: [OpeningRoll; 4] = [
+    OpeningRoll { name: "passing with no entering roll", color: Green, dice: &[3, 4] },
+    OpeningRoll { name: "entering with a 5", color: Green, dice: &[5, 3] },
+    OpeningRoll { name: "entering with 1 and 4", color: Red, dice: &[1, 4] },
+    OpeningRoll { name: "entering with 2 and 3", color: Blue, dice: &[3, 2] },
 ];
 
-/// A board that cannot follow `start-game`, and the turns of a real game that show the same rule.
-pub(super) struct SetUp {
+/// A roll on a board that cannot come right after `start-game`.
+pub(super) struct SetUpPosition {
+    /// The rule that it tests.
     pub name: &'static str,
     pub board: &'static str,
-    pub roll: (Color, &'static [u8]),
+    pub color: Color,
+    pub dice: &'static [u8],
+    /// Recognises the turns of a real game that show the same rule. A player that keeps track of
+    /// the game may refuse this board, and is tested by those turns.
     pub shown_by: ShowsRule<Parcheesi>,
 }
 
-pub(super) const SET_UPS: [SetUp; 16] = [
-    SetUp {
+pub(super) const SET_UP_POSITIONS: [SetUpPosition; 16] = [
+    SetUpPosition {
         name: "a blockade stops entering",
         board: "56,56,S,S/S,S,S,S/S,S,S,S/S,S,S,S",
-        roll: (Yellow, &[5, 6]),
+        color: Yellow,
+        dice: &[5, 6],
         shown_by: |situation, _| {
             let mut entries = situation.color.pawns().into_iter().map(Move::Enter);
             entries.any(|step| matches!(situation.play(&[step]), Err(IllegalTurn::Blockade { .. })))
         },
     },
-    SetUp {
+    SetUpPosition {
         name: "entering bops, even on a safety",
         board: "22,S,S,S/S,H,H,H/S,S,S,S/S,S,S,S",
-        roll: (Red, &[1, 4]),
+        color: Red,
+        dice: &[1, 4],
         shown_by: |&Situation { board, color, .. }, turn| {
             let mut opponents = color.opponents().into_iter().flat_map(Color::pawns);
             let is_taken = opponents.any(|pawn| board.place(pawn) == Place::Ring(color.entry()));
             is_taken && matches!(turn.first(), Some(Move::Enter(_)))
         },
     },
-    SetUp {
+    SetUpPosition {
         name: "both dice must be played",
         board: "10,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S",
-        roll: (Green, &[3, 6]),
+        color: Green,
+        dice: &[3, 6],
         shown_by: |_, turn| turn.len() >= 2,
     },
-    SetUp {
+    SetUpPosition {
         name: "the ring goes on from 67 to 0",
         board: "S,S,S,S/S,S,S,S/S,S,S,S/66,S,S,S",
-        roll: (Yellow, &[4, 6]),
+        color: Yellow,
+        dice: &[4, 6],
         shown_by: |situation, turn| {
-            moves_a_pawn(
-                situation,
-                turn,
-                |from, to| matches!((from, to), (Place::Ring(from), Place::Ring(to)) if to < from),
-            )
+            moves_a_pawn(situation, turn, |from, to| match (from, to) {
+                (Place::Ring(from), Place::Ring(to)) => to < from,
+                _ => false,
+            })
         },
     },
-    SetUp {
+    SetUpPosition {
         name: "a bop earns 20",
         board: "23,S,S,S/26,27,S,S/S,S,S,S/S,S,S,S",
-        roll: (Green, &[3, 4]),
-        shown_by: |_, turn| turn.iter().any(|step| step.distance() == Some(20)),
+        color: Green,
+        dice: &[3, 4],
+        shown_by: |_, turn| turn.iter().any(|step| step.distance() == Some(BOP_BONUS)),
     },
-    SetUp {
+    SetUpPosition {
         name: "a safety cannot be bopped",
         board: "9,S,S,S/S,S,S,S/S,S,S,S/12,15,15,S",
-        roll: (Green, &[3, 6]),
+        color: Green,
+        dice: &[3, 6],
         shown_by: |situation, _| {
             broken_rules(situation).any(|rule| matches!(rule, IllegalTurn::Safety { .. }))
         },
     },
-    SetUp {
+    SetUpPosition {
         name: "an opponent's blockade cannot be passed",
         board: "30,S,S,S/32,32,S,S/S,S,S,S/S,S,S,S",
-        roll: (Green, &[3, 4]),
-        shown_by: |situation, _| blockades(situation).any(|(owner, _)| owner != situation.color),
+        color: Green,
+        dice: &[3, 4],
+        shown_by: |situation, _| {
+            blockades_in_the_way(situation).any(|(owner, _)| owner != situation.color)
+        },
     },
-    SetUp {
+    SetUpPosition {
         name: "one's own blockade cannot be passed",
         board: "30,32,32,S/S,S,S,S/33,33,S,S/S,S,S,S",
-        roll: (Green, &[3, 4]),
-        shown_by: |situation, _| blockades(situation).any(|(owner, _)| owner == situation.color),
+        color: Green,
+        dice: &[3, 4],
+        shown_by: |situation, _| {
+            blockades_in_the_way(situation).any(|(owner, _)| owner == situation.color)
+        },
     },
-    SetUp {
+    SetUpPosition {
         name: "a blockade cannot move together",
         board: "30,30,S,S/S,S,S,S/S,S,S,S/35,35,S,S",
-        roll: (Green, &[3, 3]),
+        color: Green,
+        dice: &[3, 3],
         shown_by: |situation, _| {
             let mut pairs = single_moves(situation)
                 .flat_map(|first| single_moves(situation).map(move |second| [first, second]));
             pairs.any(|pair| matches!(situation.play(&pair), Err(IllegalTurn::BlockadeMoved(..))))
         },
     },
-    SetUp {
+    SetUpPosition {
         name: "turning into the home row",
         board: "S,S,S,S/15,S,S,S/S,S,S,S/S,S,S,S",
-        roll: (Red, &[4, 3]),
+        color: Red,
+        dice: &[4, 3],
         shown_by: |situation, turn| {
             moves_a_pawn(situation, turn, |from, to| {
                 matches!((from, to), (Place::Ring(_), Place::Row(_)))
             })
         },
     },
-    SetUp {
+    SetUpPosition {
         name: "moving inside the home row",
         board: "S,S,S,S/S,S,S,S/r0,S,S,S/S,S,S,S",
-        roll: (Blue, &[1, 2]),
+        color: Blue,
+        dice: &[1, 2],
         shown_by: |_, turn| turn.iter().any(|step| matches!(step, Move::Home { .. })),
     },
-    SetUp {
+    SetUpPosition {
         name: "home takes the exact count",
         board: "r4,S,S,S/S,S,S,S/S,S,S,S/S,S,S,S",
-        roll: (Green, &[4, 6]),
+        color: Green,
+        dice: &[4, 6],
         shown_by: |situation, _| {
             broken_rules(situation).any(|rule| matches!(rule, IllegalTurn::Overshoot { .. }))
         },
     },
-    SetUp {
+    SetUpPosition {
         name: "a blockade in the home row cannot be passed",
         board: "67,r0,r0,S/S,S,S,S/S,S,S,S/S,S,S,S",
-        roll: (Green, &[4, 6]),
+        color: Green,
+        dice: &[4, 6],
         shown_by: |situation, _| {
-            blockades(situation).any(|(_, place)| matches!(place, Place::Row(_)))
+            blockades_in_the_way(situation).any(|(_, place)| matches!(place, Place::Row(_)))
         },
     },
-    SetUp {
+    SetUpPosition {
         name: "going home earns 10",
         board: "r1,23,H,S/S,S,S,S/S,S,S,S/29,S,S,S",
-        roll: (Green, &[6, 4]),
-        shown_by: |_, turn| turn.iter().any(|step| step.distance() == Some(10)),
+        color: Green,
+        dice: &[6, 4],
+        shown_by: |_, turn| turn.iter().any(|step| step.distance() == Some(HOME_BONUS)),
     },
-    SetUp {
+    SetUpPosition {
         name: "a double's undersides count",
         board: "10,40,H,H/S,S,S,S/S,S,S,S/S,S,S,S",
-        roll: (Green, &[2, 2, 5, 5]),
+        color: Green,
+        dice: &[2, 2, 5, 5],
         shown_by: |situation, turn| situation.dice.faces().len() == 4 && turn.len() >= 4,
     },
-    SetUp {
+    SetUpPosition {
         name: "the last pawn goes home",
         board: "S,S,S,S/S,S,S,S/S,S,S,S/H,H,H,r4",
-        roll: (Yellow, &[3, 6]),
+        color: Yellow,
+        dice: &[3, 6],
         shown_by: |situation, turn| {
             situation.play(turn).is_ok_and(|played| played.board.has_won(situation.color))
         },
     },
 ];
 
-/// Whether `turn` takes a pawn between two places that `are_wanted`.
-fn moves_a_pawn(situation: &Situation, turn: &Turn, are_wanted: fn(Place, Place) -> bool) -> bool {
+/// Whether `turn` moves some pawn from one place to another such that `is_wanted(from, to)`.
+fn moves_a_pawn(situation: &Situation, turn: &Turn, is_wanted: fn(Place, Place) -> bool) -> bool {
     let Ok(played) = situation.play(turn) else { return false };
     let mut pawns = situation.color.pawns().into_iter();
-    pawns.any(|pawn| are_wanted(situation.board.place(pawn), played.board.place(pawn)))
+    pawns.any(|pawn| is_wanted(situation.board.place(pawn), played.board.place(pawn)))
 }
 
 /// Each of the mover's pawns with each die, legal or not.
 fn single_moves(situation: &Situation) -> impl Iterator<Item = Move> {
     situation.color.pawns().into_iter().flat_map(|pawn| {
         let place = situation.board.place(pawn);
-        situation.dice.faces().iter().map(move |&die| Move::from(pawn, place, die))
+        situation.dice.faces().iter().map(move |&die| Move::from_place(pawn, place, die))
     })
 }
 
+/// The rule that each single move breaks, if it is played as a whole turn.
 fn broken_rules(situation: &Situation) -> impl Iterator<Item = IllegalTurn> {
     single_moves(situation).filter_map(|step| situation.play(&[step]).err())
 }
 
 /// The owner and the place of each blockade that is in the way of a move.
-fn blockades(situation: &Situation) -> impl Iterator<Item = (Color, Place)> {
+fn blockades_in_the_way(situation: &Situation) -> impl Iterator<Item = (Color, Place)> {
     broken_rules(situation).filter_map(|rule| match rule {
         IllegalTurn::Blockade { owner, place, .. } => Some((owner, place)),
         _ => None,

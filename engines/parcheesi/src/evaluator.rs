@@ -1,24 +1,34 @@
+//! Uses a network to give each colour's chance of winning from a position.
+
 use std::sync::LazyLock;
 
-use turnwire_parcheesi::{Generator, Situation};
+use turnwire_parcheesi::{BeforeRoll, Generator, Situation};
 use turnwire_search::Instructions;
 use turnwire_search::chances::{Chances, Network};
 
-use crate::features::{Features, INPUTS, features};
-use crate::moment::Moment;
+use crate::features::{Features, INPUT_COUNT, extract_features};
 
-/// What `turnwire train parcheesi` gives with its defaults.
-pub(crate) static SHIPPED: LazyLock<Network> = LazyLock::new(|| {
-    Network::from_bytes(include_bytes!("weights.bin"), INPUTS).expect("the weights fit the inputs")
+/// The network that `turnwire train parcheesi` gives with its defaults.
+pub(crate) static SHIPPED_NETWORK: LazyLock<Network> = LazyLock::new(|| {
+    let weights = include_bytes!("weights.bin");
+    Network::from_bytes(weights, INPUT_COUNT).expect("the weights fit the inputs")
 });
 
-/// A network, with the room that it needs to value moments. Its chances are by colour.
+/// A network, and the buffer that it needs to evaluate positions.
 pub(crate) struct Evaluator<'a> {
     network: &'a Network,
     instructions: Instructions,
     features: Features,
-    /// How many moments it has valued.
+    /// How many positions it has evaluated.
     pub evaluations: u64,
+}
+
+/// A position and its evaluation.
+#[derive(Clone, Copy)]
+pub(crate) struct Evaluated {
+    pub position: BeforeRoll,
+    /// Each colour's chance of winning.
+    pub chances: Chances,
 }
 
 impl<'a> Evaluator<'a> {
@@ -26,38 +36,57 @@ impl<'a> Evaluator<'a> {
         Self { network, instructions, features: Features::new(), evaluations: 0 }
     }
 
-    pub fn chances(&mut self, moment: &Moment) -> Chances {
+    /// Each colour's chance of winning from `position`.
+    pub fn evaluate(&mut self, position: &BeforeRoll) -> Chances {
         self.evaluations += 1;
-        let mut chances = if moment.is_over() {
+        let mut chances = if position.is_over() {
             [1.0, 0.0, 0.0, 0.0]
         } else {
-            features(moment, &mut self.features);
+            extract_features(position, &mut self.features);
             self.network.evaluate(&self.features, self.instructions)
         };
-        chances.rotate_right(moment.color as usize);
-        if moment.absent.contains(&true) {
-            let present: Chances = std::array::from_fn(|color| {
-                if moment.absent[color] { 0.0 } else { chances[color].max(f32::MIN_POSITIVE) }
-            });
-            chances = present.map(|chance| chance / present.iter().sum::<f32>());
+
+        // Those chances begin with the player who rolls, or who has won. Put green first.
+        chances.rotate_right(position.color as usize);
+
+        if position.absent.contains(&true) {
+            chances = without_absent(chances, position.absent);
         }
         chances
     }
 
-    /// The moment that the mover likes best, of those that its turns lead to.
-    pub fn greedy(
+    /// The position after the turn that the network rates highest for the mover, with no search.
+    pub fn after_best_turn(
         &mut self,
         situation: &Situation,
         generator: &mut Generator,
-    ) -> (Moment, Chances) {
-        let (mover, mut best) = (situation.color as usize, None::<(Moment, Chances)>);
+    ) -> Evaluated {
+        let mover = situation.color as usize;
+        let mut best: Option<Evaluated> = None;
         generator.for_each(situation, |_, board| {
-            let moment = Moment::after(situation, board);
-            let chances = self.chances(&moment);
-            if moment.is_over() || best.is_none_or(|(_, best)| chances[mover] > best[mover]) {
-                best = Some((moment, chances));
+            let position = BeforeRoll::after_turn(situation, board);
+            let chances = self.evaluate(&position);
+            let is_better = best.is_none_or(|best| chances[mover] > best.chances[mover]);
+            if is_better || position.is_over() {
+                best = Some(Evaluated { position, chances });
             }
         });
-        best.expect("a pass is a turn too")
+        best.expect("there is always a turn, even if it is the pass")
     }
+
+    /// The position after the player in `position` has rolled a third double.
+    pub fn after_penalty(&mut self, position: &BeforeRoll) -> Evaluated {
+        let position = position.after_penalty();
+        Evaluated { position, chances: self.evaluate(&position) }
+    }
+}
+
+/// Gives the absent colours no chance, and scales the others' chances to add up to 1.
+fn without_absent(chances: Chances, absent: [bool; 4]) -> Chances {
+    // The lower bound keeps the total from being zero.
+    let present: Chances = std::array::from_fn(|color| {
+        if absent[color] { 0.0 } else { chances[color].max(f32::MIN_POSITIVE) }
+    });
+    let total: f32 = present.iter().sum();
+    present.map(|chance| chance / total)
 }

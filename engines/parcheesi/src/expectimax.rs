@@ -1,28 +1,53 @@
-//! Looks ahead over the dice. At each roll the player is taken to make the turn that the network
-//! likes best for it, so one more roll costs about 21 times as much.
+//! Expectimax search: it looks ahead by averaging over the dice.
+//!
+//! After each roll, the player is assumed to make the turn that the network rates highest for it.
+//! So looking one roll further ahead costs about 21 times as much.
 
 use turnwire_core::SearchLimits;
-use turnwire_parcheesi::{Generator, Situation, Turn};
+use turnwire_parcheesi::{AfterRoll, BeforeRoll, Board, Generator, Situation, Turn};
 use turnwire_search::Instructions;
 use turnwire_search::chances::Chances;
 
-use crate::evaluator::{Evaluator, SHIPPED};
-use crate::moment::{Moment, Rolled};
+use crate::evaluator::{Evaluator, SHIPPED_NETWORK};
 
-/// The 36 rolls are 21 different ones.
-const DIFFERENT_ROLLS: u64 = 21;
-/// About how many turns a roll has.
-const TURNS_PER_ROLL: u64 = 12;
-/// For each depth: how many turns may be searched so deep, and by how much they may trail the best.
-const FILTERS: [(usize, f32); 5] = [(10, 0.04), (5, 0.008), (3, 0.004), (2, 0.002), (2, 0.001)];
+/// The order of two dice does not matter, so only 21 of the 36 rolls are different.
+const DISTINCT_ROLLS: u64 = 21;
+/// About how many legal turns a roll has.
+const TYPICAL_TURNS_PER_ROLL: u64 = 12;
+
+/// Which turns are good enough to be searched to some depth.
+struct MoveFilter {
+    max_turns: usize,
+    /// How far a turn's chance of winning may be below that of the best turn.
+    margin: f32,
+}
+
+/// The filter for each depth, from depth 1.
+const MOVE_FILTERS: [MoveFilter; 5] = [
+    MoveFilter { max_turns: 10, margin: 0.04 },
+    MoveFilter { max_turns: 5, margin: 0.008 },
+    MoveFilter { max_turns: 3, margin: 0.004 },
+    MoveFilter { max_turns: 2, margin: 0.002 },
+    MoveFilter { max_turns: 2, margin: 0.001 },
+];
+
+impl MoveFilter {
+    /// How many turns at the top of `ranking` pass this filter.
+    fn count_passing(&self, ranking: &[RankedTurn], mover: usize) -> usize {
+        let min_chance = ranking[0].chances[mover] - self.margin;
+        let top = ranking.iter().take(self.max_turns);
+        top.take_while(|ranked| ranked.chances[mover] >= min_chance).count()
+    }
+}
 
 /// A turn, and what it is worth.
 #[derive(Clone)]
 pub struct RankedTurn {
     /// The turn.
     pub turn: Turn,
-    pub(crate) moment: Moment,
-    /// By colour.
+    /// The game after the turn.
+    pub(crate) position: BeforeRoll,
+    /// Each colour's chance of winning after the turn.
     pub chances: Chances,
     /// How many rolls after it were searched.
     pub depth: u32,
@@ -30,57 +55,68 @@ pub struct RankedTurn {
 
 impl RankedTurn {
     /// The board after the turn.
-    pub fn board(&self) -> &turnwire_parcheesi::Board {
-        &self.moment.board
+    pub fn board(&self) -> &Board {
+        &self.position.board
     }
 }
 
-/// Every different turn, the best first. The first `wanted` are searched even if they trail.
+/// Every different turn, the best first. The first `wanted` are searched even if they are far
+/// behind the best.
+///
+/// This is iterative deepening: each pass searches fewer turns than the last, one roll deeper.
 pub fn rank(situation: &Situation, limits: &SearchLimits<'_>, wanted: usize) -> Vec<RankedTurn> {
+    let mover = situation.color as usize;
     let mut search = Search::new(limits);
-    let (mut ranking, mover) = (search.glance(situation), situation.color as usize);
-    let (mut contenders, mut cost_each) = (ranking.len(), TURNS_PER_ROLL);
-    for (depth, (most, margin)) in (1..).zip(FILTERS) {
-        let is_close =
-            |ranked: &&RankedTurn| ranked.chances[mover] >= ranking[0].chances[mover] - margin;
-        let close = ranking.iter().take(most).take_while(is_close).count();
-        let affordable = search.evaluations_left() / (cost_each * DIFFERENT_ROLLS);
-        contenders =
-            close.max(wanted).min(contenders).min(affordable.try_into().unwrap_or(usize::MAX));
-        if contenders < 2 || ranking[0].moment.is_over() {
+    let mut ranking = search.evaluate_turns(situation);
+
+    // The candidates are the turns at the top of the ranking that are still being searched.
+    let mut candidates = ranking.len();
+    let mut evaluations_per_candidate = TYPICAL_TURNS_PER_ROLL;
+
+    for (depth, filter) in (1..).zip(MOVE_FILTERS) {
+        let worth_searching = filter.count_passing(&ranking, mover).max(wanted);
+        let affordable = search.evaluations_left() / (evaluations_per_candidate * DISTINCT_ROLLS);
+        let affordable = usize::try_from(affordable).unwrap_or(usize::MAX);
+        candidates = candidates.min(worth_searching).min(affordable);
+        if candidates < 2 || ranking[0].position.is_over() {
             break;
         }
-        let before = search.evaluator.evaluations;
-        let deeper =
-            ranking[..contenders].iter().map(|ranked| search.expect(&ranked.moment, depth));
-        let Some(deeper) = deeper.collect::<Option<Vec<_>>>() else { break };
-        ranking
-            .iter_mut()
-            .zip(deeper)
-            .for_each(|(ranked, chances)| (ranked.chances, ranked.depth) = (chances, depth));
-        sort(&mut ranking[..contenders], mover);
-        cost_each = (search.evaluator.evaluations - before).div_ceil(contenders as u64);
+
+        let evaluations_before = search.evaluator.evaluations;
+        let Some(results) = search.search_all(&ranking[..candidates], depth) else { break };
+        let evaluations = search.evaluator.evaluations - evaluations_before;
+        evaluations_per_candidate = evaluations.div_ceil(candidates as u64);
+
+        for (ranked, chances) in ranking.iter_mut().zip(results) {
+            ranked.chances = chances;
+            ranked.depth = depth;
+        }
+        sort_best_first(&mut ranking[..candidates], mover);
     }
     ranking
 }
 
 /// Every different turn, the best first, by the network alone.
-pub(crate) fn glance(situation: &Situation, limits: &SearchLimits<'_>) -> Vec<RankedTurn> {
-    Search::new(limits).glance(situation)
+pub(crate) fn rank_without_search(
+    situation: &Situation,
+    limits: &SearchLimits<'_>,
+) -> Vec<RankedTurn> {
+    Search::new(limits).evaluate_turns(situation)
 }
 
-/// The chances at `moment`, over the next roll if the limits allows.
-pub(crate) fn foresee(moment: &Moment, limits: &SearchLimits<'_>) -> Chances {
+/// The chances in `position`, averaged over the next roll. If the limits do not allow that, they
+/// come from the network alone.
+pub(crate) fn chances_over_next_roll(position: &BeforeRoll, limits: &SearchLimits<'_>) -> Chances {
     let mut search = Search::new(limits);
-    search.expect(moment, 1).unwrap_or_else(|| search.evaluator.chances(moment))
+    search.expected_chances(position, 1).unwrap_or_else(|| search.evaluator.evaluate(position))
 }
 
-fn sort(ranking: &mut [RankedTurn], mover: usize) {
-    ranking.sort_by(|a, b| {
-        b.moment
-            .is_over()
-            .cmp(&a.moment.is_over())
-            .then(b.chances[mover].total_cmp(&a.chances[mover]))
+/// Puts the winning turns first, and the rest in order of the mover's chance.
+fn sort_best_first(ranking: &mut [RankedTurn], mover: usize) {
+    ranking.sort_by(|left, right| {
+        let by_win = right.position.is_over().cmp(&left.position.is_over());
+        let by_chance = right.chances[mover].total_cmp(&left.chances[mover]);
+        by_win.then(by_chance)
     });
 }
 
@@ -94,64 +130,87 @@ impl<'a> Search<'a> {
     fn new(limits: &'a SearchLimits<'a>) -> Self {
         Self {
             limits,
-            evaluator: Evaluator::new(&SHIPPED, Instructions::detect()),
+            evaluator: Evaluator::new(&SHIPPED_NETWORK, Instructions::detect()),
             generator: Generator::merging(),
         }
     }
 
-    fn glance(&mut self, situation: &Situation) -> Vec<RankedTurn> {
+    /// Every different turn with the network's evaluation, the best first.
+    fn evaluate_turns(&mut self, situation: &Situation) -> Vec<RankedTurn> {
         let mut ranking = Vec::new();
         self.generator.for_each(situation, |turn, board| {
-            let moment = Moment::after(situation, board);
-            ranking.push(RankedTurn {
-                turn: turn.clone(),
-                moment,
-                chances: self.evaluator.chances(&moment),
-                depth: 0,
-            });
+            let position = BeforeRoll::after_turn(situation, board);
+            let chances = self.evaluator.evaluate(&position);
+            ranking.push(RankedTurn { turn: turn.clone(), position, chances, depth: 0 });
         });
-        sort(&mut ranking, situation.color as usize);
+        sort_best_first(&mut ranking, situation.color as usize);
         ranking
     }
 
-    /// A depth that cannot be finished is of no use, so this says which to begin. The pace is not
-    /// known until some work has been timed.
+    /// About how many more evaluations the limits allow. An unfinished pass is of no use, so this
+    /// decides how many turns the next pass takes on.
     fn evaluations_left(&self) -> u64 {
-        let (budget, done) = (self.limits.budget, self.evaluator.evaluations);
-        let elapsed = self.limits.started.elapsed();
-        match budget.nodes {
-            Some(nodes) => nodes.saturating_sub(done),
-            None if done < TURNS_PER_ROLL * DIFFERENT_ROLLS => u64::MAX,
-            None => {
-                (done as f64 * budget.time.saturating_sub(elapsed).div_duration_f64(elapsed)) as u64
-            }
+        let budget = self.limits.budget;
+        let done = self.evaluator.evaluations;
+        if let Some(nodes) = budget.nodes {
+            return nodes.saturating_sub(done);
         }
+
+        // The speed is not known until some work has been timed.
+        if done < TYPICAL_TURNS_PER_ROLL * DISTINCT_ROLLS {
+            return u64::MAX;
+        }
+        let elapsed = self.limits.started.elapsed();
+        let time_left = budget.time.saturating_sub(elapsed);
+        (done as f64 * time_left.div_duration_f64(elapsed)) as u64
     }
 
-    /// The chances at `moment`, averaged over the next `depth` rolls. `None` if the limits runs out.
-    fn expect(&mut self, moment: &Moment, depth: u32) -> Option<Chances> {
-        if moment.is_over() {
-            return Some(self.evaluator.chances(moment));
+    /// The chances after each of `turns`, searched to `depth`. `None` if a limit is reached first.
+    fn search_all(&mut self, turns: &[RankedTurn], depth: u32) -> Option<Vec<Chances>> {
+        turns.iter().map(|ranked| self.expected_chances(&ranked.position, depth)).collect()
+    }
+
+    /// The chances in `position`, averaged over the next `depth` rolls. `None` if a limit is
+    /// reached first.
+    fn expected_chances(&mut self, position: &BeforeRoll, depth: u32) -> Option<Chances> {
+        if position.is_over() {
+            return Some(self.evaluator.evaluate(position));
         }
+
         let mut expected = [0.0; 4];
-        for (first, second) in
-            (0..6).flat_map(|first| (first..6).map(move |second| (first, second)))
-        {
-            if self.limits.should_stop(self.evaluator.evaluations) {
-                return None;
+        for low_die in 0..6 {
+            for high_die in low_die..6 {
+                let chances = self.chances_after_roll(position, 6 * low_die + high_die, depth)?;
+                let probability = if low_die == high_die { 1.0 / 36.0 } else { 2.0 / 36.0 };
+                for (sum, chance) in expected.iter_mut().zip(chances) {
+                    *sum += probability * chance;
+                }
             }
-            let (next, glanced) = match moment.roll(6 * first + second) {
-                Rolled::Moves(situation) => self.evaluator.greedy(&situation, &mut self.generator),
-                Rolled::Punished(next) => (next, self.evaluator.chances(&next)),
-            };
-            let chances = if depth > 1 { self.expect(&next, depth - 1)? } else { glanced };
-            let weight = if first == second { 1.0 / 36.0 } else { 2.0 / 36.0 };
-            expected
-                .iter_mut()
-                .zip(chances)
-                .for_each(|(expected, chance)| *expected += weight * chance);
         }
         Some(expected)
+    }
+
+    /// Like [`Self::expected_chances`], when the first of the `depth` rolls is `roll`.
+    fn chances_after_roll(
+        &mut self,
+        position: &BeforeRoll,
+        roll: u8,
+        depth: u32,
+    ) -> Option<Chances> {
+        if self.limits.should_stop(self.evaluator.evaluations) {
+            return None;
+        }
+        let next = match position.roll(roll) {
+            AfterRoll::Choose(situation) => {
+                self.evaluator.after_best_turn(&situation, &mut self.generator)
+            }
+            AfterRoll::Penalty => self.evaluator.after_penalty(position),
+        };
+        if depth > 1 {
+            self.expected_chances(&next.position, depth - 1)
+        } else {
+            Some(next.chances)
+        }
     }
 }
 
@@ -164,50 +223,55 @@ mod tests {
 
     use super::*;
 
-    fn by_nodes(nodes: u64) -> SearchLimits<'static> {
+    fn node_limit(nodes: u64) -> SearchLimits<'static> {
         SearchLimits::new(Budget { nodes: Some(nodes), ..Budget::of(Duration::MAX) })
     }
 
-    fn situation(board: &str, faces: &[u8]) -> Situation {
+    fn green_to_move(board: &str, faces: &[u8]) -> Situation {
         Situation::new(board.parse().unwrap(), Color::Green, Dice::new(faces).unwrap())
     }
 
     #[test]
-    fn more_effort_looks_deeper_and_the_chances_add_up() {
-        let situation = situation("10,30,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[4, 2]);
-        let [shallow, deep] =
-            [0, 100_000].map(|nodes| rank(&situation, &by_nodes(nodes), 2).swap_remove(0));
-        assert!(shallow.depth == 0 && deep.depth >= 2, "{}", deep.depth);
+    fn more_nodes_look_deeper_and_the_chances_add_up() {
+        let situation = green_to_move("10,30,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[4, 2]);
+        let shallow = rank(&situation, &node_limit(0), 2).swap_remove(0);
+        let deep = rank(&situation, &node_limit(100_000), 2).swap_remove(0);
+
+        assert_eq!(shallow.depth, 0);
+        assert!(deep.depth >= 2, "{}", deep.depth);
         assert!((deep.chances.iter().sum::<f32>() - 1.0).abs() < 1e-4);
     }
 
     #[test]
     fn a_roll_is_averaged_over_the_dice() {
-        // Green needs a 1, which 11 rolls show, and 6-6 has on its underside. Red is one roll behind.
-        let moment = Moment {
+        // Green needs a 1, which 11 rolls show, and which 6-6 has on its underside. Red needs the
+        // same, but rolls second.
+        let position = BeforeRoll {
             board: "H,H,H,r6/H,H,H,r6/S,S,S,S/S,S,S,S".parse().unwrap(),
-            ..Moment::opening([false, false, true, true])
+            ..BeforeRoll::opening([false, false, true, true])
         };
-        let chances = Search::new(&by_nodes(u64::MAX)).expect(&moment, 3).unwrap();
-        assert!((0.58..0.68).contains(&chances[0]) && chances[2..] == [0.0; 2], "{chances:?}");
+        let chances = Search::new(&node_limit(u64::MAX)).expected_chances(&position, 3).unwrap();
+
+        assert!((0.58..0.68).contains(&chances[0]), "{chances:?}");
+        assert_eq!(chances[2..], [0.0; 2]);
     }
 
     #[test]
     fn a_second_double_puts_the_leading_pawn_at_risk() {
-        let first = situation("r1,10,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[1, 1]);
-        let mut second = first;
-        second.earlier_doubles = 1;
-        let [first, second] =
-            [first, second].map(|roll| rank(&roll, &by_nodes(20_000), 2)[0].chances[0]);
-        assert!(second < first, "{first} and {second}");
+        let greens_chance = |earlier_doubles| {
+            let mut situation = green_to_move("r1,10,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[1, 1]);
+            situation.earlier_doubles = earlier_doubles;
+            rank(&situation, &node_limit(20_000), 2)[0].chances[0]
+        };
+        let after_first = greens_chance(0);
+        let after_second = greens_chance(1);
+        assert!(after_second < after_first, "{after_first} and {after_second}");
     }
 
     #[test]
-    fn it_takes_a_win() {
-        assert!(
-            rank(&situation("H,H,H,r4/25,S,S,S/S,S,S,S/S,S,S,S", &[3, 1]), &by_nodes(1000), 1)[0]
-                .moment
-                .is_over()
-        );
+    fn a_winning_turn_is_ranked_first() {
+        let situation = green_to_move("H,H,H,r4/25,S,S,S/S,S,S,S/S,S,S,S", &[3, 1]);
+        let ranking = rank(&situation, &node_limit(1000), 1);
+        assert!(ranking[0].position.is_over());
     }
 }

@@ -3,172 +3,238 @@
 //! Seats are counted from the one that rolls next, so one network serves all four colours.
 
 use arrayvec::ArrayVec;
-use turnwire_parcheesi::{Color, Place};
+use turnwire_parcheesi::{BeforeRoll, Color, Place};
 use turnwire_search::chances::Feature;
 
-use crate::heuristic::{ENTERING_CHANCE, EXIT, HOME, hitting_chance};
-use crate::moment::Moment;
+use crate::odds::{BONUS_RANGE, DICE_RANGE, ENTERING_CHANCE, hitting_chance};
+use crate::progress::{ENTRY, EXIT, HOME, START};
 
-const ENTRY: u8 = 5;
-const PLACES: usize = HOME as usize + 1;
-/// A pawn's progress on the ring, in bands of eight.
-const BANDS: usize = 9;
-/// The most that two dice move a pawn, and the most with a bop's bonus.
-const NEAR: u8 = 12;
-const FAR: u8 = 26;
-/// A seat's total progress is spread over two neighbouring marks, this far apart.
-const MARK_SPACING: usize = 16;
-const MARKS: usize = 4 * HOME as usize / MARK_SPACING + 2;
+const SEATS: usize = 4;
+const RING_SQUARES: u8 = 68;
+const SQUARES_BETWEEN_SEATS: u8 = 17;
+/// The extra move that a bop earns.
+const BOP_BONUS: u8 = 20;
 
-// Where each group of inputs begins, and what it is indexed by.
-/// Seat and progress: a pawn.
-const PAWN: usize = 0;
-/// Seat and progress: a blockade.
-const BLOCKADE: usize = PAWN + 4 * PLACES;
-/// Seat and count: the pawns at start, and those at home.
-const WAITING: usize = BLOCKADE + 4 * PLACES;
-const FINISHED: usize = WAITING + 4 * 5;
-/// Seat and mark: total progress.
-const TOTAL: usize = FINISHED + 4 * 5;
-/// Kind, victim, attacker and the victim's band: the chance of a hit.
-const THREAT: usize = TOTAL + 4 * MARKS;
-/// Seat, the blockade's owner, and the gap, which is 0 on the entry square: a pawn that is held up.
-const HELD: usize = THREAT + 3 * 4 * 4 * BANDS;
-/// Earlier doubles, and the band of the pawn that a third would cost.
-const DOUBLES: usize = HELD + 4 * 4 * (NEAR as usize + 1);
-/// Seat: it is out of the game.
-const ABSENT: usize = DOUBLES + 2 * (BANDS + 1);
-pub(crate) const INPUTS: usize = ABSENT + 4;
+/// Progress runs from [`START`] to [`HOME`].
+const PROGRESS_VALUES: usize = HOME as usize + 1;
+/// A count of one seat's pawns is 0 to 4.
+const PAWN_COUNTS: usize = 5;
+/// Some inputs give progress only roughly, as one of a few buckets.
+const BUCKET_SIZE: u8 = 8;
+/// The buckets that cover the ring. One more covers the rest of the home row.
+const RING_BUCKETS: usize = 9;
+const ALL_BUCKETS: usize = RING_BUCKETS + 1;
+/// A seat's total progress has an input at every multiple of this. A total that lies between two
+/// inputs is shared between them.
+const TOTAL_STEP: usize = 16;
+const TOTAL_INPUTS_PER_SEAT: usize = 4 * HOME as usize / TOTAL_STEP + 2;
+const THREAT_KINDS: usize = 3;
+/// The distance from a pawn to the blockade that stops it is 0 to [`DICE_RANGE`].
+const BLOCKED_DISTANCES: usize = DICE_RANGE as usize + 1;
 
-/// Each pawn may threaten each of twelve others, and has a few inputs of its own.
-pub(crate) type Features = ArrayVec<Feature, 288>;
+// The inputs come in groups. Each of these constants is the index of a group's first input.
+
+/// A lone pawn, by seat and progress.
+const LONE_PAWN_INPUTS: usize = 0;
+/// A pawn in a blockade, by seat and progress.
+const BLOCKADE_INPUTS: usize = LONE_PAWN_INPUTS + SEATS * PROGRESS_VALUES;
+/// The pawns at start, by seat and count.
+const AT_START_INPUTS: usize = BLOCKADE_INPUTS + SEATS * PROGRESS_VALUES;
+/// The pawns at home, by seat and count.
+const AT_HOME_INPUTS: usize = AT_START_INPUTS + SEATS * PAWN_COUNTS;
+/// Total progress, by seat and multiple of [`TOTAL_STEP`].
+const TOTAL_INPUTS: usize = AT_HOME_INPUTS + SEATS * PAWN_COUNTS;
+/// The chance of a bop, by kind of threat, victim's seat, attacker's seat and victim's bucket.
+const THREAT_INPUTS: usize = TOTAL_INPUTS + SEATS * TOTAL_INPUTS_PER_SEAT;
+/// A pawn behind a blockade, by its seat, the blockade's seat and the distance. A distance of 0
+/// means that the blockade is on the entry square.
+const BLOCKED_INPUTS: usize = THREAT_INPUTS + THREAT_KINDS * SEATS * SEATS * RING_BUCKETS;
+/// The risk of the penalty, by earlier doubles (1 or 2) and the bucket of the pawn it would cost.
+const DOUBLES_INPUTS: usize = BLOCKED_INPUTS + SEATS * SEATS * BLOCKED_DISTANCES;
+/// A player that is out of the game, by seat.
+const ABSENT_INPUTS: usize = DOUBLES_INPUTS + 2 * ALL_BUCKETS;
+
+pub(crate) const INPUT_COUNT: usize = ABSENT_INPUTS + SEATS;
+
+/// Each of sixteen pawns may threaten twelve others, and adds a few more features of its own.
+const MAX_FEATURES: usize = 288;
+
+/// The inputs of one position that are not zero.
+pub(crate) type Features = ArrayVec<Feature, MAX_FEATURES>;
 
 enum Threat {
-    Near,
+    /// The dice alone can reach the victim.
+    ByDice,
+    /// It takes a bonus to reach the victim.
     ByBonus,
-    /// The victim is safe for now, but will have to leave.
-    Looming,
+    /// The dice can reach the victim, which is on a safety but will have to leave it.
+    OnSafety,
 }
 
+/// A pawn that is on the ring.
 #[derive(Clone, Copy)]
-struct OnRing {
+struct RingPawn {
     seat: usize,
     progress: u8,
-    /// The square, counted as the roller's progress is.
+    /// Its square, numbered as if seat 0 were green.
     square: u8,
-    is_paired: bool,
+    is_in_blockade: bool,
 }
 
-pub(crate) fn features(moment: &Moment, features: &mut Features) {
+type RingPawns = ArrayVec<RingPawn, 16>;
+
+/// Replaces `features` with those of `position`.
+///
+/// The network adds them up in this order, so a different order would round differently.
+pub(crate) fn extract_features(position: &BeforeRoll, features: &mut Features) {
     features.clear();
-    let mut add = |input: usize, value: f32| features.push((input as u16, value));
-    let mut ring = ArrayVec::<OnRing, 16>::new();
-    let mut is_waiting = [false; 4];
-    for (seat, is_waiting) in is_waiting.iter_mut().enumerate() {
-        let color = Color::ALL[(moment.color as usize + seat) % 4];
-        let own = moment.board.progress(color);
-        let count = |wanted: u8| own.iter().filter(|&&progress| progress == wanted).count();
-        for progress in own.into_iter().filter(|&progress| progress != 0 && progress != HOME) {
-            let is_paired = count(progress) == 2;
-            add(
-                if is_paired { BLOCKADE } else { PAWN } + seat * PLACES + usize::from(progress),
-                1.0,
-            );
-            if progress <= EXIT {
-                ring.push(OnRing {
-                    seat,
-                    progress,
-                    square: (progress + 17 * seat as u8) % EXIT,
-                    is_paired,
-                });
-            }
-        }
-        add(WAITING + seat * 5 + count(0), 1.0);
-        add(FINISHED + seat * 5 + count(HOME), 1.0);
-        let total: usize = own.into_iter().map(usize::from).sum();
-        let beyond = (total % MARK_SPACING) as f32 / MARK_SPACING as f32;
-        add(TOTAL + seat * MARKS + total / MARK_SPACING, 1.0 - beyond);
-        add(TOTAL + seat * MARKS + total / MARK_SPACING + 1, beyond);
-        if moment.absent[color as usize] {
-            add(ABSENT + seat, 1.0);
+    let mut ring = RingPawns::new();
+    let mut is_waiting_to_enter = [false; SEATS];
+
+    for (seat, is_waiting) in is_waiting_to_enter.iter_mut().enumerate() {
+        let color = Color::ALL[(position.color as usize + seat) % SEATS];
+        let pawns = position.board.progress(color);
+        add_pawns(features, &mut ring, seat, pawns);
+        add_totals(features, seat, pawns);
+        if position.absent[color as usize] {
+            add(features, ABSENT_INPUTS + seat, 1.0);
         } else {
-            *is_waiting = count(0) > 0;
+            *is_waiting = pawns.contains(&START);
         }
     }
-    if moment.earlier_doubles > 0 {
-        let at_stake = moment
-            .board
-            .progress(moment.color)
-            .into_iter()
-            .filter(|&progress| progress != HOME)
-            .max();
-        add(
-            DOUBLES
-                + usize::from(moment.earlier_doubles - 1) * (BANDS + 1)
-                + usize::from(at_stake.unwrap_or(0) / 8),
-            1.0,
-        );
+
+    if position.earlier_doubles > 0 {
+        add_penalty_risk(features, position);
     }
-    for attacker in &ring {
-        look_ahead(attacker, &ring, &mut add);
+    for pawn in &ring {
+        add_what_lies_ahead(features, pawn, &ring);
     }
-    for seat in (0..4).filter(|&seat| is_waiting[seat]) {
-        look_from_start(seat, &ring, &mut add);
-    }
-}
-
-fn gap(from: u8, to: u8) -> u8 {
-    if to >= from { to - from } else { to + EXIT - from }
-}
-
-fn threat(kind: Threat, victim: &OnRing, attacker: usize) -> usize {
-    THREAT
-        + ((kind as usize * 4 + victim.seat) * 4 + attacker) * BANDS
-        + usize::from(victim.progress / 8)
-}
-
-fn held(seat: usize, blockade: &OnRing, gap: u8) -> usize {
-    HELD + (seat * 4 + blockade.seat) * usize::from(NEAR + 1) + usize::from(gap)
-}
-
-/// What a pawn on the ring can hit, and what holds it up.
-fn look_ahead(attacker: &OnRing, ring: &[OnRing], add: &mut impl FnMut(usize, f32)) {
-    let mut range = FAR.min(EXIT - attacker.progress);
-    let mut obstacle = None;
-    for other in ring.iter().filter(|other| other.is_paired) {
-        let gap = gap(attacker.square, other.square);
-        if (1..=range).contains(&gap) {
-            (range, obstacle) = (gap - 1, Some(other));
+    for (seat, is_waiting) in is_waiting_to_enter.into_iter().enumerate() {
+        if is_waiting {
+            add_what_lies_at_entry(features, seat, &ring);
         }
     }
-    if let Some(blockade) = obstacle.filter(|_| range < NEAR) {
-        add(held(attacker.seat, blockade, range + 1), 1.0);
+}
+
+/// Adds each of a seat's pawns that is in play, and lists those that are on the `ring`.
+fn add_pawns(features: &mut Features, ring: &mut RingPawns, seat: usize, pawns: [u8; 4]) {
+    for progress in pawns {
+        if progress == START || progress == HOME {
+            continue;
+        }
+        let is_in_blockade = count_at(pawns, progress) == 2;
+        let group = if is_in_blockade { BLOCKADE_INPUTS } else { LONE_PAWN_INPUTS };
+        add(features, group + seat * PROGRESS_VALUES + usize::from(progress), 1.0);
+
+        if progress <= EXIT {
+            let square = (progress + SQUARES_BETWEEN_SEATS * seat as u8) % RING_SQUARES;
+            ring.push(RingPawn { seat, progress, square, is_in_blockade });
+        }
     }
+}
+
+/// Adds how many of a seat's pawns are at start and at home, and their total progress.
+fn add_totals(features: &mut Features, seat: usize, pawns: [u8; 4]) {
+    add(features, AT_START_INPUTS + seat * PAWN_COUNTS + count_at(pawns, START), 1.0);
+    add(features, AT_HOME_INPUTS + seat * PAWN_COUNTS + count_at(pawns, HOME), 1.0);
+
+    let total: usize = pawns.into_iter().map(usize::from).sum();
+    let lower_input = TOTAL_INPUTS + seat * TOTAL_INPUTS_PER_SEAT + total / TOTAL_STEP;
+    let upper_share = (total % TOTAL_STEP) as f32 / TOTAL_STEP as f32;
+    add(features, lower_input, 1.0 - upper_share);
+    add(features, lower_input + 1, upper_share);
+}
+
+/// Adds what a third double would cost a player that has already rolled one or two.
+fn add_penalty_risk(features: &mut Features, position: &BeforeRoll) {
+    let pawns = position.board.progress(position.color);
+    let furthest = pawns.into_iter().filter(|&progress| progress != HOME).max().unwrap_or(START);
+    let row = usize::from(position.earlier_doubles - 1);
+    add(features, DOUBLES_INPUTS + row * ALL_BUCKETS + bucket(furthest), 1.0);
+}
+
+/// Adds the blockade that stops a pawn on the ring, and the opponents that it can reach.
+fn add_what_lies_ahead(features: &mut Features, attacker: &RingPawn, ring: &[RingPawn]) {
+    // The pawn's reach ends at its exit, or just before the nearest blockade.
+    let mut reach = BONUS_RANGE.min(EXIT - attacker.progress);
+    let mut nearest_blockade = None;
+    for other in ring.iter().filter(|other| other.is_in_blockade) {
+        let distance = ring_distance(attacker.square, other.square);
+        if (1..=reach).contains(&distance) {
+            reach = distance - 1;
+            nearest_blockade = Some(other);
+        }
+    }
+    if let Some(blockade) = nearest_blockade
+        && reach < DICE_RANGE
+    {
+        add(features, blocked_input(attacker.seat, blockade, reach + 1), 1.0);
+    }
+
     for victim in ring.iter().filter(|victim| victim.seat != attacker.seat) {
-        let gap = gap(attacker.square, victim.square);
-        let (kind, value) = match (gap <= NEAR, Place::Ring(victim.square).is_safety()) {
-            _ if gap > range => continue,
-            (true, false) => (Threat::Near, 2.0 * hitting_chance(gap)),
-            (true, true) => (Threat::Looming, 0.5),
-            (false, false) => (Threat::ByBonus, if gap == 20 { 0.6 } else { 0.2 }),
+        let distance = ring_distance(attacker.square, victim.square);
+        if distance > reach {
+            continue;
+        }
+        let is_in_dice_range = distance <= DICE_RANGE;
+        let is_on_safety = Place::Ring(victim.square).is_safety();
+        let (kind, value) = match (is_in_dice_range, is_on_safety) {
+            (true, false) => (Threat::ByDice, 2.0 * hitting_chance(distance)),
+            (true, true) => (Threat::OnSafety, 0.5),
+            (false, false) if distance == BOP_BONUS => (Threat::ByBonus, 0.6),
+            (false, false) => (Threat::ByBonus, 0.2),
             (false, true) => continue,
         };
-        add(threat(kind, victim, attacker.seat), value);
+        add(features, threat_input(kind, victim, attacker.seat), value);
     }
 }
 
-/// The same for a seat's pawns at start.
-fn look_from_start(seat: usize, ring: &[OnRing], add: &mut impl FnMut(usize, f32)) {
+/// Adds the blockade that stops a seat from entering, and the opponents that it can bop by
+/// entering.
+fn add_what_lies_at_entry(features: &mut Features, seat: usize, ring: &[RingPawn]) {
+    let entry_square = ENTRY + SQUARES_BETWEEN_SEATS * seat as u8;
     for other in ring {
-        match (gap(ENTRY + 17 * seat as u8, other.square), other.is_paired) {
-            (0, true) => add(held(seat, other, 0), 0.5),
-            (0, false) if other.seat != seat => {
-                add(threat(Threat::Near, other, seat), 2.0 * ENTERING_CHANCE)
+        let distance = ring_distance(entry_square, other.square);
+        if other.is_in_blockade {
+            if distance == 0 {
+                add(features, blocked_input(seat, other, 0), 0.5);
             }
-            (1..=6, false) if other.seat != seat => {
-                add(threat(Threat::Near, other, seat), 4.0 / 36.0)
-            }
-            _ => {}
+        } else if other.seat != seat {
+            // As for the other threats by dice, the value is twice the chance.
+            let value = match distance {
+                0 => 2.0 * ENTERING_CHANCE,
+                1..=6 => 4.0 / 36.0,
+                _ => continue,
+            };
+            add(features, threat_input(Threat::ByDice, other, seat), value);
         }
     }
+}
+
+#[inline]
+fn add(features: &mut Features, input: usize, value: f32) {
+    features.push(Feature { index: input as u16, value });
+}
+
+fn threat_input(kind: Threat, victim: &RingPawn, attacker_seat: usize) -> usize {
+    let row = (kind as usize * SEATS + victim.seat) * SEATS + attacker_seat;
+    THREAT_INPUTS + row * RING_BUCKETS + bucket(victim.progress)
+}
+
+fn blocked_input(seat: usize, blockade: &RingPawn, distance: u8) -> usize {
+    let row = seat * SEATS + blockade.seat;
+    BLOCKED_INPUTS + row * BLOCKED_DISTANCES + usize::from(distance)
+}
+
+fn bucket(progress: u8) -> usize {
+    usize::from(progress / BUCKET_SIZE)
+}
+
+fn count_at(pawns: [u8; 4], progress: u8) -> usize {
+    pawns.iter().filter(|&&other| other == progress).count()
+}
+
+/// How many steps forward it is from one square of the ring to another.
+fn ring_distance(from: u8, to: u8) -> u8 {
+    if to >= from { to - from } else { to + RING_SQUARES - from }
 }

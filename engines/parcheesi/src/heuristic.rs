@@ -1,97 +1,114 @@
-//! Scores the board after every complete turn, in steps of a pawn.
+//! An engine with no network and no search. It scores the board after each turn by a fixed formula.
+//!
+//! The unit of a score is one step of one pawn.
 
 use turnwire_core::SearchLimits;
-use turnwire_parcheesi::{Board, Color, Place, Situation, Turn};
+use turnwire_parcheesi::{Board, Color, Pawn, Place, Situation, Turn};
 
-pub(crate) const EXIT: u8 = 68;
-pub(crate) const HOME: u8 = 76;
+use crate::odds::{DICE_RANGE, ENTERING_CHANCE, hitting_chance};
+use crate::progress::{EXIT, HOME, START};
 
-/// What it is worth not to be waiting for a 5.
-const ENTERED: f32 = 22.0;
-/// Being home, over the last square of the row: no exact count is needed any more.
-const FINISHED: f32 = 8.0;
-/// Being out of reach for good.
-const SHELTERED: f32 = 10.0;
-/// How much an opponent's steps count against ours. There are three of them.
-const RIVALRY: f32 = 0.3;
-/// What a blockade is worth for each opponent that it holds up.
-const OBSTRUCTION: f32 = 1.5;
-/// The chance that a roll enters a pawn.
-pub(crate) const ENTERING_CHANCE: f32 = 15.0 / 36.0;
+/// A pawn that has entered does not have to wait for a 5.
+const ENTERED_BONUS: f32 = 22.0;
+/// A pawn that has left the ring can never be bopped.
+const HOME_ROW_BONUS: f32 = 10.0;
+/// A pawn that is home does not have to wait for an exact count.
+const FINISHED_BONUS: f32 = 8.0;
+/// What a blockade is worth for each opposing pawn that it holds up.
+const BLOCKING_BONUS: f32 = 1.5;
+/// How much an opponent's steps count against ours. It is low because there are three opponents.
+const OPPONENT_WEIGHT: f32 = 0.3;
 
+/// The chance that a 5 enters a pawn, and the other die then takes it to a given square.
+const ENTER_AND_HIT_CHANCE: f32 = 2.0 / 36.0;
+
+/// The turn that leads to the highest score.
 pub(crate) fn choose(situation: &Situation, _: &SearchLimits<'_>) -> Turn {
-    let scored = situation
-        .choices()
-        .into_iter()
-        .map(|choice| (score(&choice.board, situation.color), choice.turn));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, turn)| turn).unwrap_or_default()
+    let choices = situation.choices().into_iter();
+    let scored = choices.map(|choice| (score(&choice.board, situation.color), choice.turn));
+    let best = scored.max_by(|(left, _), (right, _)| left.total_cmp(right));
+    best.map(|(_, turn)| turn).unwrap_or_default()
 }
 
 fn score(board: &Board, us: Color) -> f32 {
     if board.has_won(us) {
         return f32::INFINITY;
     }
-    let material = |color| board.progress(color).map(worth).iter().sum::<f32>();
-    let standing = |pawn| {
-        let (place @ Place::Ring(square), own) = (board.place(pawn), board.progress(us)) else {
-            return 0.0;
-        };
-        let progress = own[usize::from(pawn.id())];
-        if own.iter().filter(|&&other| other == progress).count() == 2 {
-            OBSTRUCTION / 2.0 * pursuers(board, us, place).filter(|&gap| gap <= 12).count() as f32
-        } else {
-            -danger(board, us, square) * worth(progress)
-        }
-    };
-    material(us) + us.pawns().map(standing).iter().sum::<f32>()
-        - RIVALRY * us.opponents().map(material).iter().sum::<f32>()
+    let our_material = material(board, us);
+    let our_placement: f32 = us.pawns().map(|pawn| placement_score(board, pawn)).iter().sum();
+    let their_material: f32 = us.opponents().map(|color| material(board, color)).iter().sum();
+    our_material + our_placement - OPPONENT_WEIGHT * their_material
 }
 
-fn worth(progress: u8) -> f32 {
-    let bonus = |earned: bool, bonus: f32| if earned { bonus } else { 0.0 };
-    f32::from(progress)
-        + bonus(progress > 0, ENTERED)
-        + bonus(progress > EXIT, SHELTERED)
-        + bonus(progress == HOME, FINISHED)
+/// The total value of a colour's pawns.
+fn material(board: &Board, color: Color) -> f32 {
+    board.progress(color).map(pawn_value).iter().sum()
 }
 
-/// The chance that a lone pawn on `square` is bopped before its next turn.
-fn danger(board: &Board, us: Color, square: u8) -> f32 {
-    let place = Place::Ring(square);
-    if place.is_safety() {
-        let can_enter_here = |owner: &Color| owner.entry() == square && !board.all_entered(*owner);
-        return if us.opponents().iter().any(can_enter_here) { ENTERING_CHANCE } else { 0.0 };
+fn pawn_value(progress: u8) -> f32 {
+    let mut value = f32::from(progress);
+    if progress > START {
+        value += ENTERED_BONUS;
     }
-    let entering = us.opponents().into_iter().filter(|&owner| !board.all_entered(owner));
-    // A 5 enters, and the other die follows.
-    let by_entry =
-        entering.filter(|owner| square.wrapping_sub(owner.entry()) <= 6).map(|_| 2.0 / 36.0);
-    1.0 - pursuers(board, us, place)
-        .map(hitting_chance)
-        .chain(by_entry)
-        .map(|chance| 1.0 - chance)
-        .product::<f32>()
+    if progress > EXIT {
+        value += HOME_ROW_BONUS;
+    }
+    if progress == HOME {
+        value += FINISHED_BONUS;
+    }
+    value
 }
 
-/// The distance to `place` of each opposing pawn that will pass it.
-fn pursuers(board: &Board, us: Color, place: Place) -> impl Iterator<Item = u8> {
-    us.opponents().into_iter().flat_map(move |owner| {
-        let target = place.progress(owner).unwrap_or(0);
+/// On the ring, a pawn in a blockade gains by holding opponents up, and a lone one risks a bop.
+fn placement_score(board: &Board, pawn: Pawn) -> f32 {
+    let place = board.place(pawn);
+    let Place::Ring(square) = place else { return 0.0 };
+    let us = pawn.color();
+    let our_progress = board.progress(us);
+    let progress = our_progress[usize::from(pawn.id())];
+
+    let is_in_blockade = our_progress.iter().filter(|&&other| other == progress).count() == 2;
+    if is_in_blockade {
+        let held_up = pursuer_distances(board, us, place).filter(|&gap| gap <= DICE_RANGE).count();
+        // Each of the two pawns gets half of the bonus.
+        BLOCKING_BONUS / 2.0 * held_up as f32
+    } else {
+        -bop_chance(board, us, square) * pawn_value(progress)
+    }
+}
+
+/// The chance that our lone pawn on `square` is bopped before its next turn.
+fn bop_chance(board: &Board, us: Color, square: u8) -> f32 {
+    let place = Place::Ring(square);
+    let mut waiting_to_enter =
+        us.opponents().into_iter().filter(|&opponent| !board.all_entered(opponent));
+
+    // On a safety, only a pawn that enters there can bop.
+    if place.is_safety() {
+        let is_exposed = waiting_to_enter.any(|opponent| opponent.entry() == square);
+        return if is_exposed { ENTERING_CHANCE } else { 0.0 };
+    }
+
+    let mut survival_chance = 1.0;
+    for distance in pursuer_distances(board, us, place) {
+        survival_chance *= 1.0 - hitting_chance(distance);
+    }
+    for opponent in waiting_to_enter {
+        if (opponent.entry()..=opponent.entry() + 6).contains(&square) {
+            survival_chance *= 1.0 - ENTER_AND_HIT_CHANCE;
+        }
+    }
+    1.0 - survival_chance
+}
+
+/// The distance to `place` from each opposing pawn that has entered and has yet to pass it.
+fn pursuer_distances(board: &Board, us: Color, place: Place) -> impl Iterator<Item = u8> {
+    us.opponents().into_iter().flat_map(move |opponent| {
+        let target = place.progress(opponent).unwrap_or(START);
         board
-            .progress(owner)
+            .progress(opponent)
             .into_iter()
-            .filter(move |&progress| 0 < progress && progress < target)
+            .filter(move |&progress| START < progress && progress < target)
             .map(move |progress| target - progress)
     })
-}
-
-/// The chance that a roll, or a bonus after it, moves a pawn exactly `gap` squares.
-pub(crate) fn hitting_chance(gap: u8) -> f32 {
-    let rolls = match gap {
-        1..=6 => 10.0 + f32::from(gap),
-        7..=12 => 14.0 - f32::from(gap),
-        13..=26 => 0.7,
-        _ => 0.0,
-    };
-    rolls / 36.0
 }

@@ -1,16 +1,16 @@
-//! A ladder for students. All three levels use the network.
+//! Three levels of difficulty for students to play against. All three use the network.
 
 use rand::RngExt;
 use turnwire_core::{Engine, SearchLimits, seeded};
-use turnwire_parcheesi::{Parcheesi, Situation, Turn};
+use turnwire_parcheesi::{BeforeRoll, Parcheesi, Situation, Turn};
 
-use crate::expectimax::{foresee, glance, rank};
-use crate::moment::Moment;
+use crate::expectimax::{chances_over_next_roll, rank, rank_without_search};
 
-/// By how much each level may misjudge a turn's chance of winning.
-const MEDIUM_BLUR: f32 = 0.05;
-const EASY_BLUR: f32 = 0.2;
+// The weaker levels add random noise to each turn's chance of winning, up to these amounts.
+const MEDIUM_NOISE: f32 = 0.05;
+const EASY_NOISE: f32 = 0.2;
 
+/// The strongest level, which searches as deep as its limits allow.
 pub(crate) struct Best;
 
 impl Engine<Parcheesi> for Best {
@@ -24,23 +24,29 @@ impl Engine<Parcheesi> for Best {
         turn: &Turn,
         limits: &SearchLimits<'_>,
     ) -> Option<Vec<f32>> {
-        let moment = Moment::after(situation, situation.play(turn).ok()?.board);
-        Some(foresee(&moment, limits).into())
+        let played = situation.play(turn).ok()?;
+        let position = BeforeRoll::after_turn(situation, played.board);
+        Some(chances_over_next_roll(&position, limits).into())
     }
 }
 
 pub(crate) fn medium(situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
-    blurred(situation, limits, MEDIUM_BLUR)
+    choose_with_noise(situation, limits, MEDIUM_NOISE)
 }
 
 pub(crate) fn easy(situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
-    blurred(situation, limits, EASY_BLUR)
+    choose_with_noise(situation, limits, EASY_NOISE)
 }
 
-fn blurred(situation: &Situation, limits: &SearchLimits<'_>, blur: f32) -> Turn {
+fn choose_with_noise(situation: &Situation, limits: &SearchLimits<'_>, max_noise: f32) -> Turn {
     let mut random = seeded(limits.budget.seed);
-    let judged = glance(situation, limits).into_iter().map(|ranked| {
-        (ranked.chances[situation.color as usize] + random.random_range(0.0..blur), ranked.turn)
-    });
-    judged.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, turn)| turn).unwrap_or_default()
+    let mut scored = Vec::new();
+    for ranked in rank_without_search(situation, limits) {
+        let chance = ranked.chances[situation.color as usize];
+        let noise = random.random_range(0.0..max_noise);
+        scored.push((chance + noise, ranked.turn));
+    }
+
+    let best = scored.into_iter().max_by(|(left, _), (right, _)| left.total_cmp(right));
+    best.map(|(_, turn)| turn).unwrap_or_default()
 }

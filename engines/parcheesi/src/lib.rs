@@ -8,7 +8,8 @@ mod features;
 mod heuristic;
 mod levels;
 pub mod measure;
-mod moment;
+mod odds;
+mod progress;
 mod simple;
 mod training;
 

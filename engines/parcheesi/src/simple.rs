@@ -6,6 +6,7 @@ use rand::RngExt;
 use turnwire_core::{SearchLimits, seeded};
 use turnwire_parcheesi::{Move, Situation, Turn};
 
+/// Picks each move at random.
 pub(crate) fn random(situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
     let mut random = seeded(limits.budget.seed);
     situation.turn_by(|moves| random.random_range(0..moves.len()))
@@ -13,17 +14,21 @@ pub(crate) fn random(situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
 
 /// Moves the furthest pawn that can move.
 pub(crate) fn front(situation: &Situation, _: &SearchLimits<'_>) -> Turn {
-    first_by(situation, Reverse)
+    turn_by_lowest_key(situation, Reverse)
 }
 
-/// Moves the hindmost pawn that can move, so it enters whenever it can.
+/// Moves the least advanced pawn that can move, so it enters whenever it can.
 pub(crate) fn back(situation: &Situation, _: &SearchLimits<'_>) -> Turn {
-    first_by(situation, |progress| progress)
+    turn_by_lowest_key(situation, |progress| progress)
 }
 
-fn first_by<K: Ord>(situation: &Situation, order: fn(Option<u8>) -> K) -> Turn {
-    let key = |step: Move| order(step.origin().progress(situation.color));
-    situation.turn_by(|moves| (0..moves.len()).min_by_key(|&index| key(moves[index])).unwrap_or(0))
+/// Builds a turn by always moving the pawn whose progress gives the lowest `key`.
+fn turn_by_lowest_key<K: Ord>(situation: &Situation, key: fn(Option<u8>) -> K) -> Turn {
+    let key_of = |step: Move| key(step.origin().progress(situation.color));
+    situation.turn_by(|moves| {
+        let lowest = (0..moves.len()).min_by_key(|&index| key_of(moves[index]));
+        lowest.unwrap_or(0)
+    })
 }
 
 #[cfg(test)]

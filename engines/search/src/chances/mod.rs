@@ -1,7 +1,7 @@
 //! A floating-point network that gives each of four seats its chance of winning.
 
-mod learner;
 mod network;
+mod trainer;
 
-pub use learner::Learner;
 pub use network::{Chances, Feature, Network};
+pub use trainer::Trainer;

@@ -3,12 +3,13 @@
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
+mod match_report;
 mod matches;
 mod runner;
 mod statistics;
 mod tally;
 pub mod tournament;
 
-pub use matches::{Match, MatchReport};
-pub use statistics::Sprt;
-use tally::Tally;
+pub use match_report::MatchReport;
+pub use matches::Match;
+pub use statistics::{InvalidSprt, Sprt};

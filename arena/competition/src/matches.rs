@@ -1,162 +1,190 @@
+//! Schedules and plays the games of a match.
+
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::ControlFlow;
 
-use serde::Serialize;
-use turnwire_core::{Wire, derive_seed, printable};
+use turnwire_core::{Wire, derive_seed};
 use turnwire_proto::Rpc;
 use turnwire_referee::{
-    ArenaError, Entrant, GameRecord, RunContext, ScheduledGame, Score, columns, game_seed,
-    port_clash,
+    ArenaError, Entrant, GameRecord, RunContext, ScheduledGame, game_seed, port_clash,
 };
 
-use crate::Tally;
-use crate::runner::play_all;
-use crate::statistics::{Estimate, Samples, Sprt, SprtState, wilson};
+use crate::match_report::{MatchReport, PlayerReport};
+use crate::runner::{FinishedGame, Runner};
+use crate::statistics::{SetScores, Sprt};
+use crate::tally::{Tally, points};
 
-/// Games among one table of players. They come in *sets*: the same dice or the same opening, once
-/// for each rotation of the seats, so that luck cancels out.
+/// Games among the same players. They come in *sets*: the same dice or the same opening, once for
+/// each rotation of the seats, so that luck cancels out.
 #[derive(Clone, Debug)]
 pub struct Match {
     /// The most games to play.
     pub games: u64,
-    /// Gives every game.
+    /// The seed from which every game's seeds are derived.
     pub seed: u64,
     /// How many games run side by side.
     pub jobs: usize,
-    /// Stops early, once this test of the first player is decided.
+    /// A test of the first player's strength. The match stops early once the test is decided.
     pub sprt: Option<Sprt>,
 }
 
-/// The result of a [`Match`].
-#[derive(Debug, Serialize)]
-pub struct MatchReport {
-    games: u64,
-    players: Vec<Standing>,
-    seed: u64,
-    /// Of the first player over the second, if there are two.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    elo: Option<Estimate>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    sprt: Option<SprtState>,
-}
-
-#[derive(Debug, Serialize)]
-struct Standing {
-    #[serde(flatten)]
-    tally: Tally,
-    win_rate: Estimate,
-}
-
 impl Match {
-    /// Plays the match, and shows each game to `watch` in order. So nothing depends on which job
-    /// is faster.
+    /// Plays the match, and passes each game and its number, from 1, to `on_game`. The games are
+    /// passed and counted in their scheduled order, so nothing depends on which job is faster.
     pub fn play<G: Wire + Rpc>(
         &self,
         entrants: &[Entrant<G>],
         context: &RunContext,
-        mut watch: impl FnMut(u64, &GameRecord) -> Result<(), ArenaError>,
+        mut on_game: impl FnMut(u64, &GameRecord) -> Result<(), ArenaError>,
     ) -> Result<MatchReport, ArenaError> {
         let seats = G::SEATS.len();
         if entrants.len() != seats {
-            return Err(ArenaError::Usage(format!(
-                "{} takes {seats} players, not {}",
-                G::NAME,
-                entrants.len()
-            )));
+            let problem = format!("{} takes {seats} players, not {}", G::NAME, entrants.len());
+            return Err(ArenaError::Usage(problem));
         }
         if let Some((_, clash)) = port_clash(entrants) {
             return Err(ArenaError::Usage(clash));
         }
-        let mut tallies: Vec<Tally> =
-            entrants.iter().map(|entrant| Tally::of(&entrant.name)).collect();
-        let mut games = 0;
-        let mut set_points = 0.0;
-        let mut sets = Samples::default();
-        let mut early = BTreeMap::new();
-        let fixtures = (0..self.games).map(|number| self.fixture(entrants, number));
-        play_all(entrants, fixtures, self.jobs, context, None, |number, fixture, record| {
-            early.insert(number as u64, (fixture, record));
-            while let Some((fixture, record)) = early.remove(&games) {
-                games += 1;
-                watch(games, &record)?;
-                for (&index, seat) in fixture.players.iter().flatten().zip(&record.seats) {
-                    tallies[index]
-                        .add(seat.score, seat.forfeit.as_ref().map(|forfeit| forfeit.kind));
-                    set_points += if index == 0 { points(seat.score, seats) } else { 0.0 };
-                }
-                if games.is_multiple_of(seats as u64) {
-                    sets.add(std::mem::take(&mut set_points) / seats as f64);
-                    if self.sprt.is_some_and(|sprt| sprt.state(&sets, seats).accepted.is_some()) {
-                        return Ok(ControlFlow::Break(()));
-                    }
+
+        let names: Vec<&str> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
+        let runner = Runner::new(entrants, context, None);
+        self.play_games(&runner, &names, Seating::for_entrants(entrants), &mut on_game)
+    }
+
+    fn play_games(
+        &self,
+        runner: &Runner<'_>,
+        names: &[&str],
+        seating: Seating,
+        on_game: &mut dyn FnMut(u64, &GameRecord) -> Result<(), ArenaError>,
+    ) -> Result<MatchReport, ArenaError> {
+        let seats = names.len() as u64;
+        let games = (0..self.games).map(|index| self.scheduled_game(index, seats, seating));
+        let mut scoreboard = Scoreboard::new(names);
+        // A game that ends before an earlier one waits here, under its index.
+        let mut waiting = BTreeMap::new();
+
+        runner.play_all(games, self.jobs, |finished| {
+            waiting.insert(finished.index as u64, finished);
+            while let Some(next) = waiting.remove(&scoreboard.games) {
+                on_game(scoreboard.games + 1, &next.record)?;
+                scoreboard.add(&next);
+                if scoreboard.is_set_complete() && self.is_decided(&scoreboard) {
+                    return Ok(ControlFlow::Break(()));
                 }
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        let players = tallies
-            .into_iter()
-            .map(|tally| Standing { win_rate: wilson(tally.wins, tally.games()), tally })
-            .collect();
-        let elo = sets.elo().filter(|_| seats == 2);
-        let sprt = self.sprt.map(|sprt| sprt.state(&sets, seats));
-        Ok(MatchReport { games, players, seed: self.seed, elo, sprt })
+        Ok(self.report(scoreboard))
     }
 
-    fn fixture<G: Wire + Rpc>(&self, entrants: &[Entrant<G>], number: u64) -> ScheduledGame {
-        let seats = entrants.len() as u64;
-        let assumed = (0..seats)
-            .zip(entrants)
-            .find_map(|(index, entrant)| Some(entrant.assumed_seat()? as u64 + seats - index));
-        let (rotation, set) = if entrants.iter().all(Entrant::takes_any_seat) {
-            (number, number / seats)
-        } else {
-            (assumed.unwrap_or(0), number)
+    fn scheduled_game(&self, index: u64, seats: u64, seating: Seating) -> ScheduledGame {
+        let rotation = match seating {
+            Seating::Rotating => index % seats,
+            Seating::Fixed { rotation } => rotation,
         };
+        // With fixed seats, the same dice or opening again would cancel no luck.
+        let seed_index = match seating {
+            Seating::Rotating => index / seats,
+            Seating::Fixed { .. } => index,
+        };
+        let entrant_in = |seat: u64| ((seat + seats - rotation) % seats) as usize;
         ScheduledGame {
-            label: (number + 1).to_string(),
-            players: (0..seats)
-                .map(|seat| Some(((seat + seats - rotation % seats) % seats) as usize))
-                .collect(),
-            seed: game_seed(self.seed, set),
-            engine_seed: derive_seed(!self.seed, number),
+            label: (index + 1).to_string(),
+            players: (0..seats).map(|seat| Some(entrant_in(seat))).collect(),
+            seed: game_seed(self.seed, seed_index),
+            // The inverted seed keeps the engines' random choices independent of the dice.
+            engine_seed: derive_seed(!self.seed, index),
+        }
+    }
+
+    /// Whether there is a test, and it has accepted one of its hypotheses.
+    fn is_decided(&self, scoreboard: &Scoreboard) -> bool {
+        let Some(sprt) = self.sprt else { return false };
+        sprt.state(&scoreboard.set_scores, scoreboard.seats()).accepted.is_some()
+    }
+
+    fn report(&self, scoreboard: Scoreboard) -> MatchReport {
+        let seats = scoreboard.seats();
+        MatchReport {
+            games: scoreboard.games,
+            players: scoreboard.tallies.into_iter().map(PlayerReport::new).collect(),
+            seed: self.seed,
+            elo: if seats == 2 { scoreboard.set_scores.elo() } else { None },
+            sprt: self.sprt.map(|sprt| sprt.state(&scoreboard.set_scores, seats)),
         }
     }
 }
 
-/// A game is worth one point, which a draw shares out.
-pub(crate) fn points(score: Score, seats: usize) -> f64 {
-    [0.0, 1.0 / seats as f64, 1.0][score as usize]
+/// How the entrants are seated from one game to the next.
+#[derive(Clone, Copy)]
+enum Seating {
+    /// Everyone moves on by one seat after each game.
+    Rotating,
+    /// Some entrant cannot be told its seat, so nobody moves. The first entrant has the seat with
+    /// the index `rotation`, and the others follow it.
+    Fixed { rotation: u64 },
 }
 
-impl fmt::Display for MatchReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |Standing { tally, win_rate }: &Standing| {
-            let [rate, low, high] =
-                [win_rate.value, win_rate.low, win_rate.high].map(|share| 100.0 * share);
-            let [wins, draws, losses] =
-                [tally.wins, tally.draws, tally.losses].map(|count| count.to_string());
-            [
-                tally.name.clone(),
-                wins,
-                draws,
-                losses,
-                format!("{rate:.1}% ({low:.1} to {high:.1})"),
-                tally.forfeit_summary(),
-            ]
-        };
-        writeln!(
-            f,
-            "{}",
-            columns(
-                ["player", "wins", "draws", "losses", "win rate (95%)", "forfeits"],
-                self.players.iter().map(row)
-            )
-        )?;
-        write!(f, "{} games, seed {}", self.games, self.seed)?;
-        if let Some(elo) = self.elo {
-            write!(f, "\nElo of {}: {}", printable(&self.players[0].tally.name), elo.as_elo())?;
+impl Seating {
+    fn for_entrants<G: Wire + Rpc>(entrants: &[Entrant<G>]) -> Self {
+        if entrants.iter().all(Entrant::takes_any_seat) {
+            return Self::Rotating;
         }
-        self.sprt.iter().try_for_each(|sprt| write!(f, "\n{sprt}"))
+        // The first entrant that assumes a seat gets that seat.
+        let seats = entrants.len();
+        for (index, entrant) in entrants.iter().enumerate() {
+            if let Some(seat) = entrant.assumed_seat() {
+                return Self::Fixed { rotation: ((seat + seats - index) % seats) as u64 };
+            }
+        }
+        Self::Fixed { rotation: 0 }
+    }
+}
+
+/// The results of the games so far.
+struct Scoreboard {
+    games: u64,
+    /// One for each entrant.
+    tallies: Vec<Tally>,
+    /// The first entrant's score in each complete set.
+    set_scores: SetScores,
+    /// The first entrant's points in the set that is being played.
+    points_in_set: f64,
+}
+
+impl Scoreboard {
+    fn new(names: &[&str]) -> Self {
+        Self {
+            games: 0,
+            tallies: names.iter().map(|name| Tally::new(name)).collect(),
+            set_scores: SetScores::default(),
+            points_in_set: 0.0,
+        }
+    }
+
+    fn seats(&self) -> usize {
+        self.tallies.len()
+    }
+
+    /// Whether the last game was the last of its set.
+    fn is_set_complete(&self) -> bool {
+        self.games.is_multiple_of(self.seats() as u64)
+    }
+
+    fn add(&mut self, game: &FinishedGame) {
+        self.games += 1;
+        for (&entrant, seat) in game.scheduled.players.iter().flatten().zip(&game.record.seats) {
+            let forfeit_kind = seat.forfeit.as_ref().map(|forfeit| forfeit.kind);
+            self.tallies[entrant].add(seat.score, forfeit_kind);
+            if entrant == 0 {
+                self.points_in_set += points(seat.score, self.seats());
+            }
+        }
+
+        if self.is_set_complete() {
+            self.set_scores.add(self.points_in_set / self.seats() as f64);
+            self.points_in_set = 0.0;
+        }
     }
 }

@@ -1,9 +1,10 @@
-//! Lists from the store, whose cost follows their length and not the store's.
+//! Lists games and players, in a time that depends on the list's length and not the store's size.
 
 use rusqlite::params;
 use turnwire_referee::ArenaError;
 
-use super::{Store, StoredGame, heading};
+use crate::games::{StoredGame, read_without_transcript};
+use crate::store::Store;
 
 /// Which games to list.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,50 +18,70 @@ pub struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// A query for each case, since one for all could use no index.
-    fn query(&self) -> String {
-        let (id, from) = match (self.player, self.tournament) {
-            (None, None) => ("id", "games WHERE"),
-            (Some(_), None) => ("game_id", "seats WHERE player = ?1 AND"),
-            (None, Some(_)) => ("id", "games WHERE tournament = ?2 AND fixture IS NOT NULL AND"),
-            (Some(_), Some(_)) => (
-                "game_id",
-                "seats CROSS JOIN games ON id = game_id WHERE player = ?1 AND tournament = ?2 AND fixture IS NOT NULL AND",
-            ),
-        };
-        format!("SELECT DISTINCT {id} FROM {from} {id} < ?3 ORDER BY {id} DESC LIMIT ?4")
+    /// The query for the numbers of the games. Its parameters are the player (`?1`), the
+    /// tournament (`?2`), the number to stay below (`?3`) and the length of the list (`?4`).
+    ///
+    /// Each case has its own query, because one query for all of them could not use an index.
+    fn sql(&self) -> &'static str {
+        match (self.player, self.tournament) {
+            (None, None) => "SELECT DISTINCT id FROM games WHERE id < ?3 ORDER BY id DESC LIMIT ?4",
+            (Some(_), None) => {
+                "SELECT DISTINCT game_id FROM seats \
+                 WHERE player = ?1 AND game_id < ?3 \
+                 ORDER BY game_id DESC LIMIT ?4"
+            }
+            (None, Some(_)) => {
+                "SELECT DISTINCT id FROM games \
+                 WHERE tournament = ?2 AND fixture IS NOT NULL AND id < ?3 \
+                 ORDER BY id DESC LIMIT ?4"
+            }
+            (Some(_), Some(_)) => {
+                "SELECT DISTINCT game_id FROM seats CROSS JOIN games ON id = game_id \
+                 WHERE player = ?1 AND tournament = ?2 AND fixture IS NOT NULL AND game_id < ?3 \
+                 ORDER BY game_id DESC LIMIT ?4"
+            }
+        }
     }
 }
 
 impl Store {
-    /// The newest games of a `selection`, without their messages.
+    /// The newest games of a `selection`, without their final boards and their messages.
     pub fn newest(
         &mut self,
         selection: &Selection<'_>,
-        most: u32,
+        max_games: u32,
     ) -> Result<Vec<StoredGame>, ArenaError> {
-        self.with(|connection| {
-            let Selection { player, tournament, before } = selection;
-            let mut query = connection.prepare_cached(&selection.query())?;
-            let values = params![player, tournament, before.unwrap_or(i64::MAX), most];
+        self.with_connection(|connection| {
+            let before = selection.before.unwrap_or(i64::MAX);
+            let parameters = params![selection.player, selection.tournament, before, max_games];
+            let mut query = connection.prepare_cached(selection.sql())?;
             let ids: Vec<i64> =
-                query.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?;
-            Ok(ids
-                .into_iter()
-                .filter_map(|id| heading(connection, id).transpose())
-                .collect::<Result<_, _>>()?)
+                query.query_map(parameters, |row| row.get(0))?.collect::<Result<_, _>>()?;
+
+            let mut games = Vec::new();
+            for id in ids {
+                if let Some(game) = read_without_transcript(connection, id)? {
+                    games.push(game);
+                }
+            }
+            Ok(games)
         })
     }
 
-    /// The first names in the alphabet, by leaping from one to the next in the index.
-    pub fn players(&mut self, most: u32) -> Result<Vec<String>, ArenaError> {
-        self.with(|connection| {
+    /// The first `max_names` names of players, in sorted order.
+    pub fn players(&mut self, max_names: u32) -> Result<Vec<String>, ArenaError> {
+        self.with_connection(|connection| {
+            // Each step jumps to the next name in the index, past all the seats of the last.
             let mut query = connection.prepare_cached(
-                "WITH RECURSIVE names(name) AS (SELECT min(player) FROM seats UNION ALL \
-                 SELECT (SELECT min(player) FROM seats WHERE player > name) FROM names WHERE name IS NOT NULL) \
+                "WITH RECURSIVE names(name) AS ( \
+                     SELECT min(player) FROM seats \
+                     UNION ALL \
+                     SELECT (SELECT min(player) FROM seats WHERE player > name) \
+                     FROM names WHERE name IS NOT NULL \
+                 ) \
                  SELECT name FROM names WHERE name IS NOT NULL LIMIT ?",
             )?;
-            Ok(query.query_map([most], |row| row.get(0))?.collect::<Result<_, _>>()?)
+            Ok(query.query_map([max_names], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
     }
 }
@@ -69,37 +90,46 @@ impl Store {
 mod tests {
     use rusqlite::StatementStatus;
 
-    use super::super::tests::record;
     use super::*;
+    use crate::testing::sample_record;
+
+    fn add_games(store: &mut Store, player: &str, count: usize) {
+        for _ in 0..count {
+            store.add(&sample_record(player)).unwrap();
+        }
+    }
+
+    /// How many steps SQLite's virtual machine takes to list two games.
+    fn steps_to_list(store: &mut Store, selection: &Selection<'_>) -> i32 {
+        assert_eq!(store.newest(selection, 2).unwrap().len(), 2);
+        let query = store.connection.prepare_cached(selection.sql()).unwrap();
+        query.reset_status(StatementStatus::VmStep)
+    }
 
     #[test]
     fn a_page_takes_as_many_steps_in_a_large_store_as_in_a_small_one() {
         let mut store = Store::open(":memory:".as_ref()).unwrap();
-        let tournament = store.begin_tournament("cup", "{}", &[]).unwrap();
+        let cup = store.begin_tournament("cup", "{}", &[]).unwrap();
         for label in ["a", "b", "c"] {
-            store.add_tournament_game(&record("ada"), Some((tournament, label))).unwrap();
+            store.add_tournament_game(&sample_record("ada"), cup, label).unwrap();
         }
-        let mut steps_after_adding = |count| {
-            (0..count).for_each(|_| _ = store.add(&record("bob")).unwrap());
-            [
-                (None, None),
-                (Some("ada"), None),
-                (None, Some(tournament)),
-                (Some("ada"), Some(tournament)),
-            ]
-            .map(|(player, tournament)| {
-                let selection = Selection { player, tournament, before: None };
-                assert_eq!(store.newest(&selection, 2).unwrap().len(), 2);
-                let query = store.connection.prepare_cached(&selection.query()).unwrap();
-                query.reset_status(StatementStatus::VmStep)
-            })
-        };
-        assert_eq!(steps_after_adding(5), steps_after_adding(500));
+        let selections = [
+            Selection { player: None, tournament: None, before: None },
+            Selection { player: Some("ada"), tournament: None, before: None },
+            Selection { player: None, tournament: Some(cup), before: None },
+            Selection { player: Some("ada"), tournament: Some(cup), before: None },
+        ];
+
+        add_games(&mut store, "bob", 5);
+        let steps_when_small = selections.map(|selection| steps_to_list(&mut store, &selection));
+        add_games(&mut store, "bob", 500);
+        let steps_when_large = selections.map(|selection| steps_to_list(&mut store, &selection));
+        assert_eq!(steps_when_small, steps_when_large);
+
         assert_eq!(store.players(9).unwrap(), ["ada", "bob"]);
-        let older = Selection { player: Some("ada"), before: Some(3), ..Selection::default() };
-        assert_eq!(
-            Vec::from_iter(store.newest(&older, 9).unwrap().iter().map(|game| game.id)),
-            [2, 1]
-        );
+
+        let older = Selection { player: Some("ada"), tournament: None, before: Some(3) };
+        let ids: Vec<i64> = store.newest(&older, 9).unwrap().iter().map(|game| game.id).collect();
+        assert_eq!(ids, [2, 1]);
     }
 }

@@ -1,4 +1,4 @@
-//! Stored games, for people and for programs.
+//! Prints stored games, as text for people and as JSON for programs.
 
 use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
@@ -7,110 +7,131 @@ use serde::Serialize;
 use turnwire_core::{Question, Wire, printable};
 use turnwire_referee::{Exchange, GameRecord, MessageDecoder, SeatRecord, columns};
 
-use crate::StoredGame;
+use crate::games::StoredGame;
 
-/// A line for each game: its number, and who won.
+/// The version of the JSON that [`export`] writes.
+const EXPORT_FORMAT: u32 = 1;
+
+/// A table with a line for each game: its number, its players and their results.
 pub fn list(games: &[StoredGame]) -> String {
-    let row = |StoredGame { id, tournament, record }: &StoredGame| {
-        let seats: Vec<String> =
-            record.seats.iter().map(|seat| format!("{} ({})", seat.player, result(seat))).collect();
-        [
-            id.to_string(),
-            started(record),
-            record.game.clone(),
-            tournament.clone().unwrap_or_default(),
-            seats.join(", "),
-        ]
-    };
-    columns(["number", "started", "game", "tournament", "players"], games.iter().map(row))
+    columns(["number", "started", "game", "tournament", "players"], games.iter().map(list_row))
 }
 
-fn result(seat: &SeatRecord) -> String {
-    seat.forfeit
-        .as_ref()
-        .map_or_else(|| seat.score.to_string(), |forfeit| format!("forfeit: {}", forfeit.kind))
+fn list_row(game: &StoredGame) -> [String; 5] {
+    let players: Vec<String> = game.record.seats.iter().map(player_and_result).collect();
+    [
+        game.id.to_string(),
+        start_time(&game.record),
+        game.record.game.clone(),
+        game.tournament.clone().unwrap_or_default(),
+        players.join(", "),
+    ]
 }
 
-fn started(record: &GameRecord) -> String {
-    humantime::format_rfc3339_seconds(
-        SystemTime::UNIX_EPOCH + Duration::from_millis(record.started_ms),
-    )
-    .to_string()
+fn player_and_result(seat: &SeatRecord) -> String {
+    match &seat.forfeit {
+        Some(forfeit) => format!("{} (forfeit: {})", seat.player, forfeit.kind),
+        None => format!("{} ({})", seat.player, seat.score),
+    }
 }
 
-/// Writes each board and the move that was made on it, and the `raw` messages if they are wanted.
+fn start_time(record: &GameRecord) -> String {
+    let started = SystemTime::UNIX_EPOCH + Duration::from_millis(record.started_ms);
+    humantime::format_rfc3339_seconds(started).to_string()
+}
+
+/// Writes each board and the move that was made on it. With `raw`, it also writes every message
+/// as it was on the wire.
 pub fn show<G: Wire>(game: &StoredGame, raw: bool, out: &mut impl Write) -> io::Result<()> {
     let record = &game.record;
-    writeln!(
-        out,
-        "game {}: {}, seed {}, started {}",
-        game.id,
-        G::NAME,
-        record.seed,
-        started(record)
-    )?;
+    let started = start_time(record);
+    writeln!(out, "game {}: {}, seed {}, started {started}", game.id, G::NAME, record.seed)?;
+
     let mut decoder = MessageDecoder::<G>::new();
     for (number, exchange) in (1..).zip(&record.exchanges) {
-        let Exchange { seat, sent, received, micros, answer, warning, fault, output } = exchange;
-        let (seat, took) = (printable(seat), Duration::from_micros(*micros));
+        let shows_messages = raw || exchange.fault.is_some();
         match decoder.question(exchange) {
-            Some(Question::Notify(_))
-                if !G::ACKNOWLEDGES_NOTIFICATIONS && !raw && fault.is_none() =>
-            {
+            // A notification that gets no reply has nothing to show but its message.
+            Some(Question::Notify(_)) if !G::ACKNOWLEDGES_NOTIFICATIONS && !shows_messages => {
                 continue;
             }
             Some(question @ (Question::Choose(_) | Question::Notify(_))) => {
-                writeln!(out, "\n{question}")?
+                writeln!(out, "\n{question}")?;
             }
             _ => writeln!(out)?,
         }
-        writeln!(
-            out,
-            "{number}. {seat}, after {took:.1?}: {}",
-            printable(answer.as_deref().unwrap_or("no answer"))
-        )?;
-        let [sent, received] =
-            [sent, received].map(|message| Some(message).filter(|_| raw || fault.is_some()));
-        for (label, text) in [
-            ("sent", sent),
-            ("received", received),
-            ("warning", warning.as_ref()),
-            ("FAULT", fault.as_ref()),
-        ] {
-            text.map_or(Ok(()), |text| writeln!(out, "   {label}: {}", printable(text)))?;
-        }
-        for line in output.iter().flat_map(|output| output.lines()) {
+        write_answer(number, exchange, shows_messages, out)?;
+    }
+    write_ending(record, out)
+}
+
+/// Writes a player's answer, and below it whatever else was recorded about the exchange.
+fn write_answer(
+    number: usize,
+    exchange: &Exchange,
+    shows_messages: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let seat = printable(&exchange.seat);
+    let took = Duration::from_micros(exchange.micros);
+    let answer = printable(exchange.answer.as_deref().unwrap_or("no answer"));
+    writeln!(out, "{number}. {seat}, after {took:.1?}: {answer}")?;
+
+    if shows_messages {
+        writeln!(out, "   sent: {}", printable(&exchange.sent))?;
+        writeln!(out, "   received: {}", printable(&exchange.received))?;
+    }
+    if let Some(warning) = &exchange.warning {
+        writeln!(out, "   warning: {}", printable(warning))?;
+    }
+    if let Some(fault) = &exchange.fault {
+        writeln!(out, "   FAULT: {}", printable(fault))?;
+    }
+    if let Some(output) = &exchange.output {
+        for line in output.lines() {
             writeln!(out, "   | {}", printable(line))?;
         }
     }
+    Ok(())
+}
+
+/// Writes the final board and the table of results.
+fn write_ending(record: &GameRecord, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)?;
-    record.final_board.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-    let row = |seat: &SeatRecord| {
-        let reason = seat.forfeit.as_ref().map(|forfeit| forfeit.reason.clone());
-        [seat.seat.clone(), seat.player.clone(), seat.score.to_string(), reason.unwrap_or_default()]
-    };
-    writeln!(
-        out,
-        "\n{}",
-        columns(["seat", "player", "result", "forfeit"], record.seats.iter().map(row))
-    )
+    for line in record.final_board.lines() {
+        writeln!(out, "{}", printable(line))?;
+    }
+
+    let rows = record.seats.iter().map(result_row);
+    writeln!(out, "\n{}", columns(["seat", "player", "result", "forfeit"], rows))
+}
+
+fn result_row(seat: &SeatRecord) -> [String; 4] {
+    let reason = seat.forfeit.as_ref().map(|forfeit| forfeit.reason.clone());
+    [seat.seat.clone(), seat.player.clone(), seat.score.to_string(), reason.unwrap_or_default()]
+}
+
+/// The first line of an exported game.
+#[derive(Serialize)]
+struct ExportHeader<'a> {
+    format: u32,
+    id: i64,
+    tournament: Option<&'a str>,
+    #[serde(flatten)]
+    record: &'a GameRecord,
 }
 
 /// Writes one JSON line for the game, and then one for each exchange.
 pub fn export(game: &StoredGame, out: &mut impl Write) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Heading<'a> {
-        format: u32,
-        id: i64,
-        tournament: &'a Option<String>,
-        #[serde(flatten)]
-        record: &'a GameRecord,
+    let header = ExportHeader {
+        format: EXPORT_FORMAT,
+        id: game.id,
+        tournament: game.tournament.as_deref(),
+        record: &game.record,
+    };
+    writeln!(out, "{}", serde_json::to_string(&header)?)?;
+    for exchange in &game.record.exchanges {
+        writeln!(out, "{}", serde_json::to_string(exchange)?)?;
     }
-    let heading =
-        Heading { format: 1, id: game.id, tournament: &game.tournament, record: &game.record };
-    writeln!(out, "{}", serde_json::to_string(&heading)?)?;
-    game.record
-        .exchanges
-        .iter()
-        .try_for_each(|exchange| writeln!(out, "{}", serde_json::to_string(exchange)?))
+    Ok(())
 }

@@ -1,84 +1,120 @@
-//! The file's version, and the way from each to the next.
+//! Checks which version of the schema a file has, and migrates it to the newest.
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::Failure;
+use crate::error::StoreError;
 
-/// Step n takes a store from version n to the next.
+/// The migration at index n takes a store from version n to version n + 1.
 const MIGRATIONS: [&str; 2] = [include_str!("version_1.sql"), include_str!("version_2.sql")];
-/// "TWir", which tells our files from other SQLite files.
+const NEWEST_VERSION: usize = MIGRATIONS.len();
+/// The bytes of "TWir", which tell our files from other SQLite files.
 const APPLICATION_ID: i32 = 0x5457_6972;
 
-/// The schema's version, if the file is one that we may write to.
-fn version(connection: &Connection) -> Result<usize, Failure> {
-    let query = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id";
-    match connection.query_row(query, [], |row| {
-        Ok((row.get::<_, u32>(0)? as usize, row.get(1)?, row.get::<_, u32>(2)?))
-    })? {
-        (0, 0, 0) => Ok(0),
-        (version, APPLICATION_ID, _) if version <= MIGRATIONS.len() => Ok(version),
-        (version, APPLICATION_ID, _) => Err(format!(
-            "its schema is version {version}, newer than this Turnwire's {}; upgrade Turnwire",
-            MIGRATIONS.len()
-        )
-        .into()),
-        _ => Err("it is another program's database; choose another file with --store".into()),
-    }
-}
-
 /// Brings the file to the newest version.
-pub(super) fn migrate(connection: &mut Connection) -> Result<(), Failure> {
-    if version(connection)? == MIGRATIONS.len() {
+pub(crate) fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
+    if supported_version(connection)? == NEWEST_VERSION {
         return Ok(());
     }
     // With a write-ahead log, readers never wait for a writer.
     connection.pragma_update(None, "journal_mode", "WAL")?;
-    let writing = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    MIGRATIONS[version(&writing)?..]
-        .iter()
-        .try_for_each(|migration| writing.execute_batch(migration))?;
-    writing.pragma_update(None, "application_id", APPLICATION_ID)?;
-    writing.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-    Ok(writing.commit()?)
+
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Read the version again: another process may have migrated the file before we locked it.
+    let version = supported_version(&transaction)?;
+    for migration in &MIGRATIONS[version..] {
+        transaction.execute_batch(migration)?;
+    }
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", NEWEST_VERSION as u32)?;
+    Ok(transaction.commit()?)
+}
+
+/// The file's version, which is 0 if it is empty. A file that we must not write to is an error.
+fn supported_version(connection: &Connection) -> Result<usize, StoreError> {
+    let sql = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) \
+               FROM pragma_user_version, pragma_application_id";
+    let (version, application_id, schema_entries): (u32, i32, u32) =
+        connection.query_row(sql, [], |row| row.try_into())?;
+    let version = version as usize;
+
+    let is_empty = version == 0 && application_id == 0 && schema_entries == 0;
+    if !is_empty && application_id != APPLICATION_ID {
+        return Err(StoreError::ForeignDatabase);
+    }
+    if version > NEWEST_VERSION {
+        return Err(StoreError::NewerSchema { found: version, supported: NEWEST_VERSION });
+    }
+    Ok(version)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::Store;
-    use crate::tests::record;
+    use std::fs;
+    use std::path::Path;
 
+    use super::*;
+    use crate::{Selection, Store, replay};
+
+    /// The program of commit 100ff3a, whose schema is version 1, wrote the store and printed the
+    /// two texts. `tests/data/README.md` gives the commands.
     #[test]
     fn a_store_of_version_1_opens_whole() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, record) = (folder.path().join("store"), record("ada"));
-        let connection = Connection::open(&path).unwrap();
-        connection.execute_batch(MIGRATIONS[0]).unwrap();
-        connection.pragma_update(None, "application_id", APPLICATION_ID).unwrap();
-        connection.pragma_update(None, "user_version", 1).unwrap();
-        let id = Store { path: path.clone(), connection }.add(&record).unwrap();
+        let path = folder.path().join("store");
+        fs::write(&path, include_bytes!("../tests/data/version_1.db")).unwrap();
+        assert_eq!(supported_version(&Connection::open(&path).unwrap()).unwrap(), 1);
+
         let mut store = Store::open(&path).unwrap();
-        assert_eq!(version(&store.connection).unwrap(), MIGRATIONS.len());
-        assert_eq!(store.game(id).unwrap().unwrap().record, record);
+        assert_eq!(supported_version(&store.connection).unwrap(), NEWEST_VERSION);
+        let new_store = Store::open(&folder.path().join("new")).unwrap();
+        assert_eq!(schema_of(&store), schema_of(&new_store));
+
+        let games = store.newest(&Selection::default(), u32::MAX).unwrap();
+        let listing = include_str!("../tests/data/version_1_list.txt");
+        assert_eq!(replay::list(&games), listing.trim_end());
+
+        let mut exported = Vec::new();
+        for listed in games.iter().rev() {
+            let game = store.game(listed.id).unwrap().unwrap();
+            replay::export(&game, &mut exported).unwrap();
+        }
+        let exported = String::from_utf8(exported).unwrap();
+        let expected = include_str!("../tests/data/version_1_export.jsonl");
+        assert_eq!(exported.lines().count(), expected.lines().count());
+        for (line, expected_line) in exported.lines().zip(expected.lines()) {
+            assert_eq!(line, expected_line);
+        }
+    }
+
+    /// The statements that create the store's tables and indexes.
+    fn schema_of(store: &Store) -> Vec<Option<String>> {
+        let sql = "SELECT sql FROM sqlite_schema ORDER BY name";
+        let mut query = store.connection.prepare(sql).unwrap();
+        query.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
     }
 
     #[test]
     fn a_newer_or_foreign_file_is_refused_and_left_alone() {
         let folder = tempfile::tempdir().unwrap();
-        let [newer, foreign, text] =
-            ["newer", "foreign", "text"].map(|name| folder.path().join(name));
+
+        let newer = folder.path().join("newer");
         Store::open(&newer).unwrap().connection.pragma_update(None, "user_version", 99).unwrap();
+        assert_refused_and_unchanged(&newer, "version 99, newer than");
+
+        let foreign = folder.path().join("foreign");
         Connection::open(&foreign).unwrap().execute_batch("CREATE TABLE grades (mark)").unwrap();
-        std::fs::write(&text, "a shopping list").unwrap();
-        for (path, cause) in [
-            (newer, "version 99, newer than"),
-            (foreign, "another program's database"),
-            (text, "not a database"),
-        ] {
-            let before = std::fs::read(&path).unwrap();
-            let error = Store::open(&path).err().unwrap().to_string();
-            assert!(error.contains(cause), "{error}");
-            assert_eq!(std::fs::read(&path).unwrap(), before);
-        }
+        assert_refused_and_unchanged(&foreign, "another program's database");
+
+        let text = folder.path().join("text");
+        fs::write(&text, "a shopping list").unwrap();
+        assert_refused_and_unchanged(&text, "not a database");
+    }
+
+    #[track_caller]
+    fn assert_refused_and_unchanged(path: &Path, cause: &str) {
+        let before = fs::read(path).unwrap();
+        let error = Store::open(path).err().unwrap().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(fs::read(path).unwrap(), before);
     }
 }

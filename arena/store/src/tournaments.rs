@@ -1,72 +1,113 @@
-//! What the store knows of tournaments.
+//! Stores each tournament's settings, and reads the results of its games.
 
 use std::collections::HashMap;
 
-use rusqlite::{OptionalExtension, TransactionBehavior, params};
+use rusqlite::{OptionalExtension, Row, TransactionBehavior, params};
 use turnwire_core::FaultKind;
 use turnwire_referee::{ArenaError, Score};
 
-use super::{Store, fault_kind, score};
+use crate::row::{read_forfeit_kind, read_score};
+use crate::store::Store;
 
-/// A player's name, its score, and the kind of its forfeit.
-pub type SeatResult = (String, Score, Option<FaultKind>);
+/// A tournament that has run at least once.
+#[derive(Debug)]
+pub struct StoredTournament {
+    /// Its number, from 1.
+    pub id: i64,
+    /// Its name, which no other tournament in the store has.
+    pub name: String,
+    /// Its settings when it last ran. The store does not look inside them.
+    pub settings_json: String,
+}
+
+/// How one player did in one game.
+#[derive(Debug)]
+pub struct SeatResult {
+    /// The player's name.
+    pub player: String,
+    /// Whether it won, drew or lost.
+    pub score: Score,
+    /// The kind of its forfeit, if it forfeited.
+    pub forfeit_kind: Option<FaultKind>,
+}
+
+/// The results of a tournament's games, by each game's label in the schedule.
+pub type TournamentResults = HashMap<String, Vec<SeatResult>>;
 
 impl Store {
-    /// Every tournament's number, name and settings, the newest first.
-    pub fn tournaments(&mut self) -> Result<Vec<(i64, String, String)>, ArenaError> {
-        self.with(|connection| {
-            let mut query = connection
-                .prepare("SELECT id, name, settings FROM tournaments ORDER BY id DESC")?;
-            Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+    /// Every tournament, the newest first.
+    pub fn tournaments(&mut self) -> Result<Vec<StoredTournament>, ArenaError> {
+        self.with_connection(|connection| {
+            let sql = "SELECT id, name, settings FROM tournaments ORDER BY id DESC";
+            let mut query = connection.prepare(sql)?;
+            Ok(query.query_map([], tournament_from_row)?.collect::<Result<_, _>>()?)
         })
     }
 
-    /// A tournament's number and settings, if it has run.
-    pub fn tournament(&mut self, name: &str) -> Result<Option<(i64, String)>, ArenaError> {
-        let query = "SELECT id, settings FROM tournaments WHERE name = ?";
-        self.with(|connection| {
-            Ok(connection
-                .query_row(query, [name], |row| Ok((row.get(0)?, row.get(1)?)))
-                .optional()?)
+    /// The tournament with this name, if it has run.
+    pub fn tournament(&mut self, name: &str) -> Result<Option<StoredTournament>, ArenaError> {
+        self.with_connection(|connection| {
+            let sql = "SELECT id, name, settings FROM tournaments WHERE name = ?";
+            Ok(connection.query_row(sql, [name], tournament_from_row).optional()?)
         })
     }
 
-    /// Records a tournament's settings, and sets aside the games of the players to `redo`.
+    /// Stores a tournament's settings and returns its number. The games of `players_to_redo` stay
+    /// in the store, but lose their labels, so that they no longer count.
     pub fn begin_tournament(
         &mut self,
         name: &str,
-        settings: &str,
-        redo: &[String],
+        settings_json: &str,
+        players_to_redo: &[String],
     ) -> Result<i64, ArenaError> {
-        self.with(|connection| {
-            let writing = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let upsert = "INSERT INTO tournaments (name, settings) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET settings = ?2 RETURNING id";
-            let id = writing.query_row(upsert, [name, settings], |row| row.get(0))?;
-            for player in redo {
-                let set_aside = "UPDATE games SET fixture = NULL WHERE tournament = ? AND id IN (SELECT game_id FROM seats WHERE player = ?)";
-                writing.execute(set_aside, params![id, player])?;
+        self.with_connection(|connection| {
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let id = transaction.query_row(
+                "INSERT INTO tournaments (name, settings) VALUES (?1, ?2) \
+                 ON CONFLICT DO UPDATE SET settings = ?2 RETURNING id",
+                [name, settings_json],
+                |row| row.get(0),
+            )?;
+            for player in players_to_redo {
+                transaction.execute(
+                    "UPDATE games SET fixture = NULL \
+                     WHERE tournament = ? AND id IN (SELECT game_id FROM seats WHERE player = ?)",
+                    params![id, player],
+                )?;
             }
-            writing.commit()?;
+            transaction.commit()?;
             Ok(id)
         })
     }
 
-    /// A tournament's results, by fixture.
-    pub fn results(
-        &mut self,
-        tournament: i64,
-    ) -> Result<HashMap<String, Vec<SeatResult>>, ArenaError> {
-        self.with(|connection| {
-            // The plus keeps SQLite to one pass in the order of the rows, in place of a seek for each game.
+    /// The results of the games that count in a tournament.
+    pub fn results(&mut self, tournament_id: i64) -> Result<TournamentResults, ArenaError> {
+        self.with_connection(|connection| {
+            // The `+` stops SQLite from using an index on that column. One pass over the rows in
+            // their order is faster than a seek for each game.
             let mut query = connection.prepare(
-                "SELECT fixture, player, score, forfeit_kind FROM games CROSS JOIN seats ON game_id = id \
+                "SELECT fixture, player, score, forfeit_kind \
+                 FROM games CROSS JOIN seats ON game_id = id \
                  WHERE +tournament = ? AND fixture IS NOT NULL",
             )?;
-            let (mut rows, mut results) = (query.query([tournament])?, HashMap::<_, Vec<_>>::new());
+            let mut rows = query.query([tournament_id])?;
+
+            let mut results = TournamentResults::new();
             while let Some(row) = rows.next()? {
-                results.entry(row.get(0)?).or_default().push((row.get(1)?, score(row, 2)?, fault_kind(row, 3)?));
+                let label = row.get(0)?;
+                let seat = SeatResult {
+                    player: row.get(1)?,
+                    score: read_score(row, 2)?,
+                    forfeit_kind: read_forfeit_kind(row, 3)?,
+                };
+                results.entry(label).or_default().push(seat);
             }
             Ok(results)
         })
     }
+}
+
+fn tournament_from_row(row: &Row<'_>) -> rusqlite::Result<StoredTournament> {
+    Ok(StoredTournament { id: row.get(0)?, name: row.get(1)?, settings_json: row.get(2)? })
 }

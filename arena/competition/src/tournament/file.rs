@@ -1,104 +1,42 @@
-use std::num::NonZeroU16;
+//! Reads and checks a tournament file, and words the errors that point into it.
+
+use std::fmt::Display;
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use toml::Spanned;
-use toml::de::DeTable;
-use turnwire_core::{
-    FormSetting, Opening, excerpt, expand_home, explain_syntax, normalize_keyword, printable,
-    read_text,
-};
+use turnwire_core::{excerpt, expand_home, parse_limit, printable, read_text};
 use turnwire_referee::{ArenaError, PlayerSpec};
 
-use super::typed::{Parsed, Time, make_keys_plain};
+use super::keys::{EntrantKeys, TournamentKeys};
 
-const LARGEST_FILE: u64 = 1 << 20;
-const MOST_ENTRANTS: usize = 500;
-/// Of a round robin of pairs. The whole schedule is held in memory.
-const MOST_GAMES: u64 = 5_000_000;
-const LONGEST_NAME: usize = 100;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_ENTRANTS: usize = 500;
+/// The most games if every pair of entrants meets. The whole schedule is held in memory.
+const MAX_GAMES: u64 = 5_000_000;
+const MAX_NAME_CHARACTERS: usize = 100;
 
-/// A tournament file that has been read and checked, as far as can be without knowing its game.
+/// A tournament file that has passed every check that does not depend on its game.
 pub struct TournamentFile {
-    pub(super) path: PathBuf,
+    path: PathBuf,
     text: String,
-    pub(super) keys: Keys,
-    pub(super) specs: Vec<PlayerSpec>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) struct Keys {
-    #[serde(skip_serializing)]
-    pub name: Option<Parsed<String>>,
-    pub game: Spanned<String>,
-    #[serde(default)]
-    pub format: Parsed<Format>,
-    pub games: Option<Spanned<Parsed<u64>>>,
-    #[serde(default)]
-    pub seed: Parsed<u64>,
-    pub move_time: Option<Time>,
-    pub reply_limit: Option<Spanned<Parsed<String>>>,
-    pub startup: Option<Time>,
-    pub nodes: Option<Parsed<u64>>,
-    pub openings: Option<Parsed<Opening>>,
-    #[serde(default, rename = "entrant", skip_serializing)]
-    pub entrants: Vec<EntrantKeys>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) struct EntrantKeys {
-    pub name: Spanned<String>,
-    pub player: Spanned<String>,
-    pub directory: Option<Spanned<PathBuf>>,
-    pub port: Option<Parsed<NonZeroU16>>,
-    pub move_time: Option<Time>,
-    /// Only how the entrant is spoken to, so it may change from one run to the next.
-    #[serde(skip_serializing)]
-    pub xml: Option<Parsed<FormSetting>>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Format {
-    #[default]
-    RoundRobin,
-    Gauntlet,
-    SingleElimination,
-}
-
-impl FromStr for Format {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match normalize_keyword(text).replace('-', "").as_str() {
-            "roundrobin" => Ok(Self::RoundRobin),
-            "gauntlet" => Ok(Self::Gauntlet),
-            "singleelimination" | "elimination" => Ok(Self::SingleElimination),
-            _ => Err("the formats are round-robin, gauntlet and single-elimination".to_owned()),
-        }
-    }
+    pub(super) keys: TournamentKeys,
+    /// The parsed `player` key of each entrant.
+    pub(super) players: Vec<PlayerSpec>,
 }
 
 impl TournamentFile {
     /// Reads the file at `path`. An error names the line and the key.
     pub fn read(path: &Path) -> Result<Self, ArenaError> {
-        let bytes = match std::fs::metadata(path) {
-            Ok(metadata) if metadata.len() > LARGEST_FILE => {
-                Err("the file is larger than the limit of 1 MiB".to_owned())
-            }
-            _ => std::fs::read(path).map_err(|error| error.to_string()),
-        };
-        let text = bytes
-            .and_then(|bytes| read_text(&bytes).map_err(|error| error.to_string()))
-            .map_err(|cause| ArenaError::Usage(format!("{}: {cause}", path.display())))?;
-        let keys = parse(path, &text)?;
-        let mut file = Self { path: path.to_owned(), text, keys, specs: Vec::new() };
-        file.specs = file.check()?;
+        let text = read_file(path)?;
+        let keys = TournamentKeys::parse(&text)
+            .map_err(|error| error_in_text(path, &text, error.span, &error.message))?;
+
+        let mut file = Self { path: path.to_owned(), text, keys, players: Vec::new() };
+        file.check_size()?;
+        file.players = file.check_entrants()?;
         Ok(file)
     }
 
@@ -109,112 +47,129 @@ impl TournamentFile {
 
     /// The error for a `game` that is none of `known`.
     pub fn unknown_game(&self, known: &[&str]) -> ArenaError {
-        self.error(&self.keys.game, &format!("the games are {}", known.join(", ")))
+        self.error_at(&self.keys.game, format!("the games are {}", known.join(", ")))
     }
 
     /// The folder that its relative paths start from.
     pub fn folder(&self) -> &Path {
-        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+        match self.path.parent() {
+            Some(folder) if !folder.as_os_str().is_empty() => folder,
+            _ => Path::new("."),
+        }
     }
 
     /// The tournament's name: its `name` key, or else the name of the file.
     pub fn name(&self) -> String {
-        self.keys.name.clone().map(|name| name.0).unwrap_or_else(|| {
-            self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-        })
+        match &self.keys.name {
+            Some(name) => name.0.clone(),
+            None => self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        }
     }
 
-    pub(super) fn directory(&self, entrant: &EntrantKeys) -> PathBuf {
+    /// The folder in which an entrant's program runs.
+    pub(super) fn working_directory(&self, entrant: &EntrantKeys) -> PathBuf {
         let Some(directory) = &entrant.directory else { return self.folder().to_owned() };
-        // With no home folder, the path is refused as one that does not exist.
-        let expanded = expand_home(directory.get_ref(), std::env::home_dir());
-        self.folder().join(expanded.as_ref().unwrap_or(directory.get_ref()))
+        match expand_home(directory.get_ref(), std::env::home_dir()) {
+            Ok(expanded) => self.folder().join(expanded),
+            // With no home folder, the `~` stays, and the path is refused as one that is missing.
+            Err(_) => self.folder().join(directory.get_ref()),
+        }
     }
 
+    /// How long a player may take to reply, or `None` if there is no limit.
     pub(super) fn reply_limit(&self, default: Duration) -> Result<Option<Duration>, ArenaError> {
         let Some(limit) = &self.keys.reply_limit else { return Ok(Some(default)) };
-        turnwire_core::parse_limit(&limit.get_ref().0)
-            .map_err(|problem| self.error(limit, &problem.to_string()))
+        parse_limit(&limit.get_ref().0).map_err(|problem| self.error_at(limit, problem))
     }
 
-    pub(super) fn error<T>(&self, value: &Spanned<T>, problem: &str) -> ArenaError {
-        complaint(&self.path, &self.text, Some(value.span()), problem)
+    /// An error about the file as a whole.
+    pub(super) fn error(&self, problem: impl Display) -> ArenaError {
+        error_in_file(&self.path, &problem)
     }
 
-    fn check(&self) -> Result<Vec<PlayerSpec>, ArenaError> {
-        let entrants = &self.keys.entrants;
-        if !(2..=MOST_ENTRANTS).contains(&entrants.len()) {
-            let problem = format!(
-                "a tournament has 2 to {MOST_ENTRANTS} [[entrant]] tables, and this has {}",
-                entrants.len()
-            );
-            return Err(complaint(&self.path, &self.text, None, &problem));
+    /// An error that quotes the line on which `value` is.
+    pub(super) fn error_at<T>(&self, value: &Spanned<T>, problem: impl Display) -> ArenaError {
+        error_in_text(&self.path, &self.text, Some(value.span()), &problem.to_string())
+    }
+
+    /// Checks the number of entrants and the number of games.
+    fn check_size(&self) -> Result<(), ArenaError> {
+        let entrants = self.keys.entrants.len();
+        if !(2..=MAX_ENTRANTS).contains(&entrants) {
+            return Err(self.error(format!(
+                "a tournament has 2 to {MAX_ENTRANTS} [[entrant]] tables, and this has {entrants}"
+            )));
         }
-        let most = MOST_GAMES / (entrants.len() * (entrants.len() - 1) / 2) as u64;
-        if let Some(games) =
-            self.keys.games.as_ref().filter(|games| !(1..=most).contains(&games.get_ref().0))
+
+        let pairs = entrants * (entrants - 1) / 2;
+        let max_games = MAX_GAMES / pairs as u64;
+        if let Some(games) = &self.keys.games
+            && !(1..=max_games).contains(&games.get_ref().0)
         {
-            return Err(self
-                .error(games, &format!("with so many entrants, a table plays 1 to {most} games")));
+            let problem = format!("with so many entrants, a table plays 1 to {max_games} games");
+            return Err(self.error_at(games, problem));
         }
-        let check = |(index, entrant): (usize, &EntrantKeys)| {
-            let name = entrant.name.get_ref();
-            if name.trim().is_empty() || name.chars().count() > LONGEST_NAME {
-                return Err(self
-                    .error(&entrant.name, &format!("a name has 1 to {LONGEST_NAME} characters")));
-            }
-            if entrants[..index].iter().any(|earlier| earlier.name.get_ref().trim() == name.trim())
-            {
-                return Err(self.error(
-                    &entrant.name,
-                    &format!("an earlier entrant is called {} too", excerpt(name)),
-                ));
-            }
-            if let Some(directory) =
-                entrant.directory.as_ref().filter(|_| !self.directory(entrant).is_dir())
-            {
-                return Err(self.error(
-                    directory,
-                    &format!("{} is no folder", self.directory(entrant).display()),
-                ));
-            }
-            entrant
-                .player
-                .get_ref()
-                .parse()
-                .map_err(|problem: String| self.error(&entrant.player, &problem))
-        };
-        entrants.iter().enumerate().map(check).collect()
+        Ok(())
+    }
+
+    /// Checks each entrant, and returns their players.
+    fn check_entrants(&self) -> Result<Vec<PlayerSpec>, ArenaError> {
+        let mut players = Vec::new();
+        for (index, entrant) in self.keys.entrants.iter().enumerate() {
+            self.check_name(entrant, &self.keys.entrants[..index])?;
+            self.check_directory(entrant)?;
+            let player = entrant.player.get_ref().parse::<PlayerSpec>();
+            players.push(player.map_err(|problem| self.error_at(&entrant.player, problem))?);
+        }
+        Ok(players)
+    }
+
+    fn check_name(&self, entrant: &EntrantKeys, earlier: &[EntrantKeys]) -> Result<(), ArenaError> {
+        let name = entrant.name.get_ref();
+        if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARACTERS {
+            let problem = format!("a name has 1 to {MAX_NAME_CHARACTERS} characters");
+            return Err(self.error_at(&entrant.name, problem));
+        }
+        if earlier.iter().any(|other| other.name.get_ref().trim() == name.trim()) {
+            let problem = format!("an earlier entrant is called {} too", excerpt(name));
+            return Err(self.error_at(&entrant.name, problem));
+        }
+        Ok(())
+    }
+
+    fn check_directory(&self, entrant: &EntrantKeys) -> Result<(), ArenaError> {
+        let Some(directory) = &entrant.directory else { return Ok(()) };
+        let path = self.working_directory(entrant);
+        if !path.is_dir() {
+            return Err(self.error_at(directory, format!("{} is no folder", path.display())));
+        }
+        Ok(())
     }
 }
 
-fn parse(path: &Path, text: &str) -> Result<Keys, ArenaError> {
-    let mut table = DeTable::parse(text).map_err(|error| {
-        complaint(path, text, error.span(), &explain_syntax(text, error.message()))
-    })?;
-    make_keys_plain(table.get_mut())
-        .map_err(|key| complaint(path, text, Some(key.span()), "this key is there twice"))?;
-    Keys::deserialize(toml::Deserializer::from(table))
-        .map_err(|error| complaint(path, text, error.span(), error.message()))
+fn read_file(path: &Path) -> Result<String, ArenaError> {
+    if fs::metadata(path).is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
+        return Err(error_in_file(path, &"the file is larger than the limit of 1 MiB"));
+    }
+    let bytes = fs::read(path).map_err(|error| error_in_file(path, &error))?;
+    read_text(&bytes).map_err(|error| error_in_file(path, &error))
 }
 
-/// Quotes the line that is wrong, which shows its key.
-fn complaint(path: &Path, text: &str, span: Option<Range<usize>>, problem: &str) -> ArenaError {
-    let place = span.filter(|span| span.end > 0).map(|span| {
-        let number = text.as_bytes()[..span.start.min(text.len())]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
-        format!(
-            ", line {}, at {}",
-            number + 1,
-            excerpt(text.lines().nth(number).unwrap_or_default().trim())
-        )
-    });
-    ArenaError::Usage(format!(
-        "{}{}: {}",
-        path.display(),
-        place.unwrap_or_default(),
-        printable(problem)
-    ))
+fn error_in_file(path: &Path, problem: &dyn Display) -> ArenaError {
+    ArenaError::Usage(format!("{}: {problem}", path.display()))
+}
+
+/// An error that quotes the line on which `span` starts. That line shows which key is wrong.
+fn error_in_text(path: &Path, text: &str, span: Option<Range<usize>>, problem: &str) -> ArenaError {
+    let location = match span {
+        // A key that is missing from the top of the file has the span 0..0, and no line.
+        Some(span) if span.end > 0 => {
+            let bytes_before = text.bytes().take(span.start);
+            let line_index = bytes_before.filter(|&byte| byte == b'\n').count();
+            let line = text.lines().nth(line_index).unwrap_or_default();
+            format!(", line {}, at {}", line_index + 1, excerpt(line.trim()))
+        }
+        _ => String::new(),
+    };
+    ArenaError::Usage(format!("{}{location}: {}", path.display(), printable(problem)))
 }

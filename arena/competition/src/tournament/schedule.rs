@@ -1,126 +1,161 @@
-//! Who meets whom. A table is a list of entrants, by the order in which they came.
+//! Works out a tournament's games, with their seats and their seeds.
 
-use std::collections::BTreeSet;
+use turnwire_core::derive_seed;
+use turnwire_referee::{ScheduledGame, game_seed};
+use turnwire_store::{SeatResult, TournamentResults};
 
-pub(super) type Table = Vec<usize>;
+use super::format::Format;
+use super::pairing::{self, Group};
+use crate::tally::points;
 
-/// Everyone meets everyone. The tables of the `founders` do not depend on who came later.
-pub(super) fn round_robin(founders: usize, entrants: usize, seats: usize) -> Vec<Table> {
-    let late = (founders..entrants)
-        .flat_map(|newcomer| against(newcomer, &Vec::from_iter(0..newcomer), seats));
-    cyclic(founders, seats).into_iter().chain(late).collect()
+/// How many more sets a tied group of an elimination plays. If it is still tied after them, the
+/// leader that comes first among the entrants goes through.
+const MAX_TIE_BREAK_SETS: u64 = 3;
+
+/// Everything that decides a tournament's games. They follow from this and from the results alone,
+/// so a run that resumes an interrupted one arrives at the same games.
+pub(super) struct Schedule {
+    pub format: Format,
+    /// The entrants' names, in the order in which they joined.
+    pub names: Vec<String>,
+    /// How many of the entrants were there at the first run.
+    pub initial_entrants: usize,
+    pub seats: usize,
+    pub games_per_group: u64,
+    pub seed: u64,
 }
 
-/// The first entrant meets everyone.
-pub(super) fn gauntlet(founders: usize, entrants: usize, seats: usize) -> Vec<Table> {
-    let with_others = |newcomer: usize| {
-        [0, newcomer].into_iter().chain((1..newcomer).rev()).take(seats).collect()
-    };
-    against(0, &Vec::from_iter(1..founders), seats)
-        .into_iter()
-        .chain((founders..entrants).map(with_others))
-        .collect()
+/// The part of a schedule that is known so far. In an elimination, the rest depends on results.
+pub(super) struct KnownGames {
+    /// The games, whether they have been played or not.
+    pub games: Vec<ScheduledGame>,
+    /// In an elimination, how many rounds each entrant has won.
+    pub rounds_won: Option<Vec<u32>>,
 }
 
-/// One round of an elimination. Seeds snake across the tables, so the best meet last and get the byes.
-pub(super) fn bracket(remaining: &[usize], seats: usize) -> Vec<Table> {
-    let mut tables = vec![Table::new(); remaining.len().div_ceil(seats)];
-    let count = tables.len();
-    for (seed, &entrant) in remaining.iter().enumerate() {
-        tables[if (seed / count).is_multiple_of(2) {
-            seed % count
-        } else {
-            count - 1 - seed % count
-        }]
-        .push(entrant);
-    }
-    tables
+/// One group's part in a round of an elimination.
+struct GroupOutcome {
+    games: Vec<ScheduledGame>,
+    /// The entrant that goes through, once all the games have been played.
+    winner: Option<usize>,
 }
 
-/// StandingTables at which `one` meets each of `others` equally often.
-fn against(one: usize, others: &[usize], seats: usize) -> Vec<Table> {
-    let company = (seats - 1).min(others.len());
-    let stride = if others.len().is_multiple_of(company) { company } else { 1 };
-    let table = |first| {
-        std::iter::once(one)
-            .chain(others.iter().copied().cycle().skip(first).take(company))
-            .collect()
-    };
-    (0..others.len()).step_by(stride).map(table).collect()
-}
+impl Schedule {
+    pub fn known_games(&self, results: &TournamentResults) -> KnownGames {
+        let entrants = self.names.len();
+        let groups = match self.format {
+            Format::RoundRobin => pairing::round_robin(self.initial_entrants, entrants, self.seats),
+            Format::Gauntlet => pairing::gauntlet(self.initial_entrants, entrants, self.seats),
+            Format::SingleElimination => return self.elimination_games(results),
+        };
 
-/// A cyclic design: a few base tables, each turned through every position of a circle of entrants.
-/// So all play equally often, and two meet if a base table has two seats as far apart as they are.
-fn cyclic(entrants: usize, seats: usize) -> Vec<Table> {
-    let distance = |a: usize, b: usize| a.abs_diff(b).min(entrants - a.abs_diff(b));
-    let (mut met, mut tables) = (vec![0_u64; entrants / 2 + 1], BTreeSet::new());
-    while let Some(unmet) = (1..met.len()).find(|&distance| met[distance] == 0) {
-        let mut base = vec![0, unmet];
-        met[unmet] += 1;
-        while base.len() < seats.min(entrants) {
-            let repeats = |&next: &usize| {
-                let distances: Vec<usize> =
-                    base.iter().map(|&other| distance(next, other)).collect();
-                let count = |index: usize| {
-                    met[distances[index]]
-                        + distances[..index].iter().filter(|&&d| d == distances[index]).count()
-                            as u64
-                };
-                (0..distances.len()).map(|index| count(index).pow(2)).sum::<u64>()
-            };
-            let Some(next) = (0..entrants).filter(|next| !base.contains(next)).min_by_key(repeats)
-            else {
-                break;
-            };
-            base.iter().for_each(|&other| met[distance(next, other)] += 1);
-            base.push(next);
-        }
-        tables.extend(
-            (0..entrants).map(|turn| {
-                base.iter().map(|seat| (seat + turn) % entrants).collect::<BTreeSet<_>>()
-            }),
-        );
-    }
-    tables.into_iter().map(Table::from_iter).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn meetings(tables: &[Table], a: usize, b: usize) -> usize {
-        tables.iter().filter(|table| table.contains(&a) && table.contains(&b)).count()
-    }
-
-    #[test]
-    fn all_play_equally_often_and_every_pair_meets() {
-        for (entrants, seats) in (2..=40).flat_map(|entrants| [(entrants, 2), (entrants, 4)]) {
-            let tables = round_robin(entrants, entrants, seats);
-            assert!(tables.iter().all(|table| table.len() == seats.min(entrants)));
-            for (a, b) in (0..entrants).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                assert_eq!(meetings(&tables, a, a), meetings(&tables, b, b));
-                assert!(
-                    (1..=seats / 2 + seats - 2).contains(&meetings(&tables, a, b)),
-                    "{a} and {b} of {entrants}"
-                );
+        // Every group plays its first game before any plays its second, so that half a run is half
+        // of everyone's games.
+        let mut games = Vec::new();
+        for index in 0..self.games_per_group {
+            for group in &groups {
+                games.push(self.game(0, group, index));
             }
         }
+        KnownGames { games, rounds_won: None }
     }
 
-    #[test]
-    fn a_late_entrant_adds_only_tables_of_its_own() {
-        for (schedule, seats) in
-            [round_robin, gauntlet].into_iter().flat_map(|schedule| [(schedule, 2), (schedule, 4)])
-        {
-            let (before, after) = (schedule(9, 9, seats), schedule(9, 10, seats));
-            let added = after.strip_prefix(before.as_slice()).unwrap();
-            assert!(added.iter().all(|table| table.contains(&9) && table.len() == seats));
-            assert!(meetings(added, 0, 9) > 0);
+    /// The game with this `index` among a group's games. Only an elimination has a `round` above 0.
+    fn game(&self, round: u32, group: &Group, index: u64) -> ScheduledGame {
+        let set = index / self.seats as u64;
+        let rotation = index % self.seats as u64;
+        let mut players: Vec<Option<usize>> =
+            (0..self.seats).map(|seat| group.get(seat).copied()).collect();
+        players.rotate_right(rotation as usize);
+
+        let mut group_seed = derive_seed(self.seed, round.into());
+        for &entrant in group {
+            group_seed = derive_seed(group_seed, entrant as u64);
+        }
+
+        // The store keeps each result under this label, so its form must not change.
+        let members: Vec<String> = group.iter().map(usize::to_string).collect();
+        let label = format!("{round}/{}/{index}", members.join("-"));
+        ScheduledGame {
+            label,
+            players,
+            seed: game_seed(group_seed, set),
+            // The inverted seed keeps the engines' random choices independent of the dice.
+            engine_seed: derive_seed(!group_seed, index),
         }
     }
 
-    #[test]
-    fn the_top_seed_gets_the_bye() {
-        assert_eq!(bracket(&[0, 1, 2, 3, 4], 2), [vec![0], vec![1, 4], vec![2, 3]]);
+    /// The games of every round up to the first that is unfinished, or up to the final.
+    fn elimination_games(&self, results: &TournamentResults) -> KnownGames {
+        let mut games = Vec::new();
+        let mut rounds_won = vec![0; self.names.len()];
+        let mut remaining: Vec<usize> = (0..self.names.len()).collect();
+        for round in 0.. {
+            let groups = pairing::elimination_round(&remaining, self.seats);
+            let mut winners = Vec::new();
+            for group in &groups {
+                let outcome = self.group_outcome(round, group, results);
+                games.extend(outcome.games);
+                if let Some(winner) = outcome.winner {
+                    rounds_won[winner] += 1;
+                    winners.push(winner);
+                }
+            }
+
+            let is_unfinished = winners.len() < groups.len();
+            let is_final = groups.len() <= 1;
+            if is_unfinished || is_final {
+                break;
+            }
+            winners.sort_unstable();
+            remaining = winners;
+        }
+        KnownGames { games, rounds_won: Some(rounds_won) }
     }
+
+    fn group_outcome(
+        &self,
+        round: u32,
+        group: &Group,
+        results: &TournamentResults,
+    ) -> GroupOutcome {
+        let mut games = Vec::new();
+        let mut leaders = group.clone();
+        for tie_break_sets in 0..=MAX_TIE_BREAK_SETS {
+            // A group of one has a bye, and so plays no game at all.
+            if leaders.len() == 1 {
+                break;
+            }
+            let game_count = self.games_per_group + tie_break_sets * self.seats as u64;
+            games = (0..game_count).map(|index| self.game(round, group, index)).collect();
+
+            let Some(seats) = all_seat_results(&games, results) else {
+                return GroupOutcome { games, winner: None };
+            };
+            leaders = self.leaders(group, &seats);
+        }
+        GroupOutcome { games, winner: leaders.into_iter().min() }
+    }
+
+    /// The members of a group that have the most points in these results.
+    fn leaders(&self, group: &Group, seats: &[&SeatResult]) -> Vec<usize> {
+        let total_points = |entrant: usize| -> f64 {
+            let own_seats = seats.iter().filter(|seat| seat.player == self.names[entrant]);
+            own_seats.map(|seat| points(seat.score, group.len())).sum()
+        };
+        let best = group.iter().copied().map(total_points).fold(0.0, f64::max);
+        group.iter().copied().filter(|&entrant| total_points(entrant) == best).collect()
+    }
+}
+
+/// The result of every seat of these games, or `None` if one of them has not been played.
+fn all_seat_results<'a>(
+    games: &[ScheduledGame],
+    results: &'a TournamentResults,
+) -> Option<Vec<&'a SeatResult>> {
+    let mut seats = Vec::new();
+    for game in games {
+        seats.extend(results.get(&game.label)?);
+    }
+    Some(seats)
 }

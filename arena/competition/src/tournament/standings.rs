@@ -1,175 +1,142 @@
-use std::collections::HashMap;
+//! A tournament's standings, as text, JSON, CSV and a cross table.
+
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use turnwire_core::printable;
 use turnwire_referee::columns;
-use turnwire_store::SeatResult;
 
-use crate::Tally;
-use crate::matches::points;
-use crate::statistics::{Estimate, Ratings};
+use crate::statistics::Estimate;
+use crate::tally::Tally;
 
-/// A tournament's table, the best first.
+const CSV_HEADER: [&str; 11] = [
+    "rank", "name", "games", "wins", "draws", "losses", "points", "elo", "elo_low", "elo_high",
+    "forfeits",
+];
+
+/// A tournament's entrants with their results, the best first.
 #[derive(Debug, Serialize)]
 pub struct Standings {
-    tournament: String,
-    game: &'static str,
-    /// The games played, and those that are scheduled but not yet played.
-    games: usize,
-    unplayed: usize,
-    players: Vec<Row>,
-    /// For two entrants that have met, how often the first finished behind, level and ahead.
+    pub(super) tournament: String,
+    pub(super) game: &'static str,
+    /// How many games have been played.
+    pub(super) games: usize,
+    /// How many more are scheduled.
+    pub(super) unplayed: usize,
+    pub(super) players: Vec<Row>,
+    /// For an entrant and an opponent that it has met, how the entrant did.
     #[serde(skip)]
-    meetings: FxHashMap<[usize; 2], [u32; 3]>,
+    pub(super) head_to_head: FxHashMap<(usize, usize), HeadToHead>,
 }
 
+/// One entrant's line of the standings.
 #[derive(Debug, Serialize)]
-struct Row {
+pub(super) struct Row {
+    /// Its index in the order in which the entrants joined.
     #[serde(skip)]
-    entrant: usize,
-    rank: usize,
+    pub entrant: usize,
+    pub rank: usize,
     #[serde(flatten)]
-    tally: Tally,
-    games: u64,
-    points: f64,
-    elo: Estimate,
-    /// In an elimination, the rounds that it came through.
+    pub tally: Tally,
+    pub games: u64,
+    pub points: f64,
+    pub elo: Estimate,
+    /// Only an elimination has rounds.
     #[serde(skip_serializing_if = "Option::is_none")]
-    rounds_won: Option<u32>,
+    pub rounds_won: Option<u32>,
+}
+
+/// How often one entrant finished behind, level with and ahead of another, in the games that both
+/// played. Its JSON is an array of those three numbers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HeadToHead {
+    pub(super) behind: u32,
+    pub(super) level: u32,
+    pub(super) ahead: u32,
+}
+
+impl Serialize for HeadToHead {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.behind, self.level, self.ahead].serialize(serializer)
+    }
 }
 
 impl Standings {
-    pub(super) fn new<'a>(
-        (tournament, game): (String, &'static str),
-        names: &[String],
-        scheduled: impl Iterator<Item = Option<&'a Vec<SeatResult>>>,
-        rounds_won: Option<&[u32]>,
-    ) -> Self {
-        let index: HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
-        let mut tallies = names.iter().map(|name| Tally::of(name)).collect::<Vec<_>>();
-        let mut totals = vec![0.0; names.len()];
-        let (mut ratings, mut games, mut unplayed) = (Ratings::new(names.len()), 0, 0);
-        let mut meetings = FxHashMap::<_, [u32; 3]>::default();
-        for result in scheduled {
-            *(if result.is_some() { &mut games } else { &mut unplayed }) += 1;
-            let Some(seats) = result else { continue };
-            let mut shares = Vec::with_capacity(seats.len());
-            for (&player, score, forfeit) in seats.iter().filter_map(|(name, score, forfeit)| {
-                Some((index.get(name.as_str())?, *score, forfeit))
-            }) {
-                tallies[player].add(score, *forfeit);
-                totals[player] += points(score, seats.len());
-                shares.push((player, points(score, seats.len())));
-            }
-            ratings.add(&shares);
-            for &(player, own) in &shares {
-                for &(rival, theirs) in shares.iter().filter(|&&(rival, _)| rival != player) {
-                    meetings.entry([player, rival]).or_default()
-                        [(own.total_cmp(&theirs) as i8 + 1) as usize] += 1;
-                }
-            }
-        }
-        let row = |(player, (tally, elo)): (usize, (Tally, Estimate))| {
-            // Rounding keeps noise in the last digits from breaking a tie. Adding 0 turns -0 into 0.
-            let [value, low, high] =
-                [elo.value, elo.low, elo.high].map(|elo| (elo * 10.0).round() / 10.0 + 0.0);
-            let rounds_won = rounds_won.map(|rounds| rounds[player]);
-            Row {
-                entrant: player,
-                rank: 0,
-                games: tally.games(),
-                tally,
-                points: totals[player],
-                elo: Estimate { value, low, high },
-                rounds_won,
-            }
-        };
-        let mut players: Vec<Row> =
-            tallies.into_iter().zip(ratings.estimates()).enumerate().map(row).collect();
-        let order = |a: &Row, b: &Row| {
-            b.rounds_won.cmp(&a.rounds_won).then(b.elo.value.total_cmp(&a.elo.value))
-        };
-        players.sort_by(order);
-        for place in 0..players.len() {
-            players[place].rank =
-                1 + players.partition_point(|other| order(other, &players[place]).is_lt());
-        }
-        Self { tournament, game, games, unplayed, players, meetings }
+    /// How each row's entrant did against each column's, or `None` if they have not met. The rows
+    /// and the columns are both in the order of the standings.
+    pub fn cross_table(&self) -> Vec<Vec<Option<HeadToHead>>> {
+        self.players.iter().map(|row| self.against_everyone(row.entrant)).collect()
     }
 
-    /// For each row and each column, both by rank, the meetings of the two.
-    pub fn cross_table(&self) -> Vec<Vec<Option<[u32; 3]>>> {
-        let row = |row: &Row| {
-            self.players
-                .iter()
-                .map(|column| self.meetings.get(&[row.entrant, column.entrant]).copied())
-                .collect()
-        };
-        self.players.iter().map(row).collect()
+    fn against_everyone(&self, entrant: usize) -> Vec<Option<HeadToHead>> {
+        self.players
+            .iter()
+            .map(|opponent| self.head_to_head.get(&(entrant, opponent.entrant)).copied())
+            .collect()
     }
 
-    /// The table for a spreadsheet. A name that would be taken for a formula gets an apostrophe.
+    /// The standings for a spreadsheet.
     pub fn to_csv(&self) -> Vec<u8> {
-        let write = || -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-            let mut csv = csv::Writer::from_writer(Vec::new());
-            csv.write_record([
-                "rank", "name", "games", "wins", "draws", "losses", "points", "elo", "elo_low",
-                "elo_high", "forfeits",
-            ])?;
-            for Row { rank, tally, games, points, elo, .. } in &self.players {
-                let name = printable(&tally.name);
-                let name = if name.trim_start().starts_with(['=', '+', '-', '@']) {
-                    format!("'{name}")
-                } else {
-                    name
-                };
-                csv.serialize((
-                    rank,
-                    name,
-                    games,
-                    tally.wins,
-                    tally.draws,
-                    tally.losses,
-                    points,
-                    elo.value,
-                    elo.low,
-                    elo.high,
-                    tally.forfeits,
-                ))?;
-            }
-            Ok(csv.into_inner()?)
-        };
-        write().expect("text can be written to memory")
+        let mut bytes = Vec::new();
+        self.write_csv(&mut bytes).expect("text can be written to memory");
+        bytes
+    }
+
+    fn write_csv(&self, bytes: &mut Vec<u8>) -> csv::Result<()> {
+        let mut writer = csv::Writer::from_writer(bytes);
+        writer.write_record(CSV_HEADER)?;
+        for Row { rank, tally, games, points, elo, .. } in &self.players {
+            writer.serialize((
+                rank,
+                spreadsheet_text(&tally.name),
+                games,
+                tally.wins,
+                tally.draws,
+                tally.losses,
+                points,
+                elo.value,
+                elo.low,
+                elo.high,
+                tally.forfeits,
+            ))?;
+        }
+        Ok(writer.flush()?)
+    }
+}
+
+/// A name made safe for a spreadsheet. One that would be run as a formula gets an apostrophe.
+fn spreadsheet_text(name: &str) -> String {
+    let name = printable(name);
+    let looks_like_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
+    if looks_like_formula { format!("'{name}") } else { name }
+}
+
+impl Row {
+    fn cells(&self) -> [String; 7] {
+        let tally = &self.tally;
+        [
+            self.rank.to_string(),
+            tally.name.clone(),
+            self.games.to_string(),
+            format!("{}-{}-{}", tally.wins, tally.draws, tally.losses),
+            self.points.to_string(),
+            self.elo.format_as_elo(),
+            tally.forfeit_summary(),
+        ]
     }
 }
 
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cells = |Row { rank, tally, games, points, elo, .. }: &Row| {
-            let results = format!("{}-{}-{}", tally.wins, tally.draws, tally.losses);
-
-            [
-                rank.to_string(),
-                tally.name.clone(),
-                games.to_string(),
-                results,
-                points.to_string(),
-                elo.as_elo(),
-                tally.forfeit_summary(),
-            ]
-        };
         let header =
             ["rank", "player", "games", "won-drawn-lost", "points", "Elo (95%)", "forfeits"];
-        write!(
-            f,
-            "{}\n{}: {} games of {}",
-            columns(header, self.players.iter().map(cells)),
-            printable(&self.tournament),
-            self.games,
-            self.game
-        )?;
-        if self.unplayed > 0 { write!(f, ", and {} still to play", self.unplayed) } else { Ok(()) }
+        writeln!(f, "{}", columns(header, self.players.iter().map(Row::cells)))?;
+
+        write!(f, "{}: {} games of {}", printable(&self.tournament), self.games, self.game)?;
+        if self.unplayed > 0 {
+            write!(f, ", and {} still to play", self.unplayed)?;
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,19 @@
+//! Describes the tournaments in a store, without their files.
+
 use serde::Serialize;
 use turnwire_referee::ArenaError;
 use turnwire_store::Store;
 
-use super::Standings;
+use super::ranking::compute_standings;
 use super::settings::Settings;
+use super::standings::Standings;
 
-/// A tournament as the store knows it, with no need of its file.
+/// A tournament as the store knows it.
 #[derive(Serialize)]
 pub struct Summary {
+    /// Its number in the store.
     pub id: i64,
+    /// The name of its game, in lowercase.
     pub game: String,
     name: String,
     entrants: usize,
@@ -17,28 +22,31 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// The newest first.
+    /// Every tournament in the store, the newest first.
     pub fn all(store: &mut Store) -> Result<Vec<Self>, ArenaError> {
-        let summary = |(id, name, settings): (i64, String, String)| {
-            let settings: Settings = serde_json::from_str(&settings)?;
-            Ok(Self {
-                id,
+        let mut summaries = Vec::new();
+        for stored in store.tournaments()? {
+            let settings: Settings = serde_json::from_str(&stored.settings_json)
+                .map_err(ArenaError::file(store.path()))?;
+            summaries.push(Self {
+                id: stored.id,
                 game: settings.game(),
-                name,
-                entrants: settings.names().count(),
+                name: stored.name,
+                entrants: settings.entrant_names().count(),
                 settings,
-            })
-        };
-        let all: serde_json::Result<_> = store.tournaments()?.into_iter().map(summary).collect();
-        all.map_err(ArenaError::file(store.path()))
+            });
+        }
+        Ok(summaries)
     }
 
+    /// Its standings. The store does not know how many `seats` its `game` has.
     pub fn standings(
         self,
         store: &mut Store,
         game: &'static str,
         seats: usize,
     ) -> Result<Standings, ArenaError> {
-        Ok(self.settings.plan(seats).standings((self.name, game), &store.results(self.id)?))
+        let results = store.results(self.id)?;
+        Ok(compute_standings(self.name, game, &self.settings.schedule(seats), &results))
     }
 }

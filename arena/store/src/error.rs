@@ -1,0 +1,20 @@
+//! The ways in which reading or writing the store can fail.
+
+use std::io;
+
+/// A failure inside the store. Callers get it as an `ArenaError` that also names the file.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error(transparent)]
+    Compression(#[from] io::Error),
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+    #[error(
+        "its schema is version {found}, newer than this Turnwire's {supported}; upgrade Turnwire"
+    )]
+    NewerSchema { found: usize, supported: usize },
+    #[error("it is another program's database; choose another file with --store")]
+    ForeignDatabase,
+}

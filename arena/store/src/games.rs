@@ -1,0 +1,178 @@
+//! Writes one game to the store, and reads one back.
+
+use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
+use turnwire_referee::{ArenaError, Forfeit, GameRecord, SeatRecord};
+
+use crate::error::StoreError;
+use crate::row::{read_forfeit_kind, read_score};
+use crate::store::Store;
+use crate::transcript;
+
+/// A game in the store.
+#[derive(Debug, PartialEq)]
+pub struct StoredGame {
+    /// Its number, from 1.
+    pub id: i64,
+    /// The name of the tournament that it was played in.
+    pub tournament: Option<String>,
+    /// What happened in it.
+    pub record: GameRecord,
+}
+
+impl Store {
+    /// Stores a game that belongs to no tournament, and returns its number.
+    pub fn add(&mut self, record: &GameRecord) -> Result<i64, ArenaError> {
+        self.with_connection(|connection| insert_game(connection, record, None, None))
+    }
+
+    /// Stores the game that has `label` in a tournament's schedule, and returns its number.
+    pub fn add_tournament_game(
+        &mut self,
+        record: &GameRecord,
+        tournament_id: i64,
+        label: &str,
+    ) -> Result<i64, ArenaError> {
+        self.with_connection(|connection| {
+            insert_game(connection, record, Some(tournament_id), Some(label))
+        })
+    }
+
+    /// The game with this number, with its final board and its messages.
+    pub fn game(&mut self, id: i64) -> Result<Option<StoredGame>, ArenaError> {
+        self.with_connection(|connection| {
+            let Some(mut game) = read_without_transcript(connection, id)? else { return Ok(None) };
+
+            let sql = "SELECT final_board, exchanges FROM transcripts WHERE game_id = ?";
+            let (final_board, compressed): (String, Vec<u8>) =
+                connection.query_row(sql, [id], |row| row.try_into())?;
+            game.record.final_board = final_board;
+            game.record.exchanges = transcript::decompress(&compressed)?;
+            Ok(Some(game))
+        })
+    }
+}
+
+fn insert_game(
+    connection: &mut Connection,
+    record: &GameRecord,
+    tournament_id: Option<i64>,
+    label: Option<&str>,
+) -> Result<i64, StoreError> {
+    // Compress before the transaction, so that other writers do not wait for it.
+    let compressed = transcript::compress(&record.exchanges)?;
+
+    // SQLite's integers are signed. The casts keep every bit, and reading casts them back.
+    // The column `fixture` holds the label.
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    transaction.execute(
+        "INSERT INTO games (game, seed, started_ms, tournament, fixture) VALUES (?, ?, ?, ?, ?)",
+        params![record.game, record.seed as i64, record.started_ms as i64, tournament_id, label],
+    )?;
+    let id = transaction.last_insert_rowid();
+
+    for (position, seat) in (0..).zip(&record.seats) {
+        insert_seat(&transaction, id, position, seat)?;
+    }
+    transaction.execute(
+        "INSERT INTO transcripts VALUES (?, ?, ?)",
+        params![id, record.final_board, compressed],
+    )?;
+    transaction.commit()?;
+    Ok(id)
+}
+
+fn insert_seat(
+    connection: &Connection,
+    game_id: i64,
+    position: i64,
+    record: &SeatRecord,
+) -> rusqlite::Result<()> {
+    let SeatRecord { seat, player, score, forfeit, warning } = record;
+    let score = score.to_string();
+    let forfeit_kind = forfeit.as_ref().map(|forfeit| forfeit.kind.to_string());
+    let forfeit_reason = forfeit.as_ref().map(|forfeit| &forfeit.reason);
+    connection.execute(
+        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        params![game_id, position, seat, player, score, forfeit_kind, forfeit_reason, warning],
+    )?;
+    Ok(())
+}
+
+/// The game with this number, with its final board and its messages left empty.
+pub(crate) fn read_without_transcript(
+    connection: &Connection,
+    id: i64,
+) -> rusqlite::Result<Option<StoredGame>> {
+    let seats = read_seats(connection, id)?;
+
+    let sql = "SELECT game, seed, started_ms, name \
+               FROM games LEFT JOIN tournaments ON tournaments.id = tournament \
+               WHERE games.id = ?";
+    let game = connection.query_row(sql, [id], |row| {
+        let record = GameRecord {
+            game: row.get(0)?,
+            seed: row.get::<_, i64>(1)? as u64,
+            started_ms: row.get::<_, i64>(2)? as u64,
+            seats,
+            final_board: String::new(),
+            exchanges: Vec::new(),
+        };
+        Ok(StoredGame { id, tournament: row.get(3)?, record })
+    });
+    game.optional()
+}
+
+fn read_seats(connection: &Connection, game_id: i64) -> rusqlite::Result<Vec<SeatRecord>> {
+    let mut query = connection.prepare_cached(
+        "SELECT seat, player, score, forfeit_kind, forfeit, warning \
+         FROM seats WHERE game_id = ? ORDER BY position",
+    )?;
+    query.query_map([game_id], seat_from_row)?.collect()
+}
+
+fn seat_from_row(row: &Row<'_>) -> rusqlite::Result<SeatRecord> {
+    let forfeit = match (read_forfeit_kind(row, 3)?, row.get(4)?) {
+        (Some(kind), Some(reason)) => Some(Forfeit { kind, reason }),
+        _ => None,
+    };
+    Ok(SeatRecord {
+        seat: row.get(0)?,
+        player: row.get(1)?,
+        score: read_score(row, 2)?,
+        forfeit,
+        warning: row.get(5)?,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Selection;
+    use crate::testing::sample_record;
+
+    #[test]
+    fn a_game_comes_back_whole_whatever_its_text() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("store");
+        let record = sample_record("x'); DROP TABLE games; --\n\0é");
+
+        let id = Store::open(&path).unwrap().add(&record).unwrap();
+
+        let stored = Store::open(&path).unwrap().game(id).unwrap();
+        assert_eq!(stored, Some(StoredGame { id, tournament: None, record }));
+    }
+
+    #[test]
+    fn a_full_disk_loses_only_the_game_that_did_not_fit() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = Store::open(&folder.path().join("store")).unwrap();
+        store.add(&sample_record("first")).unwrap();
+        // This stops the file from growing, as a full disk would.
+        store.connection.pragma_update(None, "max_page_count", 1).unwrap();
+
+        let error = store.add(&sample_record(&"x".repeat(50_000))).unwrap_err();
+
+        assert!(error.to_string().contains("disk is full"), "{error}");
+        assert_eq!(store.newest(&Selection::default(), 9).unwrap().len(), 1);
+    }
+}

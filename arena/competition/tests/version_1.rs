@@ -1,0 +1,54 @@
+//! Resumes a tournament that the program of store version 1 left half played.
+//!
+//! `arena/store/tests/data/README.md` says how that program made the store and the standings.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rand::seq::IndexedRandom;
+use tokio_util::sync::CancellationToken;
+use turnwire_competition::tournament::{Progress, Tournament, TournamentFile};
+use turnwire_core::{Catalog, CatalogEntry, SearchLimits, seeded};
+use turnwire_santorini::{Move, Santorini, Situation};
+use turnwire_store::Store;
+
+fn data_file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../store/tests/data").join(name)
+}
+
+/// Chooses as that program's engine `random` did.
+fn random_move(situation: &Situation, limits: &SearchLimits<'_>) -> Move {
+    let mut random = seeded(limits.budget.seed);
+    *situation.moves().choose(&mut random).unwrap_or(&Move::Stuck)
+}
+
+#[track_caller]
+fn assert_standings_match(tournament: &mut Tournament<'_>, expected_file: &str) {
+    let standings = tournament.standings::<Santorini>().unwrap();
+    let expected = fs::read_to_string(data_file(expected_file)).unwrap();
+    assert_eq!(serde_json::to_string(&standings).unwrap(), expected.trim_end());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_tournament_of_version_1_resumes_with_the_same_results() {
+    let folder = tempfile::tempdir().unwrap();
+    let store_path = folder.path().join("store");
+    fs::copy(data_file("version_1.db"), &store_path).unwrap();
+    let file = TournamentFile::read(&data_file("cup.toml")).unwrap();
+    let mut tournament = Tournament::open(&file, Store::open(&store_path).unwrap(), &[]).unwrap();
+    assert_standings_match(&mut tournament, "cup_interrupted.json");
+
+    let entries = vec![CatalogEntry::new("random", random_move)];
+    let catalog = Catalog::<Santorini> { default: "random", entries };
+    let mut new_game_ids = Vec::new();
+    let report = |progress: Progress<'_>| {
+        if let Progress::Played(game_id, _) = progress {
+            new_game_ids.push(game_id);
+        }
+    };
+    tournament.run(&catalog, 1, CancellationToken::new(), None, report).await.unwrap();
+
+    // The store had six games, of which three were the tournament's.
+    assert_eq!(new_game_ids, [7, 8, 9]);
+    assert_standings_match(&mut tournament, "cup_finished.json");
+}

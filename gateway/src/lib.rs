@@ -5,13 +5,15 @@
 
 mod gateway;
 pub mod layers;
+mod lifecycle;
 mod metrics;
 mod monitor;
 mod observer;
 mod pool;
 mod watch;
 
-pub use gateway::{Gateway, Lifecycle};
+pub use gateway::Gateway;
+pub use lifecycle::Lifecycle;
 pub use metrics::{GameMetrics, Metrics};
 pub use monitor::serve_monitor;
 pub use pool::Pool;

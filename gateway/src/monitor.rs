@@ -1,3 +1,5 @@
+//! The HTTP endpoints for metrics and health checks.
+
 use axum::Router;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
@@ -7,23 +9,26 @@ use tokio_util::sync::CancellationToken;
 
 use crate::Metrics;
 
-const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+const OPEN_METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// Serves `/metrics`, and `/healthz`, which is well until `drain`: with no strategy up, a gateway
-/// still answers.
+/// Starts a task that serves `/metrics` and `/healthz`.
+///
+/// The process is healthy until `drain` is cancelled. That holds even if no strategy is up, since
+/// a gateway still answers then.
 pub fn serve_monitor(listener: TcpListener, metrics: Metrics, drain: CancellationToken) {
-    let health = move || async move {
+    let get_metrics = move || async move {
+        let headers = [(CONTENT_TYPE, OPEN_METRICS_TYPE)];
+        (headers, metrics.render())
+    };
+    let get_health = move || async move {
         if drain.is_cancelled() {
             (StatusCode::SERVICE_UNAVAILABLE, "draining\n")
         } else {
             (StatusCode::OK, "ok\n")
         }
     };
-    let routes = Router::new()
-        .route(
-            "/metrics",
-            get(move || async move { ([(CONTENT_TYPE, OPEN_METRICS)], metrics.render()) }),
-        )
-        .route("/healthz", get(health));
+
+    let routes =
+        Router::new().route("/metrics", get(get_metrics)).route("/healthz", get(get_health));
     tokio::spawn(axum::serve(listener, routes).into_future());
 }

@@ -1,16 +1,16 @@
 //! Reports one connection's games to the metrics and to `Watch`.
 
 use std::fmt::Display;
-use std::marker::PhantomData;
 use std::time::Duration;
 
-use turnwire_core::{GameId, Wire};
+use turnwire_core::{GameId, Wire, unframed};
 use turnwire_wire::{ConversationError, ConversationObserver};
 
 use crate::watch::WatchedGame;
 use crate::{GameMetrics, Watch};
 
-pub(crate) struct GatewayObserver<'a, G> {
+/// The gateway's observer of one conversation.
+pub(crate) struct GatewayObserver<'a> {
     metrics: &'a GameMetrics,
     watch: &'a Watch,
     peer: &'a (dyn Display + Sync),
@@ -19,11 +19,11 @@ pub(crate) struct GatewayObserver<'a, G> {
     is_counted: bool,
     /// Whether the answer that is being sent is the last of its game.
     is_last_answer: bool,
+    /// The running game, if it is watched. The box saves memory, since most games are not.
     watched_game: Option<Box<WatchedGame>>,
-    game: PhantomData<G>,
 }
 
-impl<'a, G> GatewayObserver<'a, G> {
+impl<'a> GatewayObserver<'a> {
     pub fn new(
         metrics: &'a GameMetrics,
         watch: &'a Watch,
@@ -38,31 +38,35 @@ impl<'a, G> GatewayObserver<'a, G> {
             is_counted: false,
             is_last_answer: false,
             watched_game: None,
-            game: PhantomData,
         }
     }
 }
 
-impl<G: Wire> ConversationObserver for GatewayObserver<'_, G> {
+impl<G: Wire> ConversationObserver<G> for GatewayObserver<'_> {
     fn game_began(&mut self, game_id: GameId) {
-        // The last game must end first, since it holds one of the places for watched games.
+        // End the previous game first, since it counts towards the limit on watched games.
         self.watched_game = None;
-        self.watched_game = self.watch.follow::<G>(game_id, self.peer, self.seat);
+        self.watched_game = self.watch.begin_game::<G>(game_id, self.peer, self.seat);
     }
 
     fn wants_message_text(&self) -> bool {
-        self.watched_game.is_some() || self.watch.has_room()
+        self.watched_game.is_some() || self.watch.can_watch_another_game()
     }
 
     fn answer_ready(&mut self, is_playing: bool) {
-        self.metrics.open_games.inc_by(i64::from(is_playing) - i64::from(self.is_counted));
+        if is_playing && !self.is_counted {
+            self.metrics.open_games.inc();
+        }
         self.is_last_answer = self.is_counted && !is_playing;
+        if self.is_last_answer {
+            self.metrics.open_games.dec();
+        }
         self.is_counted = is_playing;
     }
 
-    fn exchanged(&mut self, message: &str, reply: &[u8], took: Duration) {
+    fn exchanged(&mut self, message: &str, framed_reply: &[u8], took: Duration) {
         if let Some(watched) = &self.watched_game {
-            watched.record(message, reply, took);
+            watched.report_exchange(message, unframed::<G>(framed_reply), took);
         }
         if self.is_last_answer {
             self.watched_game = None;
@@ -70,13 +74,13 @@ impl<G: Wire> ConversationObserver for GatewayObserver<'_, G> {
     }
 
     fn failed(&mut self, error: &ConversationError) {
-        if let Some(mut watched) = self.watched_game.take() {
-            watched.cause = error.to_string();
+        if let Some(watched) = self.watched_game.take() {
+            watched.end_with_error(error);
         }
     }
 }
 
-impl<G> Drop for GatewayObserver<'_, G> {
+impl Drop for GatewayObserver<'_> {
     fn drop(&mut self) {
         if self.is_counted {
             self.metrics.open_games.dec();

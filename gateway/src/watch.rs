@@ -1,7 +1,8 @@
-//! `turnwire.watch.v1`: the gateway's games, for whoever listens, at no cost to the games.
+//! The `turnwire.watch.v1` service, which streams the gateway's games and never delays them.
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,26 +18,27 @@ use turnwire_proto::watch::MOST_GAMES;
 use turnwire_proto::watch::v1::gateway_server::{Gateway, GatewayServer};
 use turnwire_proto::watch::v1::watch_response::Event;
 use turnwire_proto::watch::v1::{Began, Ended, Exchange, WatchRequest, WatchResponse};
+use turnwire_wire::ConversationError;
 
-const MOST_WATCHERS: usize = 16;
-/// How far a watcher may fall behind before it misses events.
-const BACKLOG: usize = 1024;
+const MAX_WATCHERS: usize = 16;
+/// How many events a watcher may fall behind before it misses some.
+const MAX_QUEUED_EVENTS: usize = 1024;
 
-/// Where a process's conversations report, while somebody watches.
+/// Passes the events of a process's games on to its watchers, if it has any.
 #[derive(Clone)]
 pub struct Watch {
     events: broadcast::Sender<WatchResponse>,
-    /// The games that are followed. Each has the cause of a fallback that is not yet reported.
-    games: Arc<Mutex<HashMap<GameId, String>>>,
-    watchers: Arc<Semaphore>,
+    /// The games that are watched. Each has the cause of a fallback that is not yet reported.
+    games: Arc<Mutex<HashMap<GameId, Option<String>>>>,
+    watcher_permits: Arc<Semaphore>,
 }
 
 impl Default for Watch {
     fn default() -> Self {
         Self {
-            events: broadcast::Sender::new(BACKLOG),
+            events: broadcast::Sender::new(MAX_QUEUED_EVENTS),
             games: Arc::default(),
-            watchers: Arc::new(Semaphore::new(MOST_WATCHERS)),
+            watcher_permits: Arc::new(Semaphore::new(MAX_WATCHERS)),
         }
     }
 }
@@ -47,64 +49,89 @@ impl Watch {
         Routes::new(GatewayServer::new(self.clone()))
     }
 
-    pub(crate) fn has_room(&self) -> bool {
-        self.events.receiver_count() > 0 && self.games.lock().len() < MOST_GAMES
+    fn has_watchers(&self) -> bool {
+        self.events.receiver_count() > 0
+    }
+
+    /// Whether a game that began now would be watched.
+    pub(crate) fn can_watch_another_game(&self) -> bool {
+        self.has_watchers() && self.games.lock().len() < MOST_GAMES
     }
 
     /// Reports a new game, unless nobody watches or too many games are watched.
-    pub(crate) fn follow<G: Wire>(
+    pub(crate) fn begin_game<G: Wire>(
         &self,
         id: GameId,
         peer: &dyn Display,
         seat: usize,
     ) -> Option<Box<WatchedGame>> {
         let mut games = self.games.lock();
-        if self.events.receiver_count() == 0 || games.len() >= MOST_GAMES {
+        if !self.has_watchers() || games.len() >= MOST_GAMES {
             return None;
         }
-        games.insert(id, String::new());
+        games.insert(id, None);
         drop(games);
-        let followed = WatchedGame { watch: self.clone(), game: G::NAME, id, cause: String::new() };
-        let seat = if G::TELLS_SEAT { "" } else { G::SEATS[seat] }.to_owned();
-        followed.send(Event::Began(Began { peer: peer.to_string(), seat }));
-        Some(Box::new(followed))
+
+        let watched = WatchedGame { watch: self.clone(), game_name: G::NAME, id, error: None };
+        // If the messages tell the seat, a watcher reads it from them.
+        let seat_name = if G::TELLS_SEAT { "" } else { G::SEATS[seat] };
+        watched.send(Event::Began(Began { peer: peer.to_string(), seat: seat_name.to_owned() }));
+        Some(Box::new(watched))
     }
 
-    /// Marks a game's next reply as the gateway's own.
+    /// Marks a game's next reply as a fallback, if that game is watched.
     pub(crate) fn note_fallback(&self, id: GameId, cause: &Fault) {
-        self.games.lock().entry(id).and_modify(|noted| *noted = cause.to_string());
+        if let Some(fallback_cause) = self.games.lock().get_mut(&id) {
+            *fallback_cause = Some(cause.to_string());
+        }
+    }
+
+    fn take_fallback_cause(&self, id: GameId) -> Option<String> {
+        self.games.lock().get_mut(&id)?.take()
     }
 }
 
 /// A game that is watched. Dropping it reports its end.
 pub(crate) struct WatchedGame {
-    /// Why the gateway hung up, if it did.
-    pub cause: String,
     watch: Watch,
-    game: &'static str,
+    game_name: &'static str,
     id: GameId,
+    /// Why the gateway hung up, if it did.
+    error: Option<String>,
 }
 
 impl WatchedGame {
-    pub fn record(&self, sent: &str, reply: &[u8], took: Duration) {
-        let fallback = self.watch.games.lock().get_mut(&self.id).map(std::mem::take);
+    /// Reports the administrator's `message` and our `reply`.
+    pub fn report_exchange(&self, message: &str, reply: &[u8], took: Duration) {
+        let fallback_cause = self.watch.take_fallback_cause(self.id);
         self.send(Event::Exchange(Exchange {
-            sent: sent.to_owned(),
+            sent: message.to_owned(),
             received: message_text(reply),
             micros: took.as_micros() as u64,
-            fallback: fallback.unwrap_or_default(),
+            fallback: fallback_cause.unwrap_or_default(),
         }));
     }
 
+    /// Reports that the game has ended because of `error`.
+    pub fn end_with_error(mut self, error: &ConversationError) {
+        self.error = Some(error.to_string());
+        drop(self);
+    }
+
     fn send(&self, event: Event) {
-        let (game, game_id) = (self.game.to_owned(), self.id.to_string());
-        _ = self.watch.events.send(WatchResponse { game, game_id, event: Some(event) });
+        let response = WatchResponse {
+            game: self.game_name.to_owned(),
+            game_id: self.id.to_string(),
+            event: Some(event),
+        };
+        // This fails only if every watcher has left.
+        _ = self.watch.events.send(response);
     }
 }
 
 impl Drop for WatchedGame {
     fn drop(&mut self) {
-        let cause = std::mem::take(&mut self.cause);
+        let cause = self.error.take().unwrap_or_default();
         self.send(Event::Ended(Ended { cause }));
         self.watch.games.lock().remove(&self.id);
     }
@@ -115,13 +142,19 @@ impl Gateway for Watch {
     type WatchStream = BoxStream<'static, Result<WatchResponse, Status>>;
 
     async fn watch(&self, _: Request<WatchRequest>) -> Result<Response<Self::WatchStream>, Status> {
-        let place = Arc::clone(&self.watchers).try_acquire_owned().map_err(|_| {
-            Status::resource_exhausted(format!("the gateway already has {MOST_WATCHERS} watchers"))
-        })?;
-        // The only error is that of a watcher that has fallen behind, and it reads on.
-        let events = BroadcastStream::new(self.events.subscribe()).filter_map(move |event| {
-            let _held = &place;
-            std::future::ready(event.ok().map(Ok))
+        let Ok(permit) = Arc::clone(&self.watcher_permits).try_acquire_owned() else {
+            let message = format!("the gateway already has {MAX_WATCHERS} watchers");
+            return Err(Status::resource_exhausted(message));
+        };
+
+        let events = BroadcastStream::new(self.events.subscribe()).filter_map(move |received| {
+            // Using the permit moves it into the stream, which holds it until the watcher leaves.
+            let _permit = &permit;
+            match received {
+                Ok(event) => ready(Some(Ok(event))),
+                // The watcher has fallen behind. It misses some events, and reads on.
+                Err(_) => ready(None),
+            }
         });
         Ok(Response::new(events.boxed()))
     }
@@ -134,19 +167,20 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_watcher_that_does_not_read_misses_events_and_holds_nothing_up() {
+    async fn a_watcher_that_does_not_read_misses_events_and_delays_no_game() {
         let watch = Watch::default();
-        let follow = || watch.follow::<Parcheesi>(GameId(rand::random()), &"peer", 0);
-        assert!(follow().is_none());
-        let events = watch.watch(Request::new(WatchRequest {})).await.unwrap().into_inner();
-        let games: Vec<_> = std::iter::from_fn(follow).collect();
+        let begin_game = || watch.begin_game::<Parcheesi>(GameId(rand::random()), &"peer", 0);
+        assert!(begin_game().is_none(), "nobody watches yet");
+
+        let mut events = watch.watch(Request::new(WatchRequest {})).await.unwrap().into_inner();
+        let games: Vec<_> = std::iter::from_fn(begin_game).collect();
         assert_eq!(games.len(), MOST_GAMES);
-        for number in 0..5 * BACKLOG {
-            games[0].record(&number.to_string(), b"", Duration::ZERO);
+
+        for number in 0..5 * MAX_QUEUED_EVENTS {
+            games[0].report_exchange(&number.to_string(), b"", Duration::ZERO);
         }
-        let first = events.into_future().await.0.unwrap().unwrap().event;
-        assert!(
-            matches!(first, Some(Event::Exchange(Exchange { sent, .. })) if sent == (4 * BACKLOG).to_string())
-        );
+        let first = events.next().await.unwrap().unwrap();
+        let Some(Event::Exchange(exchange)) = first.event else { panic!("{first:?}") };
+        assert_eq!(exchange.sent, (4 * MAX_QUEUED_EVENTS).to_string());
     }
 }

@@ -1,3 +1,5 @@
+//! A host and a port, as users write them.
+
 use std::fmt;
 use std::net::{Ipv6Addr, SocketAddr};
 use std::str::FromStr;
@@ -21,14 +23,17 @@ impl Address {
     /// This address, on `host` if it names none.
     #[must_use]
     pub fn or_host(mut self, host: &str) -> Self {
-        self.host.get_or_insert_with(|| host.trim_matches(['[', ']']).to_owned());
+        self.host.get_or_insert_with(|| without_brackets(host).to_owned());
         self
     }
 
-    /// The address so many ports on. Port 0, which asks for any free one, stays as it is.
+    /// This address with `offset` added to its port. Port 0, which asks for any free port, stays 0.
     #[must_use]
-    pub fn offset_port(self, ports: u16) -> Self {
-        Self { port: if self.port == 0 { 0 } else { self.port.saturating_add(ports) }, ..self }
+    pub fn offset_port(self, offset: u16) -> Self {
+        if self.port == 0 {
+            return self;
+        }
+        Self { port: self.port.saturating_add(offset), ..self }
     }
 
     /// Where this machine can dial one of its own listeners.
@@ -57,14 +62,11 @@ impl FromStr for Address {
     type Err = UnexpectedValue;
 
     fn from_str(text: &str) -> Result<Self, UnexpectedValue> {
-        let (host, port) = text.trim().rsplit_once(':').unwrap_or(("", text.trim()));
-        let is_name =
-            host.chars().all(|letter| letter.is_ascii_alphanumeric() || "-._".contains(letter));
+        let trimmed = text.trim();
+        let (host, port) = trimmed.rsplit_once(':').unwrap_or(("", trimmed));
         match port.parse() {
             Ok(port) if host.is_empty() => Ok(Self::port(port)),
-            Ok(port) if is_name || host.trim_matches(['[', ']']).parse::<Ipv6Addr>().is_ok() => {
-                Ok(Self::port(port).or_host(host))
-            }
+            Ok(port) if is_valid_host(host) => Ok(Self::port(port).or_host(host)),
             _ => Err(UnexpectedValue::new("HOST:PORT or PORT", text)),
         }
     }
@@ -72,11 +74,22 @@ impl FromStr for Address {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.parts() {
-            (host, port) if host.contains(':') => write!(f, "[{host}]:{port}"),
-            (host, port) => write!(f, "{host}:{port}"),
-        }
+        let (host, port) = self.parts();
+        let is_ipv6 = host.contains(':');
+        if is_ipv6 { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
     }
+}
+
+/// Whether `host` is a name, an IPv4 address or an IPv6 address.
+fn is_valid_host(host: &str) -> bool {
+    let is_name_or_ipv4 =
+        host.chars().all(|letter| letter.is_ascii_alphanumeric() || "-._".contains(letter));
+    is_name_or_ipv4 || without_brackets(host).parse::<Ipv6Addr>().is_ok()
+}
+
+/// Removes the brackets in which an IPv6 address is written before a port.
+fn without_brackets(host: &str) -> &str {
+    host.trim_matches(['[', ']'])
 }
 
 #[cfg(test)]

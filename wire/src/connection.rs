@@ -1,3 +1,5 @@
+//! Reads and writes whole messages on a stream of bytes, within limits of size and time.
+
 use std::io;
 use std::time::Duration;
 
@@ -5,16 +7,16 @@ use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout, timeout_at};
-use turnwire_core::{Framer, ProtocolError, Scan, Wire};
+use turnwire_core::{Fault, Framer, ProtocolError, Scan, Wire};
 
 use crate::ConnectionLimits;
 
-/// Holds any real message of any game, and is most of what an open game costs.
+/// Enough for any real message of any game. The buffer is most of an open game's memory.
 const BUFFER_SIZE: usize = 2048;
-/// How long a peer that we hang up on gets to read our last words.
-const LINGER: Duration = Duration::from_secs(1);
+/// How long a peer gets to read our final message when we close the connection.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Why a connection is of no more use.
+/// Why a connection can no longer be used.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum WireError {
@@ -23,25 +25,40 @@ pub enum WireError {
     #[error("the message is longer than the limit of {0} bytes")]
     TooLong(usize),
     #[error("the connection closed in the middle of a message, at byte {0}")]
-    CutShort(usize),
+    ClosedMidMessage(usize),
     #[error("the message was not finished within {0:?}")]
-    Unfinished(Duration),
+    MessageTimeout(Duration),
     #[error("no message came for {0:?}")]
-    Idle(Duration),
+    IdleTimeout(Duration),
     #[error("the peer read nothing for {0:?}")]
-    Unread(Duration),
+    WriteTimeout(Duration),
     #[error("the connection failed: {0}")]
     Io(#[from] io::Error),
 }
 
-/// A stream of bytes, as a game's messages.
+impl From<WireError> for Fault {
+    fn from(error: WireError) -> Self {
+        match error {
+            WireError::Protocol(error) => Self::Unreadable(error.0),
+            WireError::TooLong(limit) => Self::Flood(limit),
+            WireError::ClosedMidMessage(_) | WireError::Io(_) => {
+                Self::Disconnected(error.to_string())
+            }
+            WireError::MessageTimeout(limit)
+            | WireError::IdleTimeout(limit)
+            | WireError::WriteTimeout(limit) => Self::Late(limit),
+        }
+    }
+}
+
+/// A stream of bytes, cut into one game's messages.
 pub struct Connection<G: Wire, S = TcpStream> {
     stream: S,
     limits: ConnectionLimits,
     framer: G::Framer,
     buffer: Vec<u8>,
-    /// How much of the buffer has been handed out or skipped.
-    used: usize,
+    /// How many bytes at the start of the buffer have been returned or skipped.
+    consumed: usize,
     /// When we began to wait for the rest of a message.
     partial_since: Option<Instant>,
 }
@@ -54,41 +71,49 @@ impl<G: Wire, S: AsyncRead + AsyncWrite + Unpin> Connection<G, S> {
             limits,
             framer: G::Framer::default(),
             buffer: Vec::new(),
-            used: 0,
+            consumed: 0,
             partial_since: None,
         }
     }
 
     /// The next message, or `None` if the peer hung up between messages. Safe to cancel.
     pub async fn receive(&mut self) -> Result<Option<&[u8]>, WireError> {
-        let (waiting_since, limit) = (Instant::now(), self.limits.message_size);
+        let idle_since = Instant::now();
         loop {
-            match self.framer.scan(&self.buffer[self.used..])? {
-                Scan::Partial(length) if length > limit => return Err(WireError::TooLong(limit)),
-                Scan::Message(range) if range.len() > limit => {
-                    return Err(WireError::TooLong(limit));
-                }
+            match self.framer.scan(&self.buffer[self.consumed..])? {
                 Scan::Message(range) => {
-                    let start = self.consume(range.end);
+                    self.check_size(range.len())?;
+                    let start = self.consumed;
+                    self.consume(range.end);
                     return Ok(Some(&self.buffer[start..][range]));
                 }
-                Scan::Skip(length) => _ = self.consume(length),
-                Scan::Partial(_) if self.fill(waiting_since).await? > 0 => {}
-                Scan::Partial(_) if self.is_between_messages() => return Ok(None),
-                Scan::Partial(_) => return Err(WireError::CutShort(self.unread().len())),
+                Scan::Skip(length) => {
+                    self.consume(length);
+                    continue;
+                }
+                Scan::Partial(min_length) => self.check_size(min_length)?,
+            }
+
+            let peer_has_closed = self.read_more(idle_since).await? == 0;
+            if peer_has_closed {
+                return if self.is_between_messages() {
+                    Ok(None)
+                } else {
+                    Err(WireError::ClosedMidMessage(self.unread().len()))
+                };
             }
         }
     }
 
-    /// What has arrived beyond the last message.
+    /// The bytes that have arrived after the last message.
     pub fn unread(&self) -> &[u8] {
-        &self.buffer[self.used..]
+        &self.buffer[self.consumed..]
     }
 
     /// Waits until [`Self::unread`] has something, or the peer hangs up. Safe to cancel.
     pub async fn peek(&mut self) -> Result<&[u8], WireError> {
         if self.unread().is_empty() {
-            self.fill(Instant::now()).await?;
+            self.read_more(Instant::now()).await?;
         }
         Ok(self.unread())
     }
@@ -96,74 +121,95 @@ impl<G: Wire, S: AsyncRead + AsyncWrite + Unpin> Connection<G, S> {
     /// Sends `bytes` in one write, since some peers read a message with one `recv`.
     pub async fn send(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         let writing = self.stream.write_all(bytes);
-        match self.limits.write_time {
+        let written = match self.limits.write_time {
             Some(limit) => {
-                Ok(timeout(limit, writing).await.map_err(|_| WireError::Unread(limit))??)
+                timeout(limit, writing).await.map_err(|_| WireError::WriteTimeout(limit))?
             }
-            None => Ok(writing.await?),
-        }
+            None => writing.await,
+        };
+        Ok(written?)
     }
 
-    /// Says `last_words` and hangs up. Closing a socket that has unread bytes resets it, which can
-    /// destroy those words on their way, so this reads on for a moment.
-    pub async fn close(&mut self, last_words: &[u8]) {
-        let parting = async {
-            self.stream.write_all(last_words).await?;
+    /// Sends `final_message` and hangs up.
+    pub async fn close(&mut self, final_message: &[u8]) {
+        let closing = async {
+            self.stream.write_all(final_message).await?;
             self.stream.shutdown().await?;
+            // Closing a socket that has unread bytes resets it, and the peer may then lose our
+            // message. So read and discard whatever still arrives.
             tokio::io::copy(&mut self.stream, &mut tokio::io::sink()).await
         };
-        _ = timeout(LINGER, Box::pin(parting)).await;
+        // The box keeps this rarely used future out of the memory of every open game.
+        _ = timeout(CLOSE_TIMEOUT, Box::pin(closing)).await;
     }
 
-    fn consume(&mut self, length: usize) -> usize {
-        (self.framer, self.partial_since) = Default::default();
-        self.used += length;
-        self.used - length
+    fn check_size(&self, length: usize) -> Result<(), WireError> {
+        let limit = self.limits.message_size;
+        if length > limit { Err(WireError::TooLong(limit)) } else { Ok(()) }
+    }
+
+    /// Moves past `length` bytes, and gets ready for the next message.
+    fn consume(&mut self, length: usize) {
+        self.consumed += length;
+        self.framer = G::Framer::default();
+        self.partial_since = None;
     }
 
     fn is_between_messages(&self) -> bool {
         self.unread().trim_ascii_start().is_empty()
     }
 
-    async fn fill(&mut self, waiting_since: Instant) -> Result<usize, WireError> {
-        self.buffer.drain(..std::mem::take(&mut self.used));
+    /// Reads once into the buffer. Returns the number of bytes, which is 0 if the peer has closed.
+    async fn read_more(&mut self, idle_since: Instant) -> Result<usize, WireError> {
+        self.make_space();
+
+        // The idle limit applies between messages, and the message limit within one.
+        let is_idle = self.is_between_messages();
+        let limit = if is_idle { self.limits.idle_time } else { self.limits.message_time };
+        let Some(limit) = limit else {
+            return Ok(self.stream.read_buf(&mut self.buffer).await?);
+        };
+        let since =
+            if is_idle { idle_since } else { *self.partial_since.get_or_insert_with(Instant::now) };
+
+        match timeout_at(since + limit, self.stream.read_buf(&mut self.buffer)).await {
+            Ok(read) => Ok(read?),
+            Err(_) if is_idle => Err(WireError::IdleTimeout(limit)),
+            Err(_) => Err(WireError::MessageTimeout(limit)),
+        }
+    }
+
+    /// Drops the consumed bytes, and makes sure that the buffer has space for more.
+    fn make_space(&mut self) {
+        self.buffer.drain(..self.consumed);
+        self.consumed = 0;
+
         if self.buffer.is_empty() {
+            // Give back the memory that a long message needed.
             self.buffer.shrink_to(BUFFER_SIZE);
         }
         if self.buffer.len() == self.buffer.capacity() {
             self.buffer.reserve(BUFFER_SIZE);
         }
-        let (since, limit, overrun): (_, _, fn(_) -> _) = if self.is_between_messages() {
-            (waiting_since, self.limits.idle_time, WireError::Idle)
-        } else {
-            (
-                *self.partial_since.get_or_insert_with(Instant::now),
-                self.limits.message_time,
-                WireError::Unfinished,
-            )
-        };
-        let reading = self.stream.read_buf(&mut self.buffer);
-        Ok(match limit {
-            Some(limit) => {
-                timeout_at(since + limit, reading).await.map_err(|_| overrun(limit))??
-            }
-            None => reading.await?,
-        })
     }
 }
 
 impl<G: Wire> Connection<G> {
-    /// Hangs up on a peer that listens, so that it can open its port again at once. Whichever end
-    /// closes first keeps its port for a minute, and many programs do not ask to reuse theirs. So
-    /// if the peer closes within `patience`, we answer with a reset, which frees its port.
-    pub async fn hang_up_on_listener(mut self, patience: Duration) {
+    /// Hangs up on a peer that listens, so that it can open its port again at once.
+    ///
+    /// Whichever end closes first keeps its port for a minute, and many programs do not ask to
+    /// reuse theirs. So if the peer closes within `max_wait`, we answer with a TCP reset, which
+    /// frees its port.
+    pub async fn hang_up_on_listener(mut self, max_wait: Duration) {
         let mut sink = tokio::io::sink();
-        if timeout(patience, tokio::io::copy(&mut self.stream, &mut sink)).await.is_ok() {
+        let reading_to_end = tokio::io::copy(&mut self.stream, &mut sink);
+        let peer_has_closed = timeout(max_wait, reading_to_end).await.is_ok();
+        if peer_has_closed {
             self.reset();
         }
     }
 
-    /// Hangs up with a reset, for the same reason, on a peer that has closed already.
+    /// Hangs up with a TCP reset, which frees the port of a peer that has already closed.
     pub fn reset(self) {
         _ = SockRef::from(&self.stream).set_linger(Some(Duration::ZERO));
     }

@@ -1,3 +1,5 @@
+//! The player's end of a legacy connection.
+
 use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
@@ -5,13 +7,16 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use tracing::{debug, info};
 use turnwire_core::{
-    Answer, Budget, Call, Dialler, Fault, Form, FormSetting, GameId, Phase, Player, ProtocolError,
-    Question, Session, Wire, message_text, unframed,
+    Answer, Budget, Call, Dialler, Form, FormSetting, GameId, Phase, Player, Question, Session,
+    Wire, message_text,
 };
 
-use crate::{Connection, WireError};
+use crate::{Connection, ConversationError, ConversationObserver, WireError};
 
-/// How our player conducts itself, on any connection.
+/// The bytes that are allocated for a reply before it is written.
+const REPLY_CAPACITY: usize = 512;
+
+/// The settings of our player, which are the same on every connection.
 #[derive(Clone, Debug)]
 pub struct PlayerOptions {
     /// The time to think about each move.
@@ -24,42 +29,6 @@ pub struct PlayerOptions {
     pub form: FormSetting,
 }
 
-/// Why a conversation ended before its administrator was done.
-#[derive(Debug, thiserror::Error)]
-pub enum ConversationError {
-    /// The administrator broke the protocol or a limit.
-    #[error(transparent)]
-    Wire(#[from] WireError),
-    /// The administrator hung up when it should not have.
-    #[error(transparent)]
-    HungUp(ProtocolError),
-    /// Our own player had no answer.
-    #[error("the strategy gave no answer: {0}")]
-    Player(#[from] Fault),
-}
-
-/// Hears what happens in a [`Conversation`], to count or to show it. `()` ignores everything.
-pub trait ConversationObserver: Send {
-    /// A game begins.
-    fn game_began(&mut self, _game_id: GameId) {}
-
-    /// Whether [`Self::exchanged`] needs the text of the next message, which costs a copy.
-    fn wants_message_text(&self) -> bool {
-        false
-    }
-
-    /// An answer is ready to be sent. `is_playing` says whether a game is running after it.
-    fn answer_ready(&mut self, _is_playing: bool) {}
-
-    /// The administrator's `message` has had its `reply`, which is given without its frame.
-    fn exchanged(&mut self, _message: &str, _reply: &[u8], _took: Duration) {}
-
-    /// The conversation ends early.
-    fn failed(&mut self, _error: &ConversationError) {}
-}
-
-impl ConversationObserver for () {}
-
 /// The player's end of one connection: it reads questions, asks a player, and writes the answers.
 pub struct Conversation<'a, G: Wire, S, O> {
     connection: Connection<G, S>,
@@ -68,27 +37,29 @@ pub struct Conversation<'a, G: Wire, S, O> {
     observer: O,
     game_id: GameId,
     /// The form of the administrator's latest message that showed one.
-    heard_form: Form,
+    administrator_form: Form,
 }
 
-impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin, O: ConversationObserver>
-    Conversation<'a, G, S, O>
+impl<'a, G, S, O> Conversation<'a, G, S, O>
+where
+    G: Wire,
+    S: AsyncRead + AsyncWrite + Unpin,
+    O: ConversationObserver<G>,
 {
-    /// A conversation in which nothing has been said.
+    /// Starts a conversation on a new connection. `dialler` says which end opened it.
     pub fn new(
         connection: Connection<G, S>,
         dialler: Dialler,
         options: &'a PlayerOptions,
         observer: O,
     ) -> Self {
-        let session = G::Session::new(dialler, options.seat);
         Self {
             connection,
-            session,
+            session: G::Session::new(dialler, options.seat),
             options,
             observer,
             game_id: GameId(rand::random()),
-            heard_form: Form::Spaced,
+            administrator_form: Form::Spaced,
         }
     }
 
@@ -97,21 +68,19 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin, O: ConversationObserver>
         self.game_id
     }
 
-    /// Answers until the administrator is done, or until no game is running after `drain`. Any
-    /// other end is explained to the administrator, as far as its protocol allows.
+    /// Answers questions until the administrator is done. Once `drain` is cancelled, a running game
+    /// is finished, but no new one begins.
+    ///
+    /// An error is also explained to the administrator, as far as its protocol allows.
     pub async fn run(
         &mut self,
         player: &mut impl Player<G>,
         drain: &CancellationToken,
     ) -> Result<(), ConversationError> {
         let result = self.answer_all(player, drain).await;
-        if let Err(ending) = &result {
-            self.observer.failed(ending);
-            let mut refusal = Vec::new();
-            if !matches!(ending, ConversationError::HungUp(_)) {
-                G::write_refusal(&ending.to_string(), &mut refusal);
-                self.form().apply::<G>(&mut refusal);
-            }
+        if let Err(error) = &result {
+            self.observer.failed(error);
+            let refusal = self.write_refusal(error);
             self.connection.close(&refusal).await;
         }
         result
@@ -122,10 +91,12 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin, O: ConversationObserver>
         player: &mut impl Player<G>,
         drain: &CancellationToken,
     ) -> Result<(), ConversationError> {
+        // In some protocols the player speaks first.
         if let Some(question) = self.session.implicit_question() {
             self.begin_game();
             self.answer(player, question, String::new()).await?;
         }
+
         while self.session.phase() != Phase::Closed {
             let was_playing = self.session.phase() == Phase::Playing;
             let received = tokio::select! {
@@ -135,39 +106,40 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin, O: ConversationObserver>
             };
             let message = match received {
                 Ok(Some(message)) => message,
+                Ok(None) => return self.check_disconnect(),
                 // A peer that closes with our last answer unread resets the connection.
                 Err(WireError::Io(error)) if error.kind() == ErrorKind::ConnectionReset => {
                     return self.check_disconnect();
                 }
-                Ok(None) => return self.check_disconnect(),
                 Err(error) => return Err(error.into()),
             };
-            let sent = if self.observer.wants_message_text() {
+
+            let observed_text = if self.observer.wants_message_text() {
                 message_text(message)
             } else {
                 String::new()
             };
-            self.heard_form = G::form_of(message).unwrap_or(self.heard_form);
+            if let Some(form) = G::form_of(message) {
+                self.administrator_form = form;
+            }
             let question = self.session.read_question(message).map_err(WireError::from)?;
-            if matches!(question, Question::Greet(_))
-                || (!was_playing && self.session.implicit_question().is_none())
-            {
+
+            if self.begins_a_game(&question, was_playing) {
                 if drain.is_cancelled() {
                     break;
                 }
                 self.begin_game();
             }
-            self.answer(player, question, sent).await?;
+            self.answer(player, question, observed_text).await?;
         }
         Ok(())
     }
 
-    fn check_disconnect(&self) -> Result<(), ConversationError> {
-        self.session.check_disconnect().map_err(ConversationError::HungUp)
-    }
-
-    fn form(&self) -> Form {
-        self.options.form.or(self.heard_form)
+    /// A greeting begins a game. So does any other question between games, unless the player speaks
+    /// first, in which case the game began with the connection.
+    fn begins_a_game(&self, question: &Question<G>, was_playing: bool) -> bool {
+        matches!(question, Question::Greet(_))
+            || (!was_playing && self.session.implicit_question().is_none())
     }
 
     fn begin_game(&mut self) {
@@ -176,37 +148,71 @@ impl<'a, G: Wire, S: AsyncRead + AsyncWrite + Unpin, O: ConversationObserver>
         self.observer.game_began(self.game_id);
     }
 
+    /// Asks the player and sends its answer. `observed_text` is only passed on to the observer.
     async fn answer(
         &mut self,
         player: &mut impl Player<G>,
         question: Question<G>,
-        sent: String,
+        observed_text: String,
     ) -> Result<(), ConversationError> {
         let began = Instant::now();
+        // The player's future is large. In a box, it takes no memory between our turns.
+        let answer = Box::pin(player.ask(self.call_for(&question))).await?;
+        let reply = self.finish_answer(&question, answer);
+        let took = began.elapsed();
+
+        let sent = self.connection.send(&reply).await;
+        self.observer.exchanged(&observed_text, &reply, took);
+        if let Err(WireError::Io(_)) = sent {
+            // If the administrator hung up too early, that says more than the I/O error does.
+            self.check_disconnect()?;
+        }
+        Ok(sent?)
+    }
+
+    fn call_for(&self, question: &Question<G>) -> Call<G> {
         let budget = Budget { seed: rand::random(), ..Budget::of(self.options.move_time) };
-        let call =
-            Call { game_id: self.game_id, question: question.clone(), budget, deadline: None };
-        let answer = match (Box::pin(player.ask(call)).await?, &self.options.name) {
-            (Answer::Name(_), Some(name)) => Answer::Name(name.clone()),
-            (answer, _) => answer,
-        };
+        Call { game_id: self.game_id, question: question.clone(), budget, deadline: None }
+    }
+
+    /// Tells the session and the observer about the player's `answer`. Returns the bytes to send.
+    fn finish_answer(&mut self, question: &Question<G>, mut answer: Answer<G>) -> Vec<u8> {
+        if let Answer::Name(name) = &mut answer
+            && let Some(configured_name) = &self.options.name
+        {
+            name.clone_from(configured_name);
+        }
         debug!(game = G::NAME, game_id = %self.game_id, %answer, "answered");
-        if let (Question::Choose(situation), Answer::Move(chosen)) = (&question, &answer) {
+
+        if let Question::Choose(situation) = question
+            && let Answer::Move(chosen) = &answer
+        {
             self.session.record_move(situation, chosen);
         }
         self.observer.answer_ready(self.session.phase() == Phase::Playing);
 
-        let mut reply = Vec::with_capacity(512);
-        G::write_answer(&question, &answer, &mut reply);
-        self.form().apply::<G>(&mut reply);
-        let took = began.elapsed();
-        let sending = self.connection.send(&reply).await;
-        self.observer.exchanged(&sent, unframed::<G>(&reply), took);
-        match sending {
-            Err(WireError::Io(error)) => {
-                self.check_disconnect().and(Err(WireError::Io(error).into()))
-            }
-            sent => Ok(sent?),
+        let mut reply = Vec::with_capacity(REPLY_CAPACITY);
+        G::write_answer(question, &answer, &mut reply);
+        self.reply_form().apply::<G>(&mut reply);
+        reply
+    }
+
+    /// The message that explains `error`. It is empty if the administrator has already gone.
+    fn write_refusal(&self, error: &ConversationError) -> Vec<u8> {
+        let mut refusal = Vec::new();
+        if !matches!(error, ConversationError::HungUp(_)) {
+            G::write_refusal(&error.to_string(), &mut refusal);
+            self.reply_form().apply::<G>(&mut refusal);
         }
+        refusal
+    }
+
+    /// Checks that the protocol lets the administrator hang up at this point.
+    fn check_disconnect(&self) -> Result<(), ConversationError> {
+        self.session.check_disconnect().map_err(ConversationError::HungUp)
+    }
+
+    fn reply_form(&self) -> Form {
+        self.options.form.or(self.administrator_form)
     }
 }

@@ -8,17 +8,21 @@
 mod address;
 mod connection;
 mod conversation;
+mod conversation_error;
 mod join;
 mod limits;
-mod loopback;
+mod local_port;
+mod observer;
 mod proxy;
 mod socket;
 
 pub use address::Address;
 pub use connection::{Connection, WireError};
-pub use conversation::{Conversation, ConversationError, ConversationObserver, PlayerOptions};
+pub use conversation::{Conversation, PlayerOptions};
+pub use conversation_error::ConversationError;
 pub use join::{join_administrator, rejoin_until};
 pub use limits::ConnectionLimits;
-pub use loopback::LocalPort;
+pub use local_port::LocalPort;
+pub use observer::ConversationObserver;
 pub use proxy::ProxyPlayer;
 pub use socket::{SocketError, accept, bind, dial};

@@ -1,28 +1,33 @@
+//! The limits on one connection.
+
 use std::time::Duration;
 
-/// What one connection may cost us. `None` is no limit.
+/// How much memory and time one connection may take. `None` is no limit.
 #[derive(Clone, Copy, Debug)]
 pub struct ConnectionLimits {
     /// The longest message, in bytes.
     pub message_size: usize,
-    /// From a message's first byte to its last.
+    /// The longest time from a message's first byte to its last.
     pub message_time: Option<Duration>,
-    /// Between messages.
+    /// The longest time between two messages.
     pub idle_time: Option<Duration>,
-    /// For the peer to take what we write.
+    /// The longest time that the peer may take to read what we write.
     pub write_time: Option<Duration>,
 }
 
 impl ConnectionLimits {
-    /// Only the size is limited, for a caller that keeps a clock of its own.
+    /// Limits only the size, for a caller that has timeouts of its own.
     pub const UNTIMED: Self =
         Self { message_size: 64 * 1024, message_time: None, idle_time: None, write_time: None };
 }
 
 impl Default for ConnectionLimits {
     fn default() -> Self {
-        let [message_time, idle_time, write_time] =
-            [30, 30 * 60, 30].map(|seconds| Some(Duration::from_secs(seconds)));
-        Self { message_time, idle_time, write_time, ..Self::UNTIMED }
+        Self {
+            message_time: Some(Duration::from_secs(30)),
+            idle_time: Some(Duration::from_secs(30 * 60)),
+            write_time: Some(Duration::from_secs(30)),
+            ..Self::UNTIMED
+        }
     }
 }

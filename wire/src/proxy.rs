@@ -1,13 +1,18 @@
+//! The administrator's end of a legacy connection.
+
 use tokio::net::TcpStream;
 use turnwire_core::{Answer, Call, Fault, Form, Player, Question, Wire};
 
 use crate::{Connection, ConnectionLimits, WireError};
 
-/// The administrator's end of a wire: a legacy program as a [`Player`]. The caller keeps the clock.
+/// A legacy program as a [`Player`]: each question is sent to it, and its reply is the answer.
+///
+/// It waits for any length of time, so the caller must apply a timeout.
 pub struct ProxyPlayer<G: Wire> {
     /// The form in which questions are written.
     pub form: Form,
     connection: Connection<G>,
+    /// The reply to the latest message, once all of it has arrived.
     reply: Option<Vec<u8>>,
 }
 
@@ -18,12 +23,12 @@ impl<G: Wire> ProxyPlayer<G> {
         Self { form: Form::Spaced, connection, reply: None }
     }
 
-    /// The latest reply as it came, or as much of it as did.
+    /// The bytes of the latest reply, or as many of them as have arrived.
     pub fn received(&self) -> &[u8] {
         self.reply.as_deref().unwrap_or(self.connection.unread())
     }
 
-    /// The connection itself, for what is no question.
+    /// The connection itself, for reading or writing anything other than questions and answers.
     pub fn connection(&mut self) -> &mut Connection<G> {
         &mut self.connection
     }
@@ -47,26 +52,16 @@ impl<G: Wire> Player<G> for ProxyPlayer<G> {
         let mut message = Vec::new();
         G::write_question(&call.question, &mut message);
         self.form.apply::<G>(&mut message);
+
         if matches!(call.question, Question::Notify(_)) && !G::ACKNOWLEDGES_NOTIFICATIONS {
             self.reply = Some(Vec::new());
-            return Ok(self.connection.send(&message).await.map(|()| Answer::Acknowledged)?);
+            self.connection.send(&message).await?;
+            return Ok(Answer::Acknowledged);
         }
-        let reply = self.relay(&message).await?;
-        let reply =
-            reply.ok_or_else(|| Fault::Disconnected("it closed the connection".to_owned()))?;
-        G::read_answer(&call.question, reply).map_err(|error| Fault::Unreadable(error.0))
-    }
-}
 
-impl From<WireError> for Fault {
-    fn from(error: WireError) -> Self {
-        match error {
-            WireError::Protocol(error) => Self::Unreadable(error.0),
-            WireError::TooLong(limit) => Self::Flood(limit),
-            WireError::CutShort(_) | WireError::Io(_) => Self::Disconnected(error.to_string()),
-            WireError::Unfinished(limit) | WireError::Idle(limit) | WireError::Unread(limit) => {
-                Self::Late(limit)
-            }
-        }
+        let Some(reply) = self.relay(&message).await? else {
+            return Err(Fault::Disconnected("it closed the connection".to_owned()));
+        };
+        G::read_answer(&call.question, reply).map_err(|error| Fault::Unreadable(error.0))
     }
 }

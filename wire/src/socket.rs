@@ -1,3 +1,5 @@
+//! Opening, accepting and dialling TCP sockets, with errors that say what to do.
+
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::path::Path;
@@ -10,13 +12,19 @@ use tracing::warn;
 
 use crate::Address;
 
-const BACKLOG: u32 = 4096;
-const CONNECT_LIMIT: Duration = Duration::from_secs(5);
-const RETRY_PAUSE: Duration = Duration::from_millis(50);
-const LONGEST_RETRY_PAUSE: Duration = Duration::from_millis(500);
-/// A wait this short is two programs starting together, and no news.
-const QUIET_WAIT: Duration = Duration::from_millis(500);
-const KEEPALIVE: Duration = Duration::from_secs(60);
+/// How many connections the system may hold for a listener until they are accepted.
+const LISTEN_BACKLOG: u32 = 4096;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const MIN_RETRY_PAUSE: Duration = Duration::from_millis(50);
+const MAX_RETRY_PAUSE: Duration = Duration::from_millis(500);
+/// Do not warn about a shorter wait: the peer may still be starting.
+const WARN_AFTER: Duration = Duration::from_millis(500);
+/// How long a connection is silent before TCP checks that the peer is still there.
+const KEEPALIVE_TIME: Duration = Duration::from_secs(60);
+/// The system picks the ports of outgoing connections from this one upwards.
+const FIRST_EPHEMERAL_PORT: u16 = 32768;
+/// Docker creates the first of these files in a container, and Podman the second.
+const CONTAINER_MARKERS: [&str; 2] = ["/.dockerenv", "/run/.containerenv"];
 
 /// A port that could not be opened or reached, with what to do about it.
 #[derive(Debug, thiserror::Error)]
@@ -31,14 +39,26 @@ pub struct SocketError {
 impl SocketError {
     pub(crate) fn listening(address: &Address, cause: io::Error) -> Self {
         let advice = match cause.kind() {
-            ErrorKind::AddrInUse if address.port >= 32768 => {
-                "; stop the program that has the port, or choose another. The system also lends ports this high to \
-                 outgoing connections, so trying again in a minute may do"
+            ErrorKind::AddrInUse if address.port >= FIRST_EPHEMERAL_PORT => {
+                "; stop the program that has the port, or choose another. The system also lends \
+                 ports this high to outgoing connections, so trying again in a minute may do"
             }
             ErrorKind::AddrInUse => "; stop the program that has the port, or choose another",
             _ => "",
         };
         Self { action: "listen on", address: address.clone(), cause, advice }
+    }
+
+    fn dialling(address: &Address, cause: io::Error) -> Self {
+        let (host, _port) = address.parts();
+        let is_loopback = host == "localhost" || host == "::1" || host.starts_with("127.");
+        let advice = if is_loopback && is_in_container() {
+            "; check that it is running. Inside a container, loopback is the container itself, \
+             and your machine is host.docker.internal"
+        } else {
+            "; check that it is running, and listens there"
+        };
+        Self { action: "reach", address: address.clone(), cause, advice }
     }
 
     /// Whether something else has the port.
@@ -47,83 +67,86 @@ impl SocketError {
     }
 }
 
-/// Opens a port.
-pub async fn bind(address: &Address) -> Result<TcpListener, SocketError> {
-    let open = async {
-        // A name's IPv4 address is the one that legacy programs dial.
-        let local = lookup_host(address.parts())
-            .await?
-            .min_by_key(SocketAddr::is_ipv6)
-            .ok_or(ErrorKind::NotFound)?;
-        let socket = if local.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        // On Windows this option would let us take a port that is in use.
-        socket.set_reuseaddr(cfg!(unix))?;
-        socket.bind(local)?;
-        socket.listen(BACKLOG)
-    };
-    open.await.map_err(|cause| SocketError::listening(address, cause))
+fn is_in_container() -> bool {
+    CONTAINER_MARKERS.iter().any(|marker| Path::new(marker).exists())
 }
 
-/// The next connection. Failures pass, running out of file descriptors among them.
+/// Opens a port.
+pub async fn bind(address: &Address) -> Result<TcpListener, SocketError> {
+    open_listener(address).await.map_err(|cause| SocketError::listening(address, cause))
+}
+
+async fn open_listener(address: &Address) -> io::Result<TcpListener> {
+    // Prefer a name's IPv4 address, since that is the one that legacy programs dial.
+    let candidates = lookup_host(address.parts()).await?;
+    let local = candidates.min_by_key(SocketAddr::is_ipv6).ok_or(ErrorKind::NotFound)?;
+
+    let socket = if local.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    // On Windows this option would let us take a port that is in use.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(local)?;
+    socket.listen(LISTEN_BACKLOG)
+}
+
+/// The next connection and its peer's address. Errors are retried, since they are temporary, as
+/// when the process runs out of file descriptors.
 pub async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     let mut has_warned = false;
     loop {
         match listener.accept().await {
-            Ok((stream, peer)) => return (tuned(stream), peer),
-            Err(error) if !std::mem::replace(&mut has_warned, true) => {
-                warn!(%error, "cannot accept; trying again")
+            Ok((stream, peer)) => {
+                set_options(&stream);
+                return (stream, peer);
+            }
+            Err(error) if !has_warned => {
+                warn!(%error, "cannot accept; trying again");
+                has_warned = true;
             }
             Err(_) => {}
         }
-        sleep(RETRY_PAUSE).await;
+        sleep(MIN_RETRY_PAUSE).await;
     }
 }
 
-/// Dials until the peer is up, for as long as `patience`, or for ever.
-pub async fn dial(address: &Address, patience: Option<Duration>) -> Result<TcpStream, SocketError> {
-    let (began, mut has_warned) = (Instant::now(), false);
+/// Dials again and again until the peer is up, or `max_wait` is over. `None` waits for ever.
+pub async fn dial(address: &Address, max_wait: Option<Duration>) -> Result<TcpStream, SocketError> {
+    let began = Instant::now();
+    let mut has_warned = false;
     loop {
-        let cause = match timeout(CONNECT_LIMIT, TcpStream::connect(address.parts())).await {
-            // A dial to a closed high port of our own machine can end up connected to itself.
-            Ok(Ok(stream)) if stream.local_addr().ok() == stream.peer_addr().ok() => {
-                ErrorKind::ConnectionRefused.into()
-            }
-            Ok(Ok(stream)) => return Ok(tuned(stream)),
-            Ok(Err(error)) => error,
-            Err(_) => ErrorKind::TimedOut.into(),
+        let error = match connect_once(address).await {
+            Ok(stream) => return Ok(stream),
+            Err(cause) => SocketError::dialling(address, cause),
         };
-        let error = SocketError {
-            action: "reach",
-            address: address.clone(),
-            cause,
-            advice: dial_advice(address),
-        };
-        if patience.is_some_and(|patience| began.elapsed() >= patience) {
+
+        let waited = began.elapsed();
+        if max_wait.is_some_and(|max_wait| waited >= max_wait) {
             return Err(error);
         }
-        if began.elapsed() >= QUIET_WAIT && !std::mem::replace(&mut has_warned, true) {
+        if waited >= WARN_AFTER && !has_warned {
             warn!("{error}. Waiting for it");
+            has_warned = true;
         }
-        sleep((began.elapsed() / 10).clamp(RETRY_PAUSE, LONGEST_RETRY_PAUSE)).await;
+
+        // The longer the peer has been down, the less often we try.
+        sleep((waited / 10).clamp(MIN_RETRY_PAUSE, MAX_RETRY_PAUSE)).await;
     }
 }
 
-fn dial_advice(address: &Address) -> &'static str {
-    let (host, _) = address.parts();
-    let is_loopback = host == "localhost" || host == "::1" || host.starts_with("127.");
-    if is_loopback
-        && ["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists())
-    {
-        "; check that it is running. Inside a container, loopback is the container itself, and your \
-         machine is host.docker.internal"
-    } else {
-        "; check that it is running, and listens there"
+async fn connect_once(address: &Address) -> io::Result<TcpStream> {
+    let connecting = TcpStream::connect(address.parts());
+    let stream = timeout(CONNECT_TIMEOUT, connecting).await.map_err(|_| ErrorKind::TimedOut)??;
+
+    // A socket that dials a closed high port of our own machine can end up connected to itself.
+    if stream.local_addr().ok() == stream.peer_addr().ok() {
+        return Err(ErrorKind::ConnectionRefused.into());
     }
+    set_options(&stream);
+    Ok(stream)
 }
 
-/// Both options only help, so a socket that refuses them is still of use.
-fn tuned(stream: TcpStream) -> TcpStream {
+/// Makes `stream` send without delay and notice a dead peer. Errors are ignored, since a socket
+/// works without either option.
+fn set_options(stream: &TcpStream) {
     _ = stream.set_nodelay(true);
-    _ = SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
-    stream
+    _ = SockRef::from(stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE_TIME));
 }

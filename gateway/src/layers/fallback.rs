@@ -1,3 +1,5 @@
+//! The layer that gives a simple legal answer when the player has none.
+
 use std::sync::Arc;
 
 use tracing::error;
@@ -5,19 +7,27 @@ use turnwire_core::{Answer, Call, Fault, Game, Player};
 
 use crate::{GameMetrics, Watch};
 
-/// The fallback could hide a broken strategy, so each use is logged, counted and shown.
+/// Whether to use the fallback, and where to report each use.
+pub(super) struct FallbackSettings {
+    pub is_enabled: bool,
+    pub metrics: GameMetrics,
+    pub watch: Watch,
+}
+
+/// Asks `inner`, and answers with the fallback if that fails.
 pub(super) async fn ask<G: Game>(
-    settings: Arc<(bool, GameMetrics, Watch)>,
+    settings: Arc<FallbackSettings>,
     mut inner: impl Player<G>,
     call: Call<G>,
 ) -> Result<Answer<G>, Fault> {
-    let (is_allowed, metrics, watch) = &*settings;
-    let (game_id, question) = (call.game_id, call.question.clone());
+    let game_id = call.game_id;
+    let question = call.question.clone();
     match inner.ask(call).await {
-        Err(cause) if *is_allowed => {
+        Err(cause) if settings.is_enabled => {
+            // The fallback could hide a broken strategy, so each use is logged, counted and shown.
             error!(game = G::NAME, %game_id, %cause, "playing the fallback move");
-            metrics.fallbacks.inc();
-            watch.note_fallback(game_id, &cause);
+            settings.metrics.fallbacks.inc();
+            settings.watch.note_fallback(game_id, &cause);
             Ok(question.fallback())
         }
         result => result,

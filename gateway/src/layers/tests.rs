@@ -1,67 +1,86 @@
+//! Tests of all the layers together, with fake replicas and a paused clock.
+
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
-use turnwire_core::{Budget, GameId, Player, Question};
+use turnwire_core::{Answer, Budget, Call, Fault, GameId, Player, Question};
 use turnwire_parcheesi::{Board, Color, Dice, Parcheesi, Situation, Turn};
 use turnwire_wire::Address;
 
-use self::Mood::*;
-use super::*;
-use crate::Metrics;
-use crate::pool::Link;
+use self::Behaviour::{Cheating, Dead, Frozen, Healthy, Overloaded, Stuck};
+use super::{FailurePolicy, SharedPlayer, with_failover};
+use crate::pool::ReplicaClient;
+use crate::{GameMetrics, Metrics, Pool, Watch};
 
 const SECOND: Duration = Duration::from_secs(1);
 const DEADLINE: Duration = Duration::from_secs(8);
 
+/// How a fake replica responds.
 #[derive(Clone, Copy, PartialEq)]
-enum Mood {
-    Well,
+enum Behaviour {
+    Healthy,
+    /// Refuses every connection.
     Dead,
+    /// Answers neither pings nor calls.
     Frozen,
-    /// Answers pings, and never a call.
+    /// Answers pings, but never a call.
     Stuck,
+    /// Plays an illegal move.
     Cheating,
+    /// Answers pings, but fails every call.
     Overloaded,
 }
 
-struct Fake {
-    mood: Mutex<Mood>,
-    answered: AtomicUsize,
+struct FakeReplica {
+    behaviour: Mutex<Behaviour>,
+    /// How many legal moves it has played.
+    moves_played: AtomicUsize,
 }
 
-impl Fake {
-    async fn reach(&self) -> Result<Mood, Fault> {
-        let mood = *self.mood.lock();
-        match mood {
+impl FakeReplica {
+    fn healthy() -> Self {
+        Self { behaviour: Mutex::new(Healthy), moves_played: AtomicUsize::new(0) }
+    }
+
+    /// Fails or hangs if the replica cannot be reached. Otherwise returns how it behaves.
+    async fn reach(&self) -> Result<Behaviour, Fault> {
+        let behaviour = *self.behaviour.lock();
+        match behaviour {
             Dead => Err(Fault::Unreachable("refused".to_owned())),
             Frozen => std::future::pending().await,
-            mood => Ok(mood),
+            reachable => Ok(reachable),
         }
     }
 }
 
-impl Link<Parcheesi> for Fake {
+impl ReplicaClient<Parcheesi> for FakeReplica {
     fn ask(&self, call: Call<Parcheesi>) -> BoxFuture<'_, Result<Answer<Parcheesi>, Fault>> {
         Box::pin(async move {
             self.reach().await?;
             sleep(call.budget.time).await;
+            // The test may have changed the behaviour while the replica was thinking.
             match self.reach().await? {
                 Stuck => std::future::pending().await,
                 Cheating => Ok(Answer::Move(Turn::default())),
                 Overloaded => Err(Fault::Unreachable("ResourceExhausted".to_owned())),
                 _ => {
-                    self.answered.fetch_add(1, Relaxed);
-                    Ok(chosen())
+                    self.moves_played.fetch_add(1, Relaxed);
+                    Ok(replica_move())
                 }
             }
         })
     }
 
     fn ping(&self) -> BoxFuture<'_, Result<(), Fault>> {
-        Box::pin(async { self.reach().await.map(drop) })
+        Box::pin(async {
+            self.reach().await?;
+            Ok(())
+        })
     }
 }
 
@@ -69,146 +88,165 @@ fn situation() -> Situation {
     Situation::new(Board::OPENING, Color::Green, Dice::new(&[5, 3]).unwrap())
 }
 
-/// What the fakes play, which is not the fallback.
-fn chosen() -> Answer<Parcheesi> {
+/// What a healthy replica plays. It differs from the fallback.
+fn replica_move() -> Answer<Parcheesi> {
     Answer::Move(situation().turn_by(|moves| moves.len() - 1))
 }
 
-struct Rig {
-    fakes: Vec<Arc<Fake>>,
+/// The layers, around a pool of fake replicas.
+struct Fixture {
+    replicas: Vec<Arc<FakeReplica>>,
     player: SharedPlayer<Parcheesi>,
     metrics: GameMetrics,
 }
 
-impl Rig {
-    /// Replicas that have been seen to be well, and then take on `moods`.
-    async fn new(moods: &[Mood], fallback: bool) -> Self {
-        let fakes: Vec<_> = moods
-            .iter()
-            .map(|_| Arc::new(Fake { mood: Mutex::new(Well), answered: 0.into() }))
-            .collect();
-        let (links, metrics) = (fakes.clone(), Metrics::default().of("test"));
-        let connect =
-            move |address: &Address| links[usize::from(address.port)].clone() as Arc<dyn Link<_>>;
-        let pool = Pool::with_links(
-            (0..moods.len() as u16).map(Address::port).collect(),
-            Arc::new(connect),
-            &metrics,
-        );
-        let player = with_failover(
-            pool,
-            FailurePolicy { deadline: Some(DEADLINE), fallback },
-            &metrics,
-            &Watch::default(),
-        );
-        sleep(SECOND / 10).await;
-        fakes.iter().zip(moods).for_each(|(fake, &mood)| *fake.mood.lock() = mood);
-        Self { fakes, player, metrics }
+struct PlayedTurn {
+    answer: Result<Answer<Parcheesi>, Fault>,
+    took: Duration,
+}
+
+impl Fixture {
+    async fn with_fallback(behaviours: &[Behaviour]) -> Self {
+        Self::new(behaviours, FailurePolicy { deadline: Some(DEADLINE), fallback: true }).await
     }
 
-    async fn turn(&self, think: Duration) -> (Result<Answer<Parcheesi>, Fault>, Duration) {
+    async fn without_fallback(behaviours: &[Behaviour]) -> Self {
+        Self::new(behaviours, FailurePolicy { deadline: Some(DEADLINE), fallback: false }).await
+    }
+
+    /// The replicas answer their first ping, and only then take on `behaviours`.
+    async fn new(behaviours: &[Behaviour], policy: FailurePolicy) -> Self {
+        let replicas: Vec<_> =
+            behaviours.iter().map(|_| Arc::new(FakeReplica::healthy())).collect();
+        let metrics = Metrics::default().of("test");
+
+        // A replica's port is its index.
+        let addresses = (0..replicas.len() as u16).map(Address::port).collect();
+        let clients = replicas.clone();
+        let connect = move |address: &Address| -> Arc<dyn ReplicaClient<Parcheesi>> {
+            clients[usize::from(address.port)].clone()
+        };
+        let pool = Pool::with_connector(addresses, Arc::new(connect), &metrics);
+        let player = with_failover(pool, policy, &metrics, &Watch::default());
+
+        sleep(SECOND / 10).await;
+        for (replica, &behaviour) in replicas.iter().zip(behaviours) {
+            *replica.behaviour.lock() = behaviour;
+        }
+        Self { replicas, player, metrics }
+    }
+
+    async fn play_turn(&self, think_time: Duration) -> PlayedTurn {
         let call = Call {
             game_id: GameId(0),
             question: Question::Choose(situation()),
-            budget: Budget::of(think),
+            budget: Budget::of(think_time),
             deadline: None,
         };
-        let asked = Instant::now();
-        (self.player.clone().ask(call).await, asked.elapsed())
+        let began = Instant::now();
+        let answer = self.player.clone().ask(call).await;
+        PlayedTurn { answer, took: began.elapsed() }
     }
 
-    async fn change(&self, after: Duration, replica: usize, mood: Mood) {
-        sleep(after).await;
-        *self.fakes[replica].mood.lock() = mood;
+    async fn change_after(&self, delay: Duration, replica: usize, behaviour: Behaviour) {
+        sleep(delay).await;
+        *self.replicas[replica].behaviour.lock() = behaviour;
+    }
+
+    fn moves_by_replica(&self) -> Vec<usize> {
+        self.replicas.iter().map(|replica| replica.moves_played.load(Relaxed)).collect()
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn one_well_replica_is_enough() {
-    for mood in [Dead, Frozen, Stuck, Cheating, Overloaded] {
-        let rig = Rig::new(&[mood, mood, Well], false).await;
+async fn one_healthy_replica_is_enough() {
+    for faulty in [Dead, Frozen, Stuck, Cheating, Overloaded] {
+        let fixture = Fixture::without_fallback(&[faulty, faulty, Healthy]).await;
         for _ in 0..3 {
-            assert_eq!(rig.turn(SECOND).await.0, Ok(chosen()));
+            assert_eq!(fixture.play_turn(SECOND).await.answer, Ok(replica_move()));
         }
-        assert!(rig.metrics.retries.get() > 0);
-        assert_eq!(rig.turn(SECOND).await.1, SECOND, "the faulty ones are passed over by now");
+        assert!(fixture.metrics.retries.get() > 0);
+
+        let turn = fixture.play_turn(SECOND).await;
+        assert_eq!(turn.took, SECOND, "the faulty ones are passed over by now");
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_freeze_at_any_moment_of_a_long_think_costs_no_turn() {
+async fn a_freeze_at_any_moment_of_a_long_search_costs_no_turn() {
     for tenths in 0..70 {
-        let rig = Rig::new(&[Well, Well], false).await;
-        let ((answer, took), ()) =
-            tokio::join!(rig.turn(7 * SECOND), rig.change(SECOND * tenths / 10, 0, Frozen));
-        assert_eq!(answer, Ok(chosen()), "frozen after {tenths} tenths");
-        assert!(took < DEADLINE);
+        let fixture = Fixture::without_fallback(&[Healthy, Healthy]).await;
+        let freeze = fixture.change_after(SECOND * tenths / 10, 0, Frozen);
+        let (turn, ()) = tokio::join!(fixture.play_turn(7 * SECOND), freeze);
+
+        assert_eq!(turn.answer, Ok(replica_move()), "frozen after {tenths} tenths");
+        assert!(turn.took < DEADLINE);
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_freeze_is_noticed_before_the_think_is_over() {
-    let rig = Rig::new(&[Frozen, Well], false).await;
-    assert!(rig.turn(3 * SECOND).await.1 <= 4 * SECOND);
+async fn a_freeze_is_noticed_before_the_time_to_think_is_over() {
+    let fixture = Fixture::without_fallback(&[Frozen, Healthy]).await;
+    assert!(fixture.play_turn(3 * SECOND).await.took <= 4 * SECOND);
 }
 
 #[tokio::test(start_paused = true)]
-async fn calls_go_to_the_least_loaded() {
-    let rig = Rig::new(&[Well, Well], false).await;
+async fn calls_go_to_the_least_loaded_replica() {
+    let fixture = Fixture::without_fallback(&[Healthy, Healthy]).await;
     let short_turns = async {
         for _ in 0..4 {
-            rig.turn(SECOND / 2).await.0.unwrap();
+            fixture.play_turn(SECOND / 2).await.answer.unwrap();
         }
     };
-    _ = tokio::join!(rig.turn(3 * SECOND), short_turns);
-    assert_eq!([0, 1].map(|replica| rig.fakes[replica].answered.load(Relaxed)), [1, 4]);
-    join_all((0..10).map(|_| rig.turn(SECOND))).await;
-    assert_eq!([0, 1].map(|replica| rig.fakes[replica].answered.load(Relaxed)), [6, 9]);
+    tokio::join!(fixture.play_turn(3 * SECOND), short_turns);
+    assert_eq!(fixture.moves_by_replica(), [1, 4]);
+
+    join_all((0..10).map(|_| fixture.play_turn(SECOND))).await;
+    assert_eq!(fixture.moves_by_replica(), [6, 9]);
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_restart_of_the_only_replica_is_waited_out() {
-    let rig = Rig::new(&[Dead], true).await;
-    let ((answer, _), ()) = tokio::join!(rig.turn(SECOND), rig.change(5 * SECOND, 0, Well));
-    assert_eq!((answer, rig.metrics.fallbacks.get()), (Ok(chosen()), 0));
+async fn a_call_waits_for_the_only_replica_to_restart() {
+    let fixture = Fixture::with_fallback(&[Dead]).await;
+    let restart = fixture.change_after(5 * SECOND, 0, Healthy);
+    let (turn, ()) = tokio::join!(fixture.play_turn(SECOND), restart);
+
+    assert_eq!(turn.answer, Ok(replica_move()));
+    assert_eq!(fixture.metrics.fallbacks.get(), 0);
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_long_outage_is_played_by_fallback_without_delay() {
-    for mood in [Dead, Frozen] {
-        let rig = Rig::new(&[mood, mood], true).await;
-        let fallback = Question::Choose(situation()).fallback();
-        let (answer, took) = rig.turn(SECOND).await;
-        assert!(answer == Ok(fallback.clone()) && took < DEADLINE);
-        sleep(2 * SECOND).await;
-        assert_eq!(rig.turn(SECOND).await, (Ok(fallback), Duration::ZERO));
-        assert_eq!((rig.metrics.fallbacks.get(), rig.metrics.live_replicas.get()), (2, 0));
+async fn in_a_long_outage_the_fallback_is_played_without_delay() {
+    let fallback = Question::Choose(situation()).fallback();
+    for faulty in [Dead, Frozen] {
+        let fixture = Fixture::with_fallback(&[faulty, faulty]).await;
+        let first_turn = fixture.play_turn(SECOND).await;
+        assert_eq!(first_turn.answer, Ok(fallback.clone()));
+        assert!(first_turn.took < DEADLINE);
 
-        rig.change(Duration::ZERO, 1, Well).await;
         sleep(2 * SECOND).await;
-        assert_eq!(rig.turn(SECOND).await.0, Ok(chosen()));
+        let second_turn = fixture.play_turn(SECOND).await;
+        assert_eq!(second_turn.answer, Ok(fallback.clone()));
+        assert_eq!(second_turn.took, Duration::ZERO);
+        assert_eq!(fixture.metrics.fallbacks.get(), 2);
+        assert_eq!(fixture.metrics.live_replicas.get(), 0);
+
+        fixture.change_after(Duration::ZERO, 1, Healthy).await;
+        sleep(2 * SECOND).await;
+        assert_eq!(fixture.play_turn(SECOND).await.answer, Ok(replica_move()));
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn without_the_fallback_the_error_names_the_cause() {
-    let (answer, took) = Rig::new(&[Cheating], false).await.turn(SECOND).await;
-    assert_eq!(
-        answer,
-        Err(Fault::Illegal(
-            "the turn ends with dice unplayed, but green 0 can still enter".to_owned()
-        ))
-    );
-    assert_eq!(took, SECOND);
+    let fixture = Fixture::without_fallback(&[Cheating]).await;
+    let turn = fixture.play_turn(SECOND).await;
+    let broken_rule = "the turn ends with dice unplayed, but green 0 can still enter";
+    assert_eq!(turn.answer, Err(Fault::Illegal(broken_rule.to_owned())));
+    assert_eq!(turn.took, SECOND);
 
-    let rig = Rig::new(&[Dead], false).await;
+    let fixture = Fixture::without_fallback(&[Dead]).await;
     sleep(SECOND).await;
-    assert!(
-        rig.turn(SECOND)
-            .await
-            .0
-            .unwrap_err()
-            .to_string()
-            .contains("start one with `turnwire strategy parcheesi`")
-    );
+    let fault = fixture.play_turn(SECOND).await.answer.unwrap_err();
+    assert!(fault.to_string().contains("start one with `turnwire strategy parcheesi`"));
 }

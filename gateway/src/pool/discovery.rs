@@ -1,3 +1,5 @@
+//! Finds a strategy's replicas by looking up its host name.
+
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
@@ -8,46 +10,64 @@ use tokio::time::{MissedTickBehavior, interval};
 use tracing::warn;
 use turnwire_wire::Address;
 
-const LOOK_UP_EVERY: Duration = Duration::from_millis(500);
-/// A name with no replica can keep a resolver waiting for many seconds, so lookups overlap.
-const MOST_LOOKUPS: usize = 64;
+use super::advice::missing_strategy_advice;
 
-/// Looks `name` up again and again, since a channel is one connection to one address, and would
-/// never see a new replica. A failed lookup changes nothing: pings tell which replicas are dead.
-pub(super) async fn watch(game: &str, name: Address, update: impl Fn(&[Address])) {
-    let (mut ticks, mut lookups) = (interval(LOOK_UP_EVERY), FuturesUnordered::new());
+const LOOKUP_INTERVAL: Duration = Duration::from_millis(500);
+/// A name with no replica can keep a resolver waiting for many seconds, so lookups overlap.
+const MAX_CONCURRENT_LOOKUPS: usize = 64;
+
+/// Looks `name` up again and again, and passes its replicas to `on_found` each time.
+///
+/// A gRPC channel is one connection to one address, so by itself it would never see a new replica.
+/// A failed lookup changes nothing, since pings tell which replicas are dead.
+pub(super) async fn keep_looking_up(game: &str, name: Address, on_found: impl Fn(&[Address])) {
+    let mut ticks = interval(LOOKUP_INTERVAL);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let (mut started, mut latest, mut is_failing) = (0_u64, 0, false);
+
+    // Lookups can finish in any order. They are numbered, so that an outdated result is ignored.
+    let mut lookups = FuturesUnordered::new();
+    let mut newest_started = 0_u64;
+    let mut newest_finished = 0;
+    let mut is_failing = false;
     loop {
-        tokio::select! {
-            _ = ticks.tick(), if lookups.len() < MOST_LOOKUPS => {
-                started += 1;
-                let name = name.parts();
-                lookups.push(async move { (started, lookup_host(name).await) });
+        let (number, result) = tokio::select! {
+            _ = ticks.tick(), if lookups.len() < MAX_CONCURRENT_LOOKUPS => {
+                newest_started += 1;
+                let number = newest_started;
+                let lookup = lookup_host(name.parts());
+                lookups.push(async move { (number, lookup.await) });
+                continue;
             }
-            Some((number, result)) = lookups.next() => {
-                if number < latest {
-                    continue;
-                }
-                match &result {
-                    Err(error) if !is_failing => warn!(game, %name, %error, "cannot find the strategy; {}", super::advice(game)),
-                    _ => {}
-                }
-                (latest, is_failing) = (number, result.is_err());
-                if let Ok(found) = result {
-                    update(&replicas(&name, found.collect()));
-                }
+            Some(finished) = lookups.next() => finished,
+        };
+        if number < newest_finished {
+            continue;
+        }
+        newest_finished = number;
+
+        match result {
+            Ok(found) => {
+                is_failing = false;
+                on_found(&replica_addresses(&name, found.collect()));
             }
+            Err(error) if !is_failing => {
+                is_failing = true;
+                let advice = missing_strategy_advice(game);
+                warn!(game, %name, %error, "cannot find the strategy; {advice}");
+            }
+            // Report a repeated failure only once.
+            Err(_) => {}
         }
     }
 }
 
-/// Each address of `name` is a replica, except that 127.0.0.1 and ::1 together are one strategy. It
-/// is dialled by its name, which finds it on either.
-fn replicas(name: &Address, found: Vec<SocketAddr>) -> Vec<Address> {
+/// Each address of `name` is a replica, except that 127.0.0.1 and ::1 together are one replica.
+/// That one is dialled by its name, which finds it on either address.
+fn replica_addresses(name: &Address, found: Vec<SocketAddr>) -> Vec<Address> {
     let loopbacks: [IpAddr; 2] = [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
     let has_both = loopbacks.iter().all(|&ip| found.iter().any(|address| address.ip() == ip));
-    if has_both && found.iter().all(|address| loopbacks.contains(&address.ip())) {
+    let has_no_others = found.iter().all(|address| loopbacks.contains(&address.ip()));
+    if has_both && has_no_others {
         return vec![name.clone()];
     }
     found.into_iter().map(Address::from).collect()
@@ -60,9 +80,9 @@ mod tests {
     #[test]
     fn localhost_is_one_replica_and_other_names_have_one_for_each_address() {
         let name: Address = "localhost:7".parse().unwrap();
-        let replicas = |found: &[&str]| {
+        let replicas = |found: &[&str]| -> Vec<String> {
             let found = found.iter().map(|address| address.parse().unwrap()).collect();
-            Vec::from_iter(replicas(&name, found).iter().map(Address::to_string))
+            replica_addresses(&name, found).iter().map(Address::to_string).collect()
         };
         assert_eq!(replicas(&["[::1]:7", "127.0.0.1:7", "127.0.0.1:7"]), ["localhost:7"]);
         assert_eq!(replicas(&["127.0.0.1:7", "127.0.0.2:7"]), ["127.0.0.1:7", "127.0.0.2:7"]);

@@ -1,4 +1,4 @@
-//! This machine, under every address by which a program on it may know it.
+//! One port, opened on every address that a local program may use for this machine.
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -12,14 +12,16 @@ use tokio::time::timeout;
 
 use crate::{Address, SocketError, accept, bind};
 
-/// Besides 127.0.0.1. Debian gives the machine's own name the second, and openSUSE the third.
-const USUAL_LOOPBACKS: [IpAddr; 3] = [
+/// The loopback addresses that are common besides 127.0.0.1.
+const COMMON_LOOPBACKS: [IpAddr; 3] = [
     IpAddr::V6(Ipv6Addr::LOCALHOST),
+    // Debian gives this address to the machine's own name.
     IpAddr::V4(Ipv4Addr::new(127, 0, 1, 1)),
+    // openSUSE gives it this one.
     IpAddr::V4(Ipv4Addr::new(127, 0, 0, 2)),
 ];
 /// A name that is not in the hosts file can keep a resolver waiting for many seconds.
-const LOOKUP_LIMIT: Duration = Duration::from_secs(2);
+const LOOKUP_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// One port, on each address of this machine that a program may dial or listen on.
 pub struct LocalPort {
@@ -35,9 +37,12 @@ impl LocalPort {
         let first = bind(&address).await?;
         let local = first.local_addr().map_err(|cause| SocketError::listening(&address, cause))?;
         let number = local.port();
+
         let mut listeners = vec![first];
         for &other in other_addresses().await {
-            listeners.extend(bind(&SocketAddr::new(other, number).into()).await);
+            if let Ok(listener) = bind(&SocketAddr::new(other, number).into()).await {
+                listeners.push(listener);
+            }
         }
         Ok(Self { number, listeners })
     }
@@ -50,8 +55,9 @@ impl LocalPort {
     /// The next connection from this machine. Safe to cancel.
     pub async fn accept(&self) -> TcpStream {
         loop {
-            let arrivals = self.listeners.iter().map(|listener| accept(listener).boxed());
-            let ((stream, peer), ..) = select_all(arrivals).await;
+            let accepting = self.listeners.iter().map(|listener| accept(listener).boxed());
+            let (accepted, _index, _others) = select_all(accepting).await;
+            let (stream, peer) = accepted;
             // The machine's own name may stand for an address that other machines can reach too.
             if stream.local_addr().is_ok_and(|local| is_from_this_machine(local.ip(), peer.ip())) {
                 return stream;
@@ -59,10 +65,11 @@ impl LocalPort {
         }
     }
 
-    /// Frees the port for a program that will listen, and says where that program may be found.
-    /// An address that something else had taken is not among them.
+    /// Frees the port for a program that will listen on it. Returns the addresses at which that
+    /// program may be found, which leave out any that something else had taken.
     pub fn release(self) -> Vec<Address> {
-        self.listeners.iter().flat_map(TcpListener::local_addr).map(Address::from).collect()
+        let addresses = self.listeners.iter().filter_map(|listener| listener.local_addr().ok());
+        addresses.map(Address::from).collect()
     }
 }
 
@@ -70,24 +77,27 @@ fn is_from_this_machine(local: IpAddr, peer: IpAddr) -> bool {
     local.is_loopback() || peer.is_loopback() || peer == local
 }
 
-/// The usual loopback addresses, and those of `localhost` and of the machine's own name.
+/// This machine's addresses besides 127.0.0.1. They are looked up only once.
 async fn other_addresses() -> &'static [IpAddr] {
     static ADDRESSES: OnceCell<Vec<IpAddr>> = OnceCell::const_new();
-    let find = async || {
-        let mut addresses = USUAL_LOOPBACKS.to_vec();
-        for name in ["localhost", &gethostname::gethostname().to_string_lossy()] {
-            addresses.extend(look_up(name).await.unwrap_or_default());
-        }
-        addresses.retain(|&address| address != Ipv4Addr::LOCALHOST && !address.is_unspecified());
-        addresses.sort();
-        addresses.dedup();
-        addresses
-    };
-    ADDRESSES.get_or_init(find).await
+    ADDRESSES.get_or_init(find_other_addresses).await
+}
+
+/// The common loopback addresses, and those of `localhost` and of the machine's own name.
+async fn find_other_addresses() -> Vec<IpAddr> {
+    let mut addresses = COMMON_LOOPBACKS.to_vec();
+    for name in ["localhost", &gethostname::gethostname().to_string_lossy()] {
+        addresses.extend(look_up(name).await.unwrap_or_default());
+    }
+
+    addresses.retain(|&address| address != Ipv4Addr::LOCALHOST && !address.is_unspecified());
+    addresses.sort();
+    addresses.dedup();
+    addresses
 }
 
 async fn look_up(name: &str) -> io::Result<Vec<IpAddr>> {
-    let found = timeout(LOOKUP_LIMIT, lookup_host((name, 0))).await??;
+    let found = timeout(LOOKUP_TIMEOUT, lookup_host((name, 0))).await??;
     Ok(found.map(|address| address.ip()).collect())
 }
 
@@ -96,10 +106,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn another_machine_is_turned_away() {
-        let [own, other, loopback] =
-            ["192.0.2.2", "192.0.2.3", "127.0.0.1"].map(|address| address.parse().unwrap());
-        assert!(is_from_this_machine(own, own) && is_from_this_machine(own, loopback));
+    fn a_connection_from_another_machine_is_refused() {
+        let own = IpAddr::from([192, 0, 2, 2]);
+        let other = IpAddr::from([192, 0, 2, 3]);
+        let loopback = IpAddr::from([127, 0, 0, 1]);
+
+        assert!(is_from_this_machine(own, own));
+        assert!(is_from_this_machine(own, loopback));
         assert!(!is_from_this_machine(own, other));
     }
 }

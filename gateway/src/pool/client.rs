@@ -1,0 +1,36 @@
+//! The connection to one replica, behind a trait so that tests can fake it.
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use turnwire_core::{Answer, Call, Fault, Game, Player};
+use turnwire_proto::{GrpcPlayer, Rpc};
+use turnwire_wire::Address;
+
+/// A connection to one replica.
+pub(crate) trait ReplicaClient<G: Game>: Send + Sync {
+    /// Asks one question. The answer is not checked.
+    fn ask(&self, call: Call<G>) -> BoxFuture<'_, Result<Answer<G>, Fault>>;
+
+    /// Checks that the replica is up.
+    fn ping(&self) -> BoxFuture<'_, Result<(), Fault>>;
+}
+
+/// Makes a new client for the replica at an address.
+pub(crate) type Connector<G> = Arc<dyn Fn(&Address) -> Arc<dyn ReplicaClient<G>> + Send + Sync>;
+
+/// The connector for real strategies.
+pub(super) fn connect_grpc<G: Rpc>(address: &Address) -> Arc<dyn ReplicaClient<G>> {
+    let client = GrpcPlayer::new(&address.to_string());
+    Arc::new(client.expect("an address that was found makes a URI"))
+}
+
+impl<G: Rpc> ReplicaClient<G> for GrpcPlayer<G> {
+    fn ask(&self, call: Call<G>) -> BoxFuture<'_, Result<Answer<G>, Fault>> {
+        Box::pin(async { Player::ask(&mut self.clone(), call).await })
+    }
+
+    fn ping(&self) -> BoxFuture<'_, Result<(), Fault>> {
+        Box::pin(GrpcPlayer::ping(self))
+    }
+}

@@ -25,7 +25,8 @@ impl<G: Game> ScheduledEngine<G> {
     pub async fn answer(self, call: Call<G>) -> Result<Answer<G>, Fault> {
         match call.question {
             Question::Choose(situation) => {
-                Ok(Answer::Move(self.choose(situation, call.budget).await?))
+                let chosen = self.choose(situation, call.budget).await?;
+                Ok(Answer::Move(chosen))
             }
             question => Ok(question.fallback()),
         }
@@ -60,9 +61,9 @@ mod tests {
         Situation::new(Board::OPENING, Color::Green, Dice::new(&[face]).unwrap())
     }
 
-    /// One lane, whose engine panics on a 6, and otherwise reports that it began and thinks for as
-    /// long as it may.
-    fn thinker() -> (ScheduledEngine<Parcheesi>, mpsc::UnboundedReceiver<()>) {
+    /// An engine with a single slot. It panics on a 6. Otherwise it tells the returned receiver
+    /// that it has begun, and thinks for as long as it may.
+    fn slow_engine() -> (ScheduledEngine<Parcheesi>, mpsc::UnboundedReceiver<()>) {
         let (began, has_begun) = mpsc::unbounded_channel();
         let engine = move |situation: &Situation, limits: &SearchLimits<'_>| {
             assert_ne!(situation.dice.faces(), [6], "a poisoned position");
@@ -72,38 +73,36 @@ mod tests {
             }
             Turn::default()
         };
-        (ScheduledEngine::new(Arc::new(engine), usize::MAX), has_begun)
+        let scheduler = Scheduler::new(1, 1);
+        (ScheduledEngine { engine: Arc::new(engine), scheduler }, has_begun)
     }
 
     #[tokio::test]
-    async fn a_panic_costs_that_call_only() {
-        let (thinker, _has_begun) = thinker();
-        let fault = thinker.choose(rolled(6), Budget::of(HOUR)).await.unwrap_err();
-        assert!(fault.to_string().contains("a poisoned position"), "{fault}");
-        assert_eq!(
-            thinker.choose(rolled(1), Budget::of(Duration::ZERO)).await,
-            Ok(Turn::default())
-        );
+    async fn a_panic_fails_only_its_own_call() {
+        let (engine, _has_begun) = slow_engine();
+        let crash = engine.choose(rolled(6), Budget::of(HOUR)).await.unwrap_err();
+        assert!(crash.to_string().contains("a poisoned position"), "{crash}");
+        assert_eq!(engine.choose(rolled(1), Budget::of(Duration::ZERO)).await, Ok(Turn::default()));
     }
 
     #[tokio::test]
-    async fn a_cancelled_call_frees_its_core() {
-        let (thinker, mut has_begun) = thinker();
+    async fn a_cancelled_call_frees_its_slot() {
+        let (engine, mut has_begun) = slow_engine();
         tokio::select! {
-            _ = thinker.choose(rolled(1), Budget::of(HOUR)) => unreachable!(),
+            _ = engine.choose(rolled(1), Budget::of(HOUR)) => unreachable!(),
             _ = has_begun.recv() => {}
         }
-        let next = thinker.choose(rolled(1), Budget::of(Duration::ZERO)).await;
+        let next = engine.choose(rolled(1), Budget::of(Duration::ZERO)).await;
         assert_eq!(next, Ok(Turn::default()));
     }
 
     #[tokio::test]
-    async fn a_long_think_gives_way_to_calls_that_wait() {
-        let (thinker, mut has_begun) = thinker();
+    async fn a_long_search_stops_early_when_calls_are_queued() {
+        let (engine, mut has_begun) = slow_engine();
         let mut calls = JoinSet::new();
         for time in [HOUR, Duration::from_millis(5), Duration::from_millis(5)] {
-            let thinker = thinker.clone();
-            calls.spawn(async move { thinker.choose(rolled(1), Budget::of(time)).await });
+            let engine = engine.clone();
+            calls.spawn(async move { engine.choose(rolled(1), Budget::of(time)).await });
             has_begun.recv().await;
         }
         assert_eq!(calls.join_all().await, vec![Ok(Turn::default()); 3]);

@@ -7,20 +7,26 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-/// When a request's time is over, and a number that tells it from others that are due then.
-type Key = (Instant, u64);
+/// A waiting request. The one that is due first sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct WaitingRequest {
+    /// When its time is over.
+    due: Instant,
+    /// Tells it from other requests that are due at the same instant.
+    number: u64,
+}
 
 /// The waiting requests, in the order in which they are due.
 pub(crate) struct WaitQueue {
     slots: u32,
     next_number: AtomicU64,
-    waiting: Mutex<BTreeSet<Key>>,
+    waiting: Mutex<BTreeSet<WaitingRequest>>,
 }
 
 /// A request's place in the queue. Dropping it leaves the queue.
 pub(crate) struct QueueEntry<'a> {
     queue: &'a WaitQueue,
-    key: Key,
+    request: WaitingRequest,
 }
 
 impl WaitQueue {
@@ -28,25 +34,28 @@ impl WaitQueue {
         Self { slots: slots as u32, next_number: AtomicU64::new(0), waiting: Mutex::default() }
     }
 
+    /// Adds a request whose time is over at `due`.
     pub fn join(&self, due: Instant) -> QueueEntry<'_> {
-        let key = (due, self.next_number.fetch_add(1, Relaxed));
-        self.waiting.lock().insert(key);
-        QueueEntry { queue: self, key }
+        let request = WaitingRequest { due, number: self.next_number.fetch_add(1, Relaxed) };
+        self.waiting.lock().insert(request);
+        QueueEntry { queue: self, request }
     }
 
     /// Whether a search that began at `began` has used its share of the time. The time until the
     /// most urgent request is due is divided evenly between this search and those that wait.
     pub fn is_share_used(&self, began: Instant) -> bool {
         let waiting = self.waiting.lock();
-        let Some(&(earliest_due, _)) = waiting.first() else { return false };
+        let Some(most_urgent) = waiting.first() else { return false };
+
+        // The waiting requests run in rounds, with one request in each slot.
         let rounds = 1 + (waiting.len() as u32).div_ceil(self.slots);
-        let share = earliest_due.saturating_duration_since(began) / rounds;
+        let share = most_urgent.due.saturating_duration_since(began) / rounds;
         began.elapsed() >= share
     }
 }
 
 impl Drop for QueueEntry<'_> {
     fn drop(&mut self) {
-        self.queue.waiting.lock().remove(&self.key);
+        self.queue.waiting.lock().remove(&self.request);
     }
 }

@@ -151,3 +151,95 @@ impl From<EngineCrash> for Fault {
         Self::Failed(crash.to_string())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::pin::{Pin, pin};
+    use std::task::{Context, Waker};
+
+    use tokio::sync::oneshot;
+    use tokio::task::JoinHandle;
+
+    use super::*;
+
+    const HOUR: Duration = Duration::from_secs(3600);
+
+    /// A search that runs until the test ends it.
+    struct RunningSearch {
+        end: oneshot::Sender<()>,
+        task: JoinHandle<Result<(), EngineCrash>>,
+    }
+
+    impl RunningSearch {
+        /// Returns once the search has begun on its thread.
+        async fn start(scheduler: &Scheduler) -> Self {
+            let (began, has_begun) = oneshot::channel();
+            let (end, has_ended) = oneshot::channel();
+            let reservation = scheduler.reserve(Budget::of(HOUR)).await;
+            let task = tokio::spawn(reservation.spawn(move |_| {
+                began.send(()).unwrap();
+                _ = has_ended.blocking_recv();
+            }));
+            has_begun.await.unwrap();
+            Self { end, task }
+        }
+
+        async fn finish(self) {
+            self.end.send(()).unwrap();
+            self.task.await.unwrap().unwrap();
+        }
+    }
+
+    /// Whether `future` can finish without waiting.
+    fn is_ready(future: Pin<&mut impl Future>) -> bool {
+        future.poll(&mut Context::from_waker(Waker::noop())).is_ready()
+    }
+
+    #[tokio::test]
+    async fn no_more_searches_run_at_once_than_there_are_slots() {
+        let scheduler = Scheduler::new(2, 1);
+        let first = RunningSearch::start(&scheduler).await;
+        let second = RunningSearch::start(&scheduler).await;
+
+        let mut third = pin!(scheduler.reserve(Budget::of(HOUR)));
+        assert!(!is_ready(third.as_mut()), "both slots are in use");
+
+        first.finish().await;
+        let _third_slot = third.await;
+        let mut fourth = pin!(scheduler.reserve(Budget::of(HOUR)));
+        assert!(!is_ready(fourth.as_mut()), "only one slot was freed");
+
+        second.finish().await;
+        assert!(is_ready(fourth));
+    }
+
+    #[tokio::test]
+    async fn a_panic_on_the_calling_thread_is_an_error_and_frees_the_slot() {
+        let scheduler = Scheduler::new(1, 1);
+        let reservation = scheduler.reserve(Budget::of(HOUR)).await;
+
+        let result: Result<(), _> =
+            reservation.run_here(&CancellationToken::new(), |_| panic!("a bug"));
+
+        assert_eq!(result.unwrap_err().to_string(), "the engine crashed: a bug");
+        assert!(is_ready(pin!(scheduler.reserve(Budget::of(HOUR)))));
+    }
+
+    #[tokio::test]
+    async fn cancel_after_stops_a_search_that_ignores_its_budget() {
+        const LIMIT: Duration = Duration::from_millis(20);
+        let scheduler = Scheduler::new(1, 1);
+        let reservation = scheduler.reserve(Budget::of(Duration::ZERO)).await;
+        let run_until_cancelled = |limits: &SearchLimits<'_>| {
+            while !limits.is_cancelled() {
+                std::thread::yield_now();
+            }
+        };
+
+        let began = Instant::now();
+        let result = reservation.cancel_after(LIMIT).spawn(run_until_cancelled).await;
+
+        assert_eq!(result, Ok(()));
+        assert!(began.elapsed() >= LIMIT, "it was cancelled early");
+    }
+}

@@ -1,3 +1,5 @@
+//! The gRPC client of a strategy service, for any game.
+
 use std::error::Error;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -13,64 +15,55 @@ use tonic_health::pb::health_client::HealthClient;
 use tracing::warn;
 use turnwire_core::{Answer, Call, Fault, Player, Question, excerpt, printable};
 
-use crate::{Rpc, RpcError};
+use crate::{Rpc, RpcAnswer, RpcError};
 
-const LONGEST_NAME: usize = 1024;
-const LONGEST_ERROR: usize = 2000;
-const CONNECT_LIMIT: Duration = Duration::from_secs(5);
+const MAX_NAME_BYTES: usize = 1024;
+/// A strategy's error message is cut after this many characters.
+const MAX_ERROR_CHARS: usize = 2000;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A strategy service as a player. Clones share one connection.
 #[derive(Clone)]
 pub struct GrpcPlayer<G> {
     channel: Channel,
+    /// Whether a request for a move lists the legal moves, which are called its choices. They are
+    /// costly to list, so they are left out once the strategy says that it needs none.
     needs_choices: Arc<AtomicBool>,
     game: PhantomData<G>,
 }
 
 impl<G: Rpc> GrpcPlayer<G> {
-    /// The strategy at `HOST:PORT`. It is dialled when it is first asked, and again after a failure.
+    /// The strategy at `HOST:PORT`. It is dialled when first asked, and again after a failure.
     pub fn new(address: &str) -> Result<Self, Fault> {
         let endpoint = Endpoint::from_shared(format!("http://{address}"))
             .map_err(|_| Fault::Unreachable(format!("{} is not HOST:PORT", excerpt(address))))?;
-        let channel = endpoint.connect_timeout(CONNECT_LIMIT).connect_lazy();
-        Ok(Self { channel, needs_choices: Arc::new(true.into()), game: PhantomData })
+        let channel = endpoint.connect_timeout(CONNECT_TIMEOUT).connect_lazy();
+        Ok(Self { channel, needs_choices: Arc::new(AtomicBool::new(true)), game: PhantomData })
     }
 
-    /// Asks the standard health service. A strategy that has none is well if it says so.
+    /// Checks that the strategy is up, by asking the standard gRPC health service.
     pub async fn ping(&self) -> Result<(), Fault> {
-        match HealthClient::new(self.channel.clone()).check(HealthCheckRequest::default()).await {
+        let mut client = HealthClient::new(self.channel.clone());
+        match client.check(HealthCheckRequest::default()).await {
             Ok(response) if response.get_ref().status() == ServingStatus::Serving => Ok(()),
             Ok(_) => {
                 Err(Fault::Unreachable("its health service says that it is not serving".to_owned()))
             }
+            // A strategy that replies that it has no health service is up, since it has replied.
             Err(status) if matches!(status.code(), Code::Unimplemented | Code::NotFound) => Ok(()),
-            Err(status) => Err(fault(&status)),
+            Err(status) => Err(status_to_fault(&status)),
         }
     }
 
-    async fn call(&self, call: &Call<G>, with_choices: bool) -> Result<(Answer<G>, bool), Fault> {
+    /// Makes one gRPC call, and turns its errors into faults.
+    async fn call(&self, call: &Call<G>, with_choices: bool) -> Result<RpcAnswer<G>, Fault> {
         match G::call(self.channel.clone(), call, with_choices).await {
-            Ok((Answer::Name(name), _)) if name.len() > LONGEST_NAME => {
-                Err(Fault::Flood(LONGEST_NAME))
-            }
-            Ok((Answer::Name(name), _)) if name.trim().is_empty() => {
-                Ok((call.question.fallback(), false))
-            }
-            Ok(reply) => Ok(reply),
+            Ok(response) => check_name(&call.question, response),
             Err(RpcError::Status(status)) if status.code() == Code::Unimplemented => {
-                match &call.question {
-                    Question::Choose(situation) if G::is_required(situation) => {
-                        Err(Fault::Failed(format!(
-                            "it does not implement the call for a move in {}.Strategy ({})",
-                            G::PROTO_FILE.package,
-                            own_word(&status)
-                        )))
-                    }
-                    optional => Ok((optional.fallback(), false)),
-                }
+                answer_unimplemented(&call.question, &status)
             }
-            Err(RpcError::Status(status)) => Err(fault(&status)),
-            Err(RpcError::Response(bad)) => Err(Fault::Unreadable(bad.to_string())),
+            Err(RpcError::Status(status)) => Err(status_to_fault(&status)),
+            Err(RpcError::Response(bad_field)) => Err(Fault::Unreadable(bad_field.to_string())),
         }
     }
 }
@@ -78,40 +71,81 @@ impl<G: Rpc> GrpcPlayer<G> {
 impl<G: Rpc> Player<G> for GrpcPlayer<G> {
     async fn ask(&mut self, call: Call<G>) -> Result<Answer<G>, Fault> {
         let is_move = matches!(call.question, Question::Choose(_));
+
+        // First ask without the choices, if the strategy has said that it needs none.
         if is_move && !self.needs_choices.load(Relaxed) {
             match self.call(&call, false).await {
-                Ok((answer, true)) => return Ok(answer),
-                Err(fault) if fault.is_unavailable() => return Err(fault),
+                Ok(response) if response.needs_no_choices => return Ok(response.answer),
                 // Another strategy may have taken over the address, and this one needs the choices.
-                Ok((_, false)) => {}
-                // Or it has a bug, which a second try that succeeds must not hide.
-                Err(fault) => {
-                    let (game, game_id) = (G::NAME, call.game_id);
-                    warn!(game, %game_id, %fault, "the strategy failed; asking again, with the choices");
-                }
+                Ok(_) => {}
+                Err(fault) if fault.is_unavailable() => return Err(fault),
+                // This may be a bug in the strategy, which a successful second try must not hide.
+                Err(fault) => warn!(
+                    game = G::NAME,
+                    game_id = %call.game_id,
+                    %fault,
+                    "the strategy failed; asking again, with the choices"
+                ),
             }
         }
-        let (answer, needs_no_choices) = self.call(&call, true).await?;
+
+        let response = self.call(&call, true).await?;
         if is_move {
-            self.needs_choices.store(!needs_no_choices, Relaxed);
+            self.needs_choices.store(!response.needs_no_choices, Relaxed);
         }
-        Ok(answer)
+        Ok(response.answer)
     }
 }
 
-fn fault(status: &Status) -> Fault {
-    // Only a failure of the transport has a source. Any other status is the strategy's own word.
-    let transport = std::iter::successors(status.source(), |&error| error.source()).last();
-    match (transport, status.code()) {
-        (Some(cause), Code::Unavailable) => Fault::Unreachable(printable(&cause.to_string())),
-        (Some(cause), _) => Fault::Disconnected(printable(&cause.to_string())),
-        (None, Code::Unavailable | Code::ResourceExhausted | Code::Cancelled) => {
-            Fault::Unreachable(own_word(status))
-        }
-        (None, _) => Fault::Failed(own_word(status)),
+/// Refuses a name that is too long, and replaces a blank one. Other answers pass unchanged.
+fn check_name<G: Rpc>(
+    question: &Question<G>,
+    response: RpcAnswer<G>,
+) -> Result<RpcAnswer<G>, Fault> {
+    match &response.answer {
+        Answer::Name(name) if name.len() > MAX_NAME_BYTES => Err(Fault::Flood(MAX_NAME_BYTES)),
+        Answer::Name(name) if name.trim().is_empty() => Ok(question.fallback().into()),
+        _ => Ok(response),
     }
 }
 
-fn own_word(status: &Status) -> String {
-    printable(&format!("{:?}: {:.LONGEST_ERROR$}", status.code(), status.message()))
+/// Answers with the fallback for a call that the strategy lacks, unless that call is required.
+fn answer_unimplemented<G: Rpc>(
+    question: &Question<G>,
+    status: &Status,
+) -> Result<RpcAnswer<G>, Fault> {
+    if let Question::Choose(situation) = question
+        && G::is_required(situation)
+    {
+        return Err(Fault::Failed(format!(
+            "it does not implement the call for a move in {}.Strategy ({})",
+            G::PROTO_FILE.package,
+            describe_status(status)
+        )));
+    }
+    Ok(question.fallback().into())
+}
+
+fn status_to_fault(status: &Status) -> Fault {
+    // Only a failure of the transport has a source. Any other status was sent by the strategy.
+    let root_cause = std::iter::successors(status.source(), |&error| error.source()).last();
+    if let Some(cause) = root_cause {
+        let description = printable(&cause.to_string());
+        return match status.code() {
+            Code::Unavailable => Fault::Unreachable(description),
+            _ => Fault::Disconnected(description),
+        };
+    }
+
+    match status.code() {
+        Code::Unavailable | Code::ResourceExhausted | Code::Cancelled => {
+            Fault::Unreachable(describe_status(status))
+        }
+        _ => Fault::Failed(describe_status(status)),
+    }
+}
+
+/// The code and the message that the strategy sent, made safe to print.
+fn describe_status(status: &Status) -> String {
+    printable(&format!("{:?}: {:.MAX_ERROR_CHARS$}", status.code(), status.message()))
 }

@@ -1,5 +1,16 @@
+//! Reads and checks the fields of a message. An error gives the path to the field that is wrong.
+//!
+//! Each function takes the field's `name` for that path. The name is empty for an item of a list,
+//! or for a whole message, since the caller adds that part of the path.
+
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+
+/// The most items for which memory is reserved before any of a repeated field has been checked.
+const MAX_RESERVED_ITEMS: usize = 32;
+/// How many turns an analysis ranks if its request does not say.
+const DEFAULT_TURN_COUNT: u32 = 5;
+const MAX_TURN_COUNT: u8 = 100;
 
 /// A field that is missing or wrong, by its path in the message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,7 +20,7 @@ pub struct BadField {
     problem: String,
 }
 
-pub(crate) type Result<T> = std::result::Result<T, BadField>;
+pub(crate) type FieldResult<T> = Result<T, BadField>;
 
 impl BadField {
     /// Says what is wrong with the field at `path`.
@@ -17,6 +28,12 @@ impl BadField {
         Self { path: path.to_owned(), problem: problem.to_string() }
     }
 
+    /// Says that the field at `path` is not set.
+    pub fn missing(path: &str) -> Self {
+        Self::new(path, "is missing")
+    }
+
+    /// Puts `parent` at the start of the path.
     fn within(self, parent: impl Display) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
         Self { path: format!("{parent}{dot}{}", self.path), ..self }
@@ -24,65 +41,73 @@ impl BadField {
 }
 
 impl From<BadField> for tonic::Status {
-    fn from(bad: BadField) -> Self {
-        Self::invalid_argument(bad.to_string())
+    fn from(bad_field: BadField) -> Self {
+        Self::invalid_argument(bad_field.to_string())
     }
 }
 
 /// Reads a message that must be there.
-pub(crate) fn required<M, T>(
+pub(crate) fn read_message<Message, T>(
     name: &str,
-    field: Option<&M>,
-    read: impl Fn(&M) -> Result<T>,
-) -> Result<T> {
-    read(field.ok_or_else(|| BadField::new(name, "is missing"))?).map_err(|bad| bad.within(name))
+    field: Option<&Message>,
+    read: impl Fn(&Message) -> FieldResult<T>,
+) -> FieldResult<T> {
+    let message = field.ok_or_else(|| BadField::missing(name))?;
+    read(message).map_err(|error| error.within(name))
 }
 
 /// Reads each item of a repeated field.
-pub(crate) fn each<M, T>(
+pub(crate) fn read_list<Item, T>(
     name: &str,
-    items: &[M],
-    read: impl Fn(&M) -> Result<T>,
-) -> Result<Vec<T>> {
-    let mut all = Vec::with_capacity(items.len().min(32));
+    items: &[Item],
+    read: impl Fn(&Item) -> FieldResult<T>,
+) -> FieldResult<Vec<T>> {
+    let mut values = Vec::with_capacity(items.len().min(MAX_RESERVED_ITEMS));
     for (index, item) in items.iter().enumerate() {
-        all.push(read(item).map_err(|bad| bad.within(format_args!("{name}[{index}]")))?);
+        let value = read(item).map_err(|error| error.within(format_args!("{name}[{index}]")))?;
+        values.push(value);
     }
-    Ok(all)
+    Ok(values)
 }
 
-/// Reads a repeated field that has exactly `N` items.
-pub(crate) fn exactly<M, T, const N: usize>(
+/// Reads a repeated field that must have exactly `N` items.
+pub(crate) fn read_array<Item, T, const N: usize>(
     name: &str,
-    items: &[M],
-    read: impl Fn(&M) -> Result<T>,
-) -> Result<[T; N]> {
-    let wrong_count = |_| BadField::new(name, format_args!("needs {N} items, not {}", items.len()));
-    each(name, items, read)?.try_into().map_err(wrong_count)
+    items: &[Item],
+    read: impl Fn(&Item) -> FieldResult<T>,
+) -> FieldResult<[T; N]> {
+    let values = read_list(name, items, read)?;
+    let count = values.len();
+    values.try_into().map_err(|_| BadField::new(name, format_args!("needs {N} items, not {count}")))
 }
 
-/// Reads a number that must be there.
-pub(crate) fn number(name: &str, field: Option<u32>, range: RangeInclusive<u8>) -> Result<u8> {
-    let value = field.ok_or_else(|| BadField::new(name, "is missing"))?;
-    let out_of_range = || {
-        BadField::new(
-            name,
-            format_args!("must be {} to {}, not {value}", range.start(), range.end()),
-        )
-    };
-    u8::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(out_of_range)
+/// Reads a number that must be there, and within `range`.
+pub(crate) fn read_number(
+    name: &str,
+    field: Option<u32>,
+    range: RangeInclusive<u8>,
+) -> FieldResult<u8> {
+    let value = field.ok_or_else(|| BadField::missing(name))?;
+    match u8::try_from(value) {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => {
+            let problem = format!("must be {} to {}, not {value}", range.start(), range.end());
+            Err(BadField::new(name, problem))
+        }
+    }
 }
 
-/// Reads the `turns` field of a request to analyze.
-pub fn read_turns(turns: Option<u32>) -> Result<usize> {
-    number("turns", turns.or(Some(5)), 1..=100).map(usize::from)
-}
-
-/// Reads an enum whose values from 1 stand for `all`.
-pub(crate) fn variant<T: Copy>(name: &str, value: i32, all: &[T]) -> Result<T> {
+/// Reads an enum. Its value 1 stands for the first of `variants`, since 0 means "not set".
+pub(crate) fn read_enum<T: Copy>(name: &str, value: i32, variants: &[T]) -> FieldResult<T> {
     match usize::try_from(value) {
-        Ok(0) => Err(BadField::new(name, "is missing")),
-        Ok(number) if number <= all.len() => Ok(all[number - 1]),
+        Ok(0) => Err(BadField::missing(name)),
+        Ok(number) if number <= variants.len() => Ok(variants[number - 1]),
         _ => Err(BadField::new(name, format_args!("has the unknown value {value}"))),
     }
+}
+
+/// Reads the `turns` field of a request to analyze, which says how many turns to rank.
+pub fn read_turn_count(turns: Option<u32>) -> FieldResult<usize> {
+    let turns = turns.unwrap_or(DEFAULT_TURN_COUNT);
+    read_number("turns", Some(turns), 1..=MAX_TURN_COUNT).map(usize::from)
 }

@@ -13,6 +13,6 @@ pub mod tablut;
 pub mod watch;
 
 pub use client::GrpcPlayer;
-pub use field::{BadField, read_turns};
+pub use field::{BadField, read_turn_count};
 pub use proto_file::ProtoFile;
-pub use rpc::{RequestOptions, Rpc, RpcError, RpcResult};
+pub use rpc::{RequestOptions, Rpc, RpcAnswer, RpcError, RpcResult};

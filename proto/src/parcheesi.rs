@@ -1,11 +1,13 @@
-//! `turnwire.parcheesi.v1`.
+//! The generated code of `turnwire.parcheesi.v1`, its client calls, and its conversions.
 
 use tonic::transport::Channel;
 use turnwire_core::{Answer, Call, Question};
-use turnwire_parcheesi::{Board, Color, Dice, Move, Parcheesi, Pawn, Place, Situation, Turn};
+use turnwire_parcheesi::{
+    Board, Color, Dice, DoublesPenalty, Move, Parcheesi, Pawn, Place, Situation, Turn,
+};
 
-use crate::field::{Result, each, number, required, variant};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcResult};
+use crate::field::{FieldResult, read_enum, read_list, read_message, read_number};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult};
 
 crate::include_proto!("parcheesi");
 
@@ -17,10 +19,9 @@ impl Rpc for Parcheesi {
         let mut client = v1::strategy_client::StrategyClient::new(channel);
         match &call.question {
             Question::Greet(color) => {
-                let response = client
-                    .start_game(v1::StartGameRequest { game_id, color: write_color(*color) })
-                    .await?;
-                Ok((Answer::Name(response.into_inner().name), false))
+                let request = v1::StartGameRequest { game_id, color: write_color(*color) };
+                let response = client.start_game(request).await?;
+                Ok(Answer::Name(response.into_inner().name).into())
             }
             Question::Choose(situation) => {
                 let request = v1::DoMoveRequest {
@@ -29,94 +30,103 @@ impl Rpc for Parcheesi {
                     board: Some(write_board(&situation.board)),
                     dice: situation.dice.faces().iter().map(|&face| face.into()).collect(),
                     earlier_doubles: situation.earlier_doubles.into(),
-                    absent: Color::ALL
-                        .into_iter()
-                        .filter(|&color| situation.absent[color as usize])
-                        .map(write_color)
-                        .collect(),
+                    absent: write_absent(situation),
                     choices: if with_choices { write_choices(situation) } else { Vec::new() },
                     think_ms,
                     nodes,
                     seed,
                 };
                 let response = client.do_move(request).await?.into_inner();
-                Ok((Answer::Move(read_turn(&response.moves)?), response.needs_no_choices))
+                let answer = Answer::Move(read_turn(&response.moves)?);
+                Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
             }
-            Question::Notify(penalty) => {
-                client
-                    .doubles_penalty(v1::DoublesPenaltyRequest {
-                        game_id,
-                        color: write_color(penalty.0),
-                    })
-                    .await?;
-                Ok((Answer::Acknowledged, false))
+            Question::Notify(DoublesPenalty(color)) => {
+                let request = v1::DoublesPenaltyRequest { game_id, color: write_color(*color) };
+                client.doubles_penalty(request).await?;
+                Ok(Answer::Acknowledged.into())
             }
         }
     }
 }
 
 /// Reads a `color` field.
-pub fn read_color(color: i32) -> Result<Color> {
-    variant("color", color, &Color::ALL)
+pub fn read_color(color: i32) -> FieldResult<Color> {
+    read_enum("color", color, &Color::ALL)
 }
 
 /// Reads the fields that say who moves, on what board, with what dice.
-pub fn read_roll(color: i32, board: Option<&v1::Board>, dice: &[u32]) -> Result<Situation> {
+pub fn read_roll(color: i32, board: Option<&v1::Board>, dice: &[u32]) -> FieldResult<Situation> {
     let color = read_color(color)?;
-    let board = required("board", board, |board| {
-        Board::new(each("pawns", &board.pawns, read_pawn)?)
-            .map_err(|impossible| BadField::new("pawns", impossible))
-    })?;
-    let faces = each("dice", dice, |&face| number("", Some(face), 1..=6))?;
-    Ok(Situation::new(board, color, Dice::new(&faces).map_err(|bad| BadField::new("dice", bad))?))
+    let board = read_message("board", board, read_board)?;
+    let faces = read_list("dice", dice, |&face| read_number("", Some(face), 1..=6))?;
+    let dice = Dice::new(&faces).map_err(|impossible| BadField::new("dice", impossible))?;
+    Ok(Situation::new(board, color, dice))
 }
 
-/// Adds to a roll the fields that say what the board does not show.
+/// Completes the result of [`read_roll`] with the fields that say what the board does not show.
 pub fn read_situation(
-    mut roll: Situation,
+    mut situation: Situation,
     earlier_doubles: u32,
     absent: &[i32],
-) -> Result<Situation> {
-    let absent = each("absent", absent, |&color| variant("", color, &Color::ALL))?;
-    if absent.contains(&roll.color) {
+) -> FieldResult<Situation> {
+    let absent = read_list("absent", absent, |&color| read_enum("", color, &Color::ALL))?;
+    if absent.contains(&situation.color) {
         return Err(BadField::new("absent", "holds the color that moves"));
     }
-    roll.earlier_doubles = number("earlier_doubles", Some(earlier_doubles), 0..=2)?;
-    roll.absent = Color::ALL.map(|color| absent.contains(&color));
-    Ok(roll)
+    situation.earlier_doubles = read_number("earlier_doubles", Some(earlier_doubles), 0..=2)?;
+    situation.absent = Color::ALL.map(|color| absent.contains(&color));
+    Ok(situation)
 }
 
 /// Reads a `moves` field.
-pub fn read_turn(moves: &[v1::Move]) -> Result<Turn> {
-    let moves = each("moves", moves, |step| {
-        let distance = || number("distance", step.distance, 0..=255);
-        match required("pawn", step.pawn.as_ref(), read_pawn)? {
-            (pawn, Place::Start) => Ok(Move::Enter(pawn)),
-            (pawn, Place::Ring(start)) => Ok(Move::Main { pawn, start, distance: distance()? }),
-            (pawn, Place::Row(start)) => Ok(Move::Home { pawn, start, distance: distance()? }),
-            (_, Place::Home) => Err(BadField::new("pawn.area", "a pawn that is HOME cannot move")),
-        }
-    })?;
+pub fn read_turn(moves: &[v1::Move]) -> FieldResult<Turn> {
+    let moves = read_list("moves", moves, read_move)?;
     Turn::try_from(moves.as_slice()).map_err(|too_long| BadField::new("moves", too_long))
 }
 
-fn read_pawn(pawn: &v1::Pawn) -> Result<(Pawn, Place)> {
-    let who = read_color(pawn.color)?.pawns()[usize::from(number("id", pawn.id, 0..=3)?)];
-    let place = match variant(
-        "area",
-        pawn.area,
-        &[Place::Start, Place::Ring(0), Place::Row(0), Place::Home],
-    )? {
-        Place::Ring(_) => Place::Ring(number("square", pawn.square, 0..=67)?),
-        Place::Row(_) => Place::Row(number("square", pawn.square, 0..=6)?),
-        resting => resting,
+fn read_move(step: &v1::Move) -> FieldResult<Move> {
+    let (pawn, place) = read_message("pawn", step.pawn.as_ref(), read_pawn)?;
+    let read_distance = || read_number("distance", step.distance, 0..=255);
+    match place {
+        Place::Start => Ok(Move::Enter(pawn)),
+        Place::Ring(start) => Ok(Move::Main { pawn, start, distance: read_distance()? }),
+        Place::Row(start) => Ok(Move::Home { pawn, start, distance: read_distance()? }),
+        Place::Home => Err(BadField::new("pawn.area", "a pawn that is HOME cannot move")),
+    }
+}
+
+fn read_board(board: &v1::Board) -> FieldResult<Board> {
+    let pawns = read_list("pawns", &board.pawns, read_pawn)?;
+    Board::new(pawns).map_err(|impossible| BadField::new("pawns", impossible))
+}
+
+/// Reads which pawn this is, and where it stands.
+fn read_pawn(message: &v1::Pawn) -> FieldResult<(Pawn, Place)> {
+    const AREAS: [v1::Area; 4] =
+        [v1::Area::Start, v1::Area::Main, v1::Area::HomeRow, v1::Area::Home];
+
+    let color = read_color(message.color)?;
+    let id = read_number("id", message.id, 0..=3)?;
+    let pawn = color.pawns()[usize::from(id)];
+
+    let place = match read_enum("area", message.area, &AREAS)? {
+        v1::Area::Start => Place::Start,
+        v1::Area::Main => Place::Ring(read_number("square", message.square, 0..=67)?),
+        v1::Area::HomeRow => Place::Row(read_number("square", message.square, 0..=6)?),
+        v1::Area::Home => Place::Home,
+        v1::Area::Unspecified => unreachable!("it is not among the areas"),
     };
-    Ok((who, place))
+    Ok((pawn, place))
 }
 
 /// Writes a `color` field.
 pub fn write_color(color: Color) -> i32 {
     color as i32 + 1
+}
+
+fn write_absent(situation: &Situation) -> Vec<i32> {
+    let absent = Color::ALL.into_iter().filter(|&color| situation.absent[color as usize]);
+    absent.map(write_color).collect()
 }
 
 fn write_pawn(pawn: Pawn, place: Place) -> v1::Pawn {
@@ -150,13 +160,13 @@ pub fn write_turn(turn: &Turn) -> Vec<v1::Move> {
     turn.iter().map(write).collect()
 }
 
+/// Writes a legal turn, with the board that it leads to.
+pub fn write_choice(turn: &Turn, board_after: &Board) -> v1::Choice {
+    v1::Choice { moves: write_turn(turn), board: Some(write_board(board_after)) }
+}
+
 /// Writes a `choices` field.
 pub fn write_choices(situation: &Situation) -> Vec<v1::Choice> {
-    let choices = situation.choices().into_iter();
-    choices
-        .map(|choice| v1::Choice {
-            moves: write_turn(&choice.turn),
-            board: Some(write_board(&choice.board)),
-        })
-        .collect()
+    let choices = situation.choices();
+    choices.iter().map(|choice| write_choice(&choice.turn, &choice.board)).collect()
 }

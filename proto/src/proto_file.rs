@@ -1,9 +1,11 @@
+//! Builds a `.proto` file and its generated code into a crate.
+
 /// One `.proto` file, built in.
 #[derive(Clone, Copy, Debug)]
 pub struct ProtoFile {
     /// Its package, such as `turnwire.tablut.v1`.
     pub package: &'static str,
-    /// Where it lies below the folder that protoc is pointed at.
+    /// Its path, relative to protoc's include folder.
     pub path: &'static str,
     /// Its text.
     pub source: &'static str,

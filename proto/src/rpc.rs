@@ -1,3 +1,5 @@
+//! The trait that maps a game's questions to gRPC calls.
+
 use tonic::Status;
 use tonic::transport::Channel;
 use turnwire_core::{Answer, Call, Game};
@@ -9,12 +11,14 @@ pub trait Rpc: Game {
     /// Its proto.
     const PROTO_FILE: ProtoFile;
 
-    /// Whether a strategy must implement the call for `situation`. The client answers the others.
+    /// Whether a strategy must implement the call for `situation`. If it need not and does not, the
+    /// client answers with the fallback.
     fn is_required(_situation: &Self::Situation) -> bool {
         true
     }
 
-    /// Makes the gRPC call that stands for `call`.
+    /// Makes the gRPC call that stands for `call`. If `with_choices` is set, a request for a move
+    /// lists the legal moves.
     fn call(
         channel: Channel,
         call: &Call<Self>,
@@ -22,8 +26,23 @@ pub trait Rpc: Game {
     ) -> impl Future<Output = RpcResult<Self>> + Send;
 }
 
-/// A strategy's answer, and whether it said that it needs no choices.
-pub type RpcResult<G> = Result<(Answer<G>, bool), RpcError>;
+/// The result of one gRPC call.
+pub type RpcResult<G> = Result<RpcAnswer<G>, RpcError>;
+
+/// A strategy's response to one call.
+pub struct RpcAnswer<G: Game> {
+    /// The answer to the question.
+    pub answer: Answer<G>,
+    /// Whether the strategy said that later requests need not list the legal moves.
+    pub needs_no_choices: bool,
+}
+
+impl<G: Game> From<Answer<G>> for RpcAnswer<G> {
+    /// An answer that says nothing about the choices.
+    fn from(answer: Answer<G>) -> Self {
+        Self { answer, needs_no_choices: false }
+    }
+}
 
 /// The fields that every request for a move has.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +72,7 @@ pub enum RpcError {
     /// The call failed.
     #[error(transparent)]
     Status(#[from] Status),
-    /// The response makes no sense.
+    /// A field of the response is missing or wrong.
     #[error(transparent)]
     Response(#[from] BadField),
 }

@@ -1,4 +1,4 @@
-//! `turnwire.santorini.v1`.
+//! The generated code of `turnwire.santorini.v1`, its client calls, and its conversions.
 
 use tonic::transport::Channel;
 use turnwire_core::{Answer, Call, Question};
@@ -6,10 +6,13 @@ use turnwire_santorini::{
     Board, Color, Direction, Move, Play, Santorini, Situation, Square, Squares,
 };
 
-use crate::field::{Result, exactly, number, required, variant};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcResult};
+use crate::field::{FieldResult, read_array, read_enum, read_message, read_number};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult};
 
 crate::include_proto!("santorini");
+
+/// The `build` field of a play that wins, and so builds nothing.
+const NO_BUILD: i32 = v1::Direction::Unspecified as i32;
 
 impl Rpc for Santorini {
     const PROTO_FILE: ProtoFile = PROTO_FILE;
@@ -24,30 +27,27 @@ impl Rpc for Santorini {
         match call.question {
             Question::Greet(()) => {
                 let response = client.register(v1::RegisterRequest { game_id }).await?;
-                Ok((Answer::Name(response.into_inner().name), false))
+                Ok(Answer::Name(response.into_inner().name).into())
             }
             Question::Choose(situation @ Situation::Place { color, taken }) => {
-                let placements = if with_choices { situation.moves() } else { Vec::new() };
                 let request = v1::PlaceRequest {
                     game_id,
-                    color: color as i32 + 1,
+                    color: write_color(color),
                     opponent: taken.map(write_squares).unwrap_or_default(),
-                    choices: placements
-                        .into_iter()
-                        .map(|placement| v1::Placement { workers: write_placement(placement) })
-                        .collect(),
+                    choices: if with_choices { write_placements(&situation) } else { Vec::new() },
                     think_ms,
                     nodes,
                     seed,
                 };
                 let response = client.place(request).await?.into_inner();
-                let workers = exactly("workers", &response.workers, read_square)?;
-                Ok((Answer::Move(Move::Place(workers)), response.needs_no_choices))
+                let workers = read_array("workers", &response.workers, read_square)?;
+                let answer = Answer::Move(Move::Place(workers));
+                Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
             }
             Question::Choose(Situation::Play { color, board }) => {
                 let request = v1::PlayRequest {
                     game_id,
-                    color: color as i32 + 1,
+                    color: write_color(color),
                     board: Some(write_board(&board)),
                     choices: if with_choices { write_choices(&board, color) } else { Vec::new() },
                     think_ms,
@@ -55,72 +55,91 @@ impl Rpc for Santorini {
                     seed,
                 };
                 let response = client.play(request).await?.into_inner();
-                let play =
-                    response.play.as_ref().map(|play| read_play(Some(play), color)).transpose()?;
-                Ok((Answer::Move(play.map_or(Move::Stuck, Move::Play)), response.needs_no_choices))
+                let chosen = match &response.play {
+                    Some(play) => Move::Play(read_play(Some(play), color)?),
+                    None => Move::Stuck,
+                };
+                let answer = Answer::Move(chosen);
+                Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
             }
-            Question::Notify(ref over) => {
-                client
-                    .game_over(v1::GameOverRequest { game_id, winner: over.winner.clone() })
-                    .await?;
-                Ok((Answer::Acknowledged, false))
+            Question::Notify(ref game_over) => {
+                let request = v1::GameOverRequest { game_id, winner: game_over.winner.clone() };
+                client.game_over(request).await?;
+                Ok(Answer::Acknowledged.into())
             }
         }
     }
 }
 
 /// Reads a `color` field.
-pub fn read_color(color: i32) -> Result<Color> {
-    variant("color", color, &Color::ALL)
+pub fn read_color(color: i32) -> FieldResult<Color> {
+    read_enum("color", color, &Color::ALL)
 }
 
 /// Reads a `board` field.
-pub fn read_board(board: Option<&v1::Board>) -> Result<Board> {
-    required("board", board, |board| {
+pub fn read_board(board: Option<&v1::Board>) -> FieldResult<Board> {
+    read_message("board", board, |board| {
         let heights =
-            exactly("heights", &board.heights, |&height| number("", Some(height), 0..=4))?;
-        let [a, b] = exactly("blue", &board.blue, read_square)?;
-        let [c, d] = exactly("white", &board.white, read_square)?;
-        Board::new(heights, [a, b, c, d]).map_err(|impossible| BadField::new("", impossible))
+            read_array("heights", &board.heights, |&height| read_number("", Some(height), 0..=4))?;
+        let [blue_1, blue_2] = read_array("blue", &board.blue, read_square)?;
+        let [white_1, white_2] = read_array("white", &board.white, read_square)?;
+        let workers = [blue_1, blue_2, white_1, white_2];
+        Board::new(heights, workers).map_err(|impossible| BadField::new("", impossible))
     })
 }
 
-/// Reads an `opponent` field.
-pub fn read_opponent(workers: &[v1::Square]) -> Result<Option<[Square; 2]>> {
-    match (!workers.is_empty()).then(|| exactly("opponent", workers, read_square)).transpose()? {
-        Some([first, second]) if first == second => {
-            Err(BadField::new("opponent", "has two workers on one square"))
-        }
-        taken => Ok(taken),
+/// Reads an `opponent` field. `None` if the opponent has not placed its workers yet.
+pub fn read_opponent(workers: &[v1::Square]) -> FieldResult<Option<[Square; 2]>> {
+    if workers.is_empty() {
+        return Ok(None);
     }
+    let [first, second] = read_array("opponent", workers, read_square)?;
+    if first == second {
+        return Err(BadField::new("opponent", "has two workers on one square"));
+    }
+    Ok(Some([first, second]))
 }
 
 /// Reads the `play` field of a player of this `color`.
-pub fn read_play(play: Option<&v1::Play>, color: Color) -> Result<Play> {
-    required("play", play, |play| {
-        Ok(Play {
-            worker: color.workers()[usize::from(number("worker", Some(play.worker), 1..=2)? - 1)],
-            step: variant("move", play.r#move, &Direction::ALL)?,
-            build: (play.build != 0)
-                .then(|| variant("build", play.build, &Direction::ALL))
-                .transpose()?,
-        })
+pub fn read_play(play: Option<&v1::Play>, color: Color) -> FieldResult<Play> {
+    read_message("play", play, |play| {
+        let worker_number = read_number("worker", Some(play.worker), 1..=2)?;
+        let worker = color.workers()[usize::from(worker_number - 1)];
+        let step = read_enum("move", play.r#move, &Direction::ALL)?;
+        let build = match play.build {
+            NO_BUILD => None,
+            direction => Some(read_enum("build", direction, &Direction::ALL)?),
+        };
+        Ok(Play { worker, step, build })
     })
 }
 
-fn read_square(square: &v1::Square) -> Result<Square> {
-    let row = number("row", square.row, 0..=4)?;
-    let column = number("column", square.column, 0..=4)?;
+fn read_square(square: &v1::Square) -> FieldResult<Square> {
+    let row = read_number("row", square.row, 0..=4)?;
+    let column = read_number("column", square.column, 0..=4)?;
     Square::new(row, column).ok_or_else(|| BadField::new("", "is off the board"))
 }
 
+fn write_color(color: Color) -> i32 {
+    color as i32 + 1
+}
+
+fn write_direction(direction: Direction) -> i32 {
+    direction as i32 + 1
+}
+
+fn write_square(square: Square) -> v1::Square {
+    v1::Square { row: Some(square.row().into()), column: Some(square.column().into()) }
+}
+
 fn write_squares(squares: [Square; 2]) -> Vec<v1::Square> {
-    squares
-        .map(|square| v1::Square {
-            row: Some(square.row().into()),
-            column: Some(square.column().into()),
-        })
-        .into()
+    squares.map(write_square).into()
+}
+
+/// Writes a `choices` field of placements.
+fn write_placements(situation: &Situation) -> Vec<v1::Placement> {
+    let placements = situation.moves().into_iter();
+    placements.map(|placement| v1::Placement { workers: write_placement(placement) }).collect()
 }
 
 /// Writes a `workers` field, which is empty for anything but a placement.
@@ -132,30 +151,35 @@ pub fn write_placement(chosen: Move) -> Vec<v1::Square> {
 pub fn write_play(chosen: Move) -> Option<v1::Play> {
     let Move::Play(Play { worker, step, build }) = chosen else { return None };
     Some(v1::Play {
+        // Each color numbers its own workers 1 and 2.
         worker: worker as u32 % 2 + 1,
-        r#move: step as i32 + 1,
-        build: build.map_or(0, |build| build as i32 + 1),
+        r#move: write_direction(step),
+        build: build.map_or(NO_BUILD, write_direction),
     })
 }
 
 /// Writes a `board` field.
 pub fn write_board(board: &Board) -> v1::Board {
-    let [blue, white] =
-        Color::ALL.map(|color| write_squares(color.workers().map(|worker| board.square(worker))));
+    let write_workers =
+        |color: Color| write_squares(color.workers().map(|worker| board.square(worker)));
     v1::Board {
         heights: Squares::ALL.iter().map(|square| board.height(square).into()).collect(),
-        blue,
-        white,
+        blue: write_workers(Color::Blue),
+        white: write_workers(Color::White),
     }
 }
 
-/// Writes a legal move with what it leads to.
+/// Writes a legal move, with the board that it leads to.
 pub fn write_choice(board: &Board, color: Color, chosen: Move) -> v1::Choice {
-    let (after, wins) = match chosen {
-        Move::Play(play) => (board.play(color, play).unwrap_or(*board), play.build.is_none()),
-        _ => (*board, false),
+    let Move::Play(play) = chosen else {
+        return v1::Choice { play: None, board: Some(write_board(board)), wins: false };
     };
-    v1::Choice { play: write_play(chosen), board: Some(write_board(&after)), wins }
+    let board_after = board.play(color, play).unwrap_or(*board);
+    v1::Choice {
+        play: write_play(chosen),
+        board: Some(write_board(&board_after)),
+        wins: play.build.is_none(),
+    }
 }
 
 /// Writes a `choices` field of plays.

@@ -1,4 +1,4 @@
-//! `turnwire.tablut.v1`.
+//! The generated code of `turnwire.tablut.v1`, its client calls, and its conversions.
 
 use tonic::transport::Channel;
 use turnwire_core::{Answer, Call, Question};
@@ -6,8 +6,8 @@ use turnwire_tablut::{
     Board, IllegalMove, Move, Pawn, Position, Side, Situation, Square, Tablut, Turn, bits,
 };
 
-use crate::field::{Result, each, required, variant};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcResult};
+use crate::field::{FieldResult, read_enum, read_list, read_message};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult};
 
 crate::include_proto!("tablut");
 
@@ -19,9 +19,9 @@ impl Rpc for Tablut {
         let mut client = v1::strategy_client::StrategyClient::new(channel);
         match &call.question {
             Question::Greet(side) => {
-                let response =
-                    client.name(v1::NameRequest { game_id, side: *side as i32 + 1 }).await?;
-                Ok((Answer::Name(response.into_inner().name), false))
+                let request = v1::NameRequest { game_id, side: write_side(*side) };
+                let response = client.name(request).await?;
+                Ok(Answer::Name(response.into_inner().name).into())
             }
             Question::Choose(situation) => {
                 let request = v1::ChooseMoveRequest {
@@ -34,59 +34,81 @@ impl Rpc for Tablut {
                     seed,
                 };
                 let response = client.choose_move(request).await?.into_inner();
-                Ok((Answer::Move(read_move(response.r#move.as_ref())?), response.needs_no_choices))
+                let answer = Answer::Move(read_move(response.r#move.as_ref())?);
+                Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
             }
-            // The next request for a move carries all that the other states said.
-            Question::Notify(_) => Ok((Answer::Acknowledged, false)),
+            // No call is needed, since the next request for a move carries the history.
+            Question::Notify(_) => Ok(Answer::Acknowledged.into()),
         }
     }
 }
 
 /// Reads a `side` field.
-pub fn read_side(side: i32) -> Result<Side> {
-    variant("side", side, &Side::ALL)
+pub fn read_side(side: i32) -> FieldResult<Side> {
+    read_enum("side", side, &Side::ALL)
 }
 
 /// Reads a `position` and its `history`. `None` if the game is over.
 pub fn read_situation(
     position: Option<&v1::Position>,
     history: &[v1::Position],
-) -> Result<Option<Situation>> {
-    Ok(Situation::new(
-        required("position", position, read_position)?,
-        &each("history", history, read_position)?,
-    ))
+) -> FieldResult<Option<Situation>> {
+    let position = read_message("position", position, read_position)?;
+    let history = read_list("history", history, read_position)?;
+    Ok(Situation::new(position, &history))
 }
 
 /// Reads a `move` field.
-pub fn read_move(step: Option<&v1::Move>) -> Result<Move> {
-    required("move", step, |step| {
+pub fn read_move(step: Option<&v1::Move>) -> FieldResult<Move> {
+    read_message("move", step, |step| {
         Ok(Move { from: read_square("from", &step.from)?, to: read_square("to", &step.to)? })
     })
 }
 
-fn read_position(position: &v1::Position) -> Result<Position> {
-    let soldiers = |name, squares: &[String], pawn| {
-        each(name, squares, |square| Ok((read_square("", square)?, pawn)))
+fn read_position(position: &v1::Position) -> FieldResult<Position> {
+    let read_soldiers = |name, squares: &[String], pawn| {
+        read_list(name, squares, |square| Ok((read_square("", square)?, pawn)))
     };
-    let white = soldiers("white", &position.white, Pawn::White)?;
-    let black = soldiers("black", &position.black, Pawn::Black)?;
-    let pieces =
-        white.into_iter().chain(black).chain([(read_square("king", &position.king)?, Pawn::King)]);
+    let white = read_soldiers("white", &position.white, Pawn::White)?;
+    let black = read_soldiers("black", &position.black, Pawn::Black)?;
+    let king = (read_square("king", &position.king)?, Pawn::King);
+
+    let pieces = white.into_iter().chain(black).chain([king]);
     let board = Board::new(pieces).map_err(|impossible| BadField::new("", impossible))?;
     Ok(Position { board, side: read_side(position.side)? })
 }
 
-fn read_square(name: &str, square: &str) -> Result<Square> {
-    square.parse().map_err(|bad| {
-        if square.is_empty() { BadField::new(name, "is missing") } else { BadField::new(name, bad) }
-    })
+fn read_square(name: &str, square: &str) -> FieldResult<Square> {
+    if square.is_empty() {
+        return Err(BadField::missing(name));
+    }
+    square.parse().map_err(|error| BadField::new(name, error))
 }
 
-fn write_position(&Position { board, side }: &Position) -> v1::Position {
-    let [white, black] = Side::ALL
-        .map(|side| bits::squares(board.soldiers(side)).map(|square| square.to_string()).collect());
-    v1::Position { white, black, king: board.king().to_string(), side: side as i32 + 1 }
+fn write_side(side: Side) -> i32 {
+    side as i32 + 1
+}
+
+fn write_position(position: &Position) -> v1::Position {
+    let write_soldiers = |side| {
+        let squares = bits::squares(position.board.soldiers(side));
+        squares.map(|square| square.to_string()).collect()
+    };
+    v1::Position {
+        white: write_soldiers(Side::White),
+        black: write_soldiers(Side::Black),
+        king: position.board.king().to_string(),
+        side: write_side(position.side),
+    }
+}
+
+fn write_outcome(turn: Turn) -> v1::Outcome {
+    match turn {
+        Turn::White | Turn::Black => v1::Outcome::Unspecified,
+        Turn::WhiteWin => v1::Outcome::WhiteWins,
+        Turn::BlackWin => v1::Outcome::BlackWins,
+        Turn::Draw => v1::Outcome::Draw,
+    }
 }
 
 /// Writes a `move` field.
@@ -94,31 +116,24 @@ pub fn write_move(step: Move) -> v1::Move {
     v1::Move { from: step.from.to_string(), to: step.to.to_string() }
 }
 
-/// Writes a move with what it leads to.
-pub fn write_choice(
-    situation: &Situation,
-    step: Move,
-) -> std::result::Result<v1::Choice, IllegalMove> {
-    let (state, mover) = (situation.play(step)?, situation.position().side);
+/// Writes a move, with the position and the outcome that it leads to.
+pub fn write_choice(situation: &Situation, step: Move) -> Result<v1::Choice, IllegalMove> {
+    let state = situation.play(step)?;
+    let mover = situation.position().side;
     let next = Position { board: state.board, side: mover.opponent() };
-    let outcome = match if state.turn.side().is_some() && next.count_moves() == 0 {
-        mover.wins()
-    } else {
-        state.turn
-    } {
-        Turn::White | Turn::Black => v1::Outcome::Unspecified,
-        Turn::WhiteWin => v1::Outcome::WhiteWins,
-        Turn::BlackWin => v1::Outcome::BlackWins,
-        Turn::Draw => v1::Outcome::Draw,
-    };
+
+    // A side that has no move loses, which the state does not show.
+    let is_opponent_blocked = state.turn.side().is_some() && next.count_moves() == 0;
+    let turn = if is_opponent_blocked { mover.wins() } else { state.turn };
+
     Ok(v1::Choice {
         r#move: Some(write_move(step)),
         position: Some(write_position(&next)),
-        outcome: outcome.into(),
+        outcome: write_outcome(turn).into(),
     })
 }
 
 /// Writes a `choices` field.
 pub fn write_choices(situation: &Situation) -> Vec<v1::Choice> {
-    situation.position().moves().flat_map(|step| write_choice(situation, step)).collect()
+    situation.position().moves().filter_map(|step| write_choice(situation, step).ok()).collect()
 }

@@ -1,4 +1,4 @@
-//! `turnwire.watch.v1`.
+//! The generated code and the client of `turnwire.watch.v1`, which streams a gateway's games.
 
 use std::error::Error;
 use std::time::Duration;
@@ -10,17 +10,19 @@ crate::include_proto!("watch");
 
 /// How many games a gateway reports at a time.
 pub const MOST_GAMES: usize = 64;
-/// How often a quiet gateway is pinged, and how long it has to answer that or a dial.
-const PATIENCE: Duration = Duration::from_secs(5);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// How often a gateway that sends nothing is pinged.
+const PING_INTERVAL: Duration = Duration::from_secs(5);
+const PING_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// The events of the gateway at `HOST:PORT`.
+/// Connects to the gateway at `HOST:PORT`, and returns the stream of its events.
 pub async fn dial(
     address: &str,
 ) -> Result<Streaming<v1::WatchResponse>, Box<dyn Error + Send + Sync>> {
     let endpoint = Endpoint::from_shared(format!("http://{address}"))?
-        .connect_timeout(PATIENCE)
-        .http2_keep_alive_interval(PATIENCE)
-        .keep_alive_timeout(PATIENCE);
+        .connect_timeout(CONNECT_TIMEOUT)
+        .http2_keep_alive_interval(PING_INTERVAL)
+        .keep_alive_timeout(PING_TIMEOUT);
     let mut client = v1::gateway_client::GatewayClient::new(endpoint.connect().await?);
     Ok(client.watch(v1::WatchRequest {}).await?.into_inner())
 }

@@ -1,5 +1,7 @@
-//! The code in `generated` is checked in, so that no user has to build a protobuf compiler. After a
-//! change to a proto, this test writes that code again, and fails once to say so.
+//! Checks that the code in `generated` matches the protos.
+//!
+//! That code is checked in, so that no user has to build a protobuf compiler. After a change to a
+//! proto, this test writes it again, and fails once to say so.
 
 use std::fs;
 use std::path::Path;

@@ -1,9 +1,12 @@
 //! The gRPC strategy services: each game's calls around any engine, and a server with health,
-//! reflection and a graceful end.
+//! reflection and a graceful shutdown.
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 #[cfg(feature = "analysis")]
+mod analysis;
+#[cfg(not(feature = "analysis"))]
+#[path = "analysis/unimplemented.rs"]
 mod analysis;
 mod handler;
 pub mod parcheesi;
@@ -11,5 +14,5 @@ pub mod santorini;
 mod server;
 pub mod tablut;
 
-pub use handler::{Reply, StrategyHandler};
+pub use handler::{GrpcResult, StrategyHandler};
 pub use server::serve;

@@ -1,4 +1,4 @@
-//! `turnwire.parcheesi.v1`, around an engine.
+//! The services of `turnwire.parcheesi.v1`, around any engine.
 
 use tonic::service::Routes;
 use tonic::{Request, Response};
@@ -10,27 +10,36 @@ use turnwire_proto::parcheesi::{
 };
 use turnwire_proto::{BadField, RequestOptions};
 
-use crate::{Reply, StrategyHandler};
+use crate::analysis::analyze_parcheesi;
+use crate::{GrpcResult, StrategyHandler};
 
 /// The `Strategy` and `Rules` services.
-pub fn routes(host: StrategyHandler<Parcheesi>) -> Routes {
-    Routes::new(StrategyServer::new(Service(host.clone())))
-        .add_service(RulesServer::new(Service(host)))
+pub fn routes(handler: StrategyHandler<Parcheesi>) -> Routes {
+    let strategy = StrategyServer::new(StrategyService { handler });
+    Routes::new(strategy).add_service(RulesServer::new(RulesService))
 }
 
-struct Service(StrategyHandler<Parcheesi>);
+/// Plays the game.
+struct StrategyService {
+    handler: StrategyHandler<Parcheesi>,
+}
+
+/// Lists and applies legal moves, for a client that does not know the rules.
+struct RulesService;
 
 #[tonic::async_trait]
-impl Strategy for Service {
+impl Strategy for StrategyService {
     async fn start_game(
         &self,
         request: Request<v1::StartGameRequest>,
-    ) -> Reply<v1::StartGameResponse> {
+    ) -> GrpcResult<v1::StartGameResponse> {
+        // The color is not needed, but a bad request is still refused.
         read_color(request.get_ref().color)?;
-        Ok(Response::new(v1::StartGameResponse { name: self.0.greet(&request.get_ref().game_id) }))
+        let name = self.handler.greet(&request.get_ref().game_id);
+        Ok(Response::new(v1::StartGameResponse { name }))
     }
 
-    async fn do_move(&self, request: Request<v1::DoMoveRequest>) -> Reply<v1::DoMoveResponse> {
+    async fn do_move(&self, request: Request<v1::DoMoveRequest>) -> GrpcResult<v1::DoMoveResponse> {
         let v1::DoMoveRequest {
             game_id,
             color,
@@ -43,46 +52,48 @@ impl Strategy for Service {
             seed,
             ..
         } = request.into_inner();
-        let situation =
-            read_situation(read_roll(color, board.as_ref(), &dice)?, earlier_doubles, &absent)?;
-        let turn =
-            self.0.choose(situation, RequestOptions { game_id, think_ms, nodes, seed }).await?;
+        let roll = read_roll(color, board.as_ref(), &dice)?;
+        let situation = read_situation(roll, earlier_doubles, &absent)?;
+
+        let options = RequestOptions { game_id, think_ms, nodes, seed };
+        let turn = self.handler.choose(situation, options).await?;
         Ok(Response::new(v1::DoMoveResponse { moves: write_turn(&turn), needs_no_choices: true }))
     }
 
     async fn doubles_penalty(
         &self,
         request: Request<v1::DoublesPenaltyRequest>,
-    ) -> Reply<v1::DoublesPenaltyResponse> {
+    ) -> GrpcResult<v1::DoublesPenaltyResponse> {
+        // The color is not needed, but a bad request is still refused.
         read_color(request.get_ref().color)?;
         Ok(Response::new(v1::DoublesPenaltyResponse {}))
     }
 
-    async fn analyze(&self, request: Request<v1::AnalyzeRequest>) -> Reply<v1::AnalyzeResponse> {
-        #[cfg(feature = "analysis")]
-        return crate::analysis::parcheesi::analyze(&self.0, request.into_inner()).await;
-        #[cfg(not(feature = "analysis"))]
-        crate::handler::refuse_analysis(request)
+    async fn analyze(
+        &self,
+        request: Request<v1::AnalyzeRequest>,
+    ) -> GrpcResult<v1::AnalyzeResponse> {
+        analyze_parcheesi(&self.handler, request.into_inner()).await
     }
 }
 
 #[tonic::async_trait]
-impl Rules for Service {
+impl Rules for RulesService {
     async fn legal_turns(
         &self,
         request: Request<v1::LegalTurnsRequest>,
-    ) -> Reply<v1::LegalTurnsResponse> {
+    ) -> GrpcResult<v1::LegalTurnsResponse> {
         let v1::LegalTurnsRequest { color, board, dice } = request.into_inner();
         let situation = read_roll(color, board.as_ref(), &dice)?;
         Ok(Response::new(v1::LegalTurnsResponse { choices: write_choices(&situation) }))
     }
 
-    async fn apply(&self, request: Request<v1::ApplyRequest>) -> Reply<v1::ApplyResponse> {
+    async fn apply(&self, request: Request<v1::ApplyRequest>) -> GrpcResult<v1::ApplyResponse> {
         let v1::ApplyRequest { color, board, dice, moves } = request.into_inner();
         let situation = read_roll(color, board.as_ref(), &dice)?;
-        let played = situation
-            .play(&read_turn(&moves)?)
-            .map_err(|illegal| BadField::new("moves", illegal))?;
+        let turn = read_turn(&moves)?;
+
+        let played = situation.play(&turn).map_err(|illegal| BadField::new("moves", illegal))?;
         let warning = played.leniency.map(|leniency| leniency.to_string()).unwrap_or_default();
         Ok(Response::new(v1::ApplyResponse { board: Some(write_board(&played.board)), warning }))
     }

@@ -1,52 +1,64 @@
+//! A gRPC server with health checks, reflection and a graceful shutdown.
+
 use std::error::Error;
 
-use prost::Message;
-use prost_types::{FileDescriptorSet, ServiceDescriptorProto};
+use prost::{DecodeError, Message};
+use prost_types::FileDescriptorSet;
 use tokio::net::TcpListener;
 use tonic::service::Routes;
 use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
-use tonic_reflection::server::Builder;
+use tonic_health::server::{HealthReporter, health_reporter};
+use tonic_reflection::server::Builder as ReflectionBuilder;
 use turnwire_proto::ProtoFile;
 
-/// Serves `routes`, with health and reflection for the services of `contract`, until `stop`. It
-/// then takes no new call, and returns once those in progress are answered.
+/// In a health check, the empty name stands for the server as a whole.
+const WHOLE_SERVER: &str = "";
+
+/// Serves `routes`, with health checks and reflection for the services of `proto`, until `stop`.
+/// It then takes no new call, and returns once those in progress are answered.
 pub async fn serve(
     listener: TcpListener,
     routes: Routes,
-    contract: ProtoFile,
+    proto: ProtoFile,
     stop: impl Future<Output = ()>,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
-    let files = FileDescriptorSet::decode(contract.descriptors)?.file;
-    let named =
-        |service: &ServiceDescriptorProto| format!("{}.{}", contract.package, service.name());
-    let services: Vec<String> = files.iter().flat_map(|file| &file.service).map(named).collect();
-    let (reporter, health) = tonic_health::server::health_reporter();
-    let report = async |status| {
-        for service in [String::new()].iter().chain(&services) {
-            reporter.set_service_status(service, status).await;
-        }
-    };
-    report(ServingStatus::Serving).await;
+    let services = service_names(proto)?;
+    let (reporter, health_service) = health_reporter();
+    report_health(&reporter, &services, ServingStatus::Serving).await;
 
-    // grpcurl can call only what reflection lists, so the health service is listed too.
-    let reflection = || {
-        Builder::configure()
-            .register_encoded_file_descriptor_set(contract.descriptors)
-            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-    };
     let routes = routes
-        .add_service(health)
-        .add_service(reflection().build_v1()?)
-        .add_service(reflection().build_v1alpha()?);
-    let draining = async {
+        .add_service(health_service)
+        .add_service(reflection(proto).build_v1()?)
+        .add_service(reflection(proto).build_v1alpha()?);
+    let shutdown = async {
         stop.await;
-        report(ServingStatus::NotServing).await;
+        report_health(&reporter, &services, ServingStatus::NotServing).await;
     };
+
     let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
-    Ok(Server::builder()
-        .add_routes(routes)
-        .serve_with_incoming_shutdown(incoming, draining)
-        .await?)
+    Server::builder().add_routes(routes).serve_with_incoming_shutdown(incoming, shutdown).await?;
+    Ok(())
+}
+
+/// The full name of each service in `proto`, such as `turnwire.tablut.v1.Rules`.
+fn service_names(proto: ProtoFile) -> Result<Vec<String>, DecodeError> {
+    let files = FileDescriptorSet::decode(proto.descriptors)?.file;
+    let services = files.iter().flat_map(|file| &file.service);
+    Ok(services.map(|service| format!("{}.{}", proto.package, service.name())).collect())
+}
+
+async fn report_health(reporter: &HealthReporter, services: &[String], status: ServingStatus) {
+    reporter.set_service_status(WHOLE_SERVER, status).await;
+    for service in services {
+        reporter.set_service_status(service, status).await;
+    }
+}
+
+/// grpcurl can call only what reflection lists, so the health service is listed too.
+fn reflection(proto: ProtoFile) -> ReflectionBuilder<'static> {
+    ReflectionBuilder::configure()
+        .register_encoded_file_descriptor_set(proto.descriptors)
+        .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
 }

@@ -1,4 +1,4 @@
-//! `turnwire.tablut.v1`, around an engine.
+//! The services of `turnwire.tablut.v1`, around any engine.
 
 use tonic::service::Routes;
 use tonic::{Request, Response};
@@ -10,17 +10,24 @@ use turnwire_proto::tablut::{
 use turnwire_proto::{BadField, RequestOptions};
 use turnwire_tablut::Tablut;
 
-use crate::{Reply, StrategyHandler};
+use crate::analysis::analyze_tablut;
+use crate::{GrpcResult, StrategyHandler};
 
 /// The `Strategy` and `Rules` services.
-pub fn routes(host: StrategyHandler<Tablut>) -> Routes {
-    Routes::new(StrategyServer::new(Service(host.clone())))
-        .add_service(RulesServer::new(Service(host)))
+pub fn routes(handler: StrategyHandler<Tablut>) -> Routes {
+    let strategy = StrategyServer::new(StrategyService { handler });
+    Routes::new(strategy).add_service(RulesServer::new(RulesService))
 }
 
-struct Service(StrategyHandler<Tablut>);
+/// Plays the game.
+struct StrategyService {
+    handler: StrategyHandler<Tablut>,
+}
 
-fn game_over() -> BadField {
+/// Lists and applies legal moves, for a client that does not know the rules.
+struct RulesService;
+
+fn game_over_error() -> BadField {
     BadField::new(
         "position",
         "the game is over: the king has escaped, or the side to move has no move",
@@ -28,53 +35,60 @@ fn game_over() -> BadField {
 }
 
 #[tonic::async_trait]
-impl Strategy for Service {
-    async fn name(&self, request: Request<v1::NameRequest>) -> Reply<v1::NameResponse> {
+impl Strategy for StrategyService {
+    async fn name(&self, request: Request<v1::NameRequest>) -> GrpcResult<v1::NameResponse> {
+        // The side is not needed, but a bad request is still refused.
         read_side(request.get_ref().side)?;
-        Ok(Response::new(v1::NameResponse { name: self.0.greet(&request.get_ref().game_id) }))
+        let name = self.handler.greet(&request.get_ref().game_id);
+        Ok(Response::new(v1::NameResponse { name }))
     }
 
     async fn choose_move(
         &self,
         request: Request<v1::ChooseMoveRequest>,
-    ) -> Reply<v1::ChooseMoveResponse> {
+    ) -> GrpcResult<v1::ChooseMoveResponse> {
         let v1::ChooseMoveRequest { game_id, position, history, think_ms, nodes, seed, .. } =
             request.into_inner();
-        let situation = read_situation(position.as_ref(), &history)?.ok_or_else(game_over)?;
-        let step =
-            self.0.choose(situation, RequestOptions { game_id, think_ms, nodes, seed }).await?;
+        let situation = read_situation(position.as_ref(), &history)?.ok_or_else(game_over_error)?;
+
+        let options = RequestOptions { game_id, think_ms, nodes, seed };
+        let step = self.handler.choose(situation, options).await?;
         Ok(Response::new(v1::ChooseMoveResponse {
             r#move: Some(write_move(step)),
             needs_no_choices: true,
         }))
     }
 
-    async fn analyze(&self, request: Request<v1::AnalyzeRequest>) -> Reply<v1::AnalyzeResponse> {
-        #[cfg(feature = "analysis")]
-        return crate::analysis::tablut::analyze(&self.0, request.into_inner()).await;
-        #[cfg(not(feature = "analysis"))]
-        crate::handler::refuse_analysis(request)
+    async fn analyze(
+        &self,
+        request: Request<v1::AnalyzeRequest>,
+    ) -> GrpcResult<v1::AnalyzeResponse> {
+        analyze_tablut(&self.handler, request.into_inner()).await
     }
 }
 
 #[tonic::async_trait]
-impl Rules for Service {
+impl Rules for RulesService {
     async fn legal_turns(
         &self,
         request: Request<v1::LegalTurnsRequest>,
-    ) -> Reply<v1::LegalTurnsResponse> {
+    ) -> GrpcResult<v1::LegalTurnsResponse> {
         let v1::LegalTurnsRequest { position, history } = request.into_inner();
         let situation = read_situation(position.as_ref(), &history)?;
-        Ok(Response::new(v1::LegalTurnsResponse {
-            choices: situation.as_ref().map(write_choices).unwrap_or_default(),
-        }))
+        let choices = match situation {
+            Some(situation) => write_choices(&situation),
+            None => Vec::new(),
+        };
+        Ok(Response::new(v1::LegalTurnsResponse { choices }))
     }
 
-    async fn apply(&self, request: Request<v1::ApplyRequest>) -> Reply<v1::ApplyResponse> {
+    async fn apply(&self, request: Request<v1::ApplyRequest>) -> GrpcResult<v1::ApplyResponse> {
         let v1::ApplyRequest { position, history, r#move } = request.into_inner();
-        let situation = read_situation(position.as_ref(), &history)?.ok_or_else(game_over)?;
-        let choice = write_choice(&situation, read_move(r#move.as_ref())?)
-            .map_err(|illegal| BadField::new("move", illegal))?;
+        let situation = read_situation(position.as_ref(), &history)?.ok_or_else(game_over_error)?;
+        let step = read_move(r#move.as_ref())?;
+
+        let choice =
+            write_choice(&situation, step).map_err(|illegal| BadField::new("move", illegal))?;
         Ok(Response::new(v1::ApplyResponse { position: choice.position, outcome: choice.outcome }))
     }
 }

@@ -1,39 +1,39 @@
 //! Parcheesi's `Analyze` call.
 
 use tonic::Response;
+use turnwire_core::SearchLimits;
 use turnwire_parcheesi::{Color, Parcheesi};
 use turnwire_parcheesi_engine::{RankedTurn, rank};
-use turnwire_proto::parcheesi::{
-    read_roll, read_situation, v1, write_board, write_color, write_turn,
-};
-use turnwire_proto::read_turns;
+use turnwire_proto::parcheesi::{read_roll, read_situation, v1, write_choice, write_color};
+use turnwire_proto::read_turn_count;
 
-use crate::{Reply, StrategyHandler};
+use super::run::run_analysis;
+use crate::{GrpcResult, StrategyHandler};
 
-pub(crate) async fn analyze(
+/// The best turns for a roll, best first.
+pub(crate) async fn analyze_parcheesi(
     handler: &StrategyHandler<Parcheesi>,
     request: v1::AnalyzeRequest,
-) -> Reply<v1::AnalyzeResponse> {
-    let v1::AnalyzeRequest { color, board, dice, earlier_doubles, absent, turns, think_ms, nodes } =
-        request;
-    let situation =
-        read_situation(read_roll(color, board.as_ref(), &dice)?, earlier_doubles, &absent)?;
-    let wanted = read_turns(turns)?;
-    let ranking = handler.analyze(think_ms, nodes, move |limits| rank(&situation, limits, wanted));
-    let turns = ranking.await?.iter().take(wanted).map(write_ranked).collect();
+) -> GrpcResult<v1::AnalyzeResponse> {
+    let roll = read_roll(request.color, request.board.as_ref(), &request.dice)?;
+    let situation = read_situation(roll, request.earlier_doubles, &request.absent)?;
+    let turn_count = read_turn_count(request.turns)?;
+
+    let search = move |limits: &SearchLimits<'_>| rank(&situation, limits, turn_count);
+    let ranking = run_analysis(handler, request.think_ms, request.nodes, search).await?;
+
+    let turns = ranking.iter().take(turn_count).map(write_ranked_turn).collect();
     Ok(Response::new(v1::AnalyzeResponse { turns }))
 }
 
-fn write_ranked(ranked: &RankedTurn) -> v1::RankedTurn {
-    let chance = |color: Color| v1::Chance {
+fn write_ranked_turn(ranked: &RankedTurn) -> v1::RankedTurn {
+    let write_chance = |color: Color| v1::Chance {
         color: write_color(color),
         chance: Some(ranked.chances[color as usize]),
     };
-    let choice =
-        v1::Choice { moves: write_turn(&ranked.turn), board: Some(write_board(ranked.board())) };
     v1::RankedTurn {
-        choice: Some(choice),
-        chances: Color::ALL.map(chance).into(),
+        choice: Some(write_choice(&ranked.turn, ranked.board())),
+        chances: Color::ALL.map(write_chance).into(),
         depth: Some(ranked.depth),
     }
 }

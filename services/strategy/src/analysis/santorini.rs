@@ -1,32 +1,41 @@
 //! Santorini's `Analyze` call.
 
 use tonic::Response;
-use turnwire_proto::read_turns;
+use turnwire_core::SearchLimits;
+use turnwire_proto::read_turn_count;
 use turnwire_proto::santorini::{read_board, read_color, v1, write_choice, write_play};
-use turnwire_santorini::{Move, Play, Santorini};
+use turnwire_santorini::{Board, Color, Move, Play, Santorini};
+use turnwire_santorini_engine::analyze;
 use turnwire_search::{Analysis, Variation};
 
-use crate::{Reply, StrategyHandler};
+use super::run::run_analysis;
+use crate::{GrpcResult, StrategyHandler};
 
-pub(crate) async fn analyze(
+/// The best plays on a board, best first.
+pub(crate) async fn analyze_santorini(
     handler: &StrategyHandler<Santorini>,
     request: v1::AnalyzeRequest,
-) -> Reply<v1::AnalyzeResponse> {
-    let v1::AnalyzeRequest { color, board, turns, think_ms, nodes } = request;
-    let (color, board) = (read_color(color)?, read_board(board.as_ref())?);
-    let wanted = read_turns(turns)?;
-    let analysis = handler.analyze(think_ms, nodes, move |limits| {
-        turnwire_santorini_engine::analyze(board, color, wanted, limits)
-    });
-    let Analysis { variations, depth, nodes } = analysis.await?;
-    let ranked = |variation: &Variation<Play>| v1::RankedTurn {
-        choice: Some(write_choice(&board, color, Move::Play(variation.moves[0]))),
+) -> GrpcResult<v1::AnalyzeResponse> {
+    let color = read_color(request.color)?;
+    let board = read_board(request.board.as_ref())?;
+    let turn_count = read_turn_count(request.turns)?;
+
+    let search = move |limits: &SearchLimits<'_>| analyze(board, color, turn_count, limits);
+    let Analysis { variations, depth, nodes } =
+        run_analysis(handler, request.think_ms, request.nodes, search).await?;
+
+    let turns =
+        variations.iter().map(|variation| write_ranked_turn(&board, color, variation)).collect();
+    Ok(Response::new(v1::AnalyzeResponse { turns, depth: Some(depth), nodes: Some(nodes) }))
+}
+
+fn write_ranked_turn(board: &Board, color: Color, variation: &Variation<Play>) -> v1::RankedTurn {
+    v1::RankedTurn {
+        choice: Some(write_choice(board, color, Move::Play(variation.moves[0]))),
         score: Some(variation.score),
         chance: Some(variation.chance()),
         line: variation.moves.iter().filter_map(|&play| write_play(Move::Play(play))).collect(),
         wins_in: variation.wins_in(),
         loses_in: variation.loses_in(),
-    };
-    let turns = variations.iter().map(ranked).collect();
-    Ok(Response::new(v1::AnalyzeResponse { turns, depth: Some(depth), nodes: Some(nodes) }))
+    }
 }

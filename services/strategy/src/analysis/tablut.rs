@@ -1,34 +1,46 @@
 //! Tablut's `Analyze` call.
 
 use tonic::Response;
-use turnwire_proto::read_turns;
+use turnwire_core::SearchLimits;
+use turnwire_proto::read_turn_count;
 use turnwire_proto::tablut::{read_situation, v1, write_choice, write_move};
 use turnwire_search::{Analysis, Variation};
-use turnwire_tablut::{Move, Tablut};
+use turnwire_tablut::{Move, Situation, Tablut};
+use turnwire_tablut_engine::analyze;
 
-use crate::{Reply, StrategyHandler};
+use super::run::run_analysis;
+use crate::{GrpcResult, StrategyHandler};
 
-pub(crate) async fn analyze(
+/// The best moves in a position, best first.
+pub(crate) async fn analyze_tablut(
     handler: &StrategyHandler<Tablut>,
     request: v1::AnalyzeRequest,
-) -> Reply<v1::AnalyzeResponse> {
-    let v1::AnalyzeRequest { position, history, turns, think_ms, nodes } = request;
-    let situation = read_situation(position.as_ref(), &history)?;
-    let wanted = read_turns(turns)?;
-    let Some(situation) = situation else { return Ok(Response::new(Default::default())) };
-    let searched = situation.clone();
-    let analysis = handler.analyze(think_ms, nodes, move |limits| {
-        turnwire_tablut_engine::analyze(&searched, wanted, limits)
-    });
-    let Analysis { variations, depth, nodes } = analysis.await?;
-    let ranked = |variation: &Variation<Move>| v1::RankedTurn {
-        choice: write_choice(&situation, variation.moves[0]).ok(),
+) -> GrpcResult<v1::AnalyzeResponse> {
+    let situation = read_situation(request.position.as_ref(), &request.history)?;
+    let turn_count = read_turn_count(request.turns)?;
+    let Some(situation) = situation else {
+        // The game is over, so there are no moves to rank.
+        return Ok(Response::new(v1::AnalyzeResponse::default()));
+    };
+
+    // The search runs on another thread, so it needs a copy of its own.
+    let copy = situation.clone();
+    let search = move |limits: &SearchLimits<'_>| analyze(&copy, turn_count, limits);
+    let Analysis { variations, depth, nodes } =
+        run_analysis(handler, request.think_ms, request.nodes, search).await?;
+
+    let turns =
+        variations.iter().map(|variation| write_ranked_turn(&situation, variation)).collect();
+    Ok(Response::new(v1::AnalyzeResponse { turns, depth: Some(depth), nodes: Some(nodes) }))
+}
+
+fn write_ranked_turn(situation: &Situation, variation: &Variation<Move>) -> v1::RankedTurn {
+    v1::RankedTurn {
+        choice: write_choice(situation, variation.moves[0]).ok(),
         score: Some(variation.score),
         chance: Some(variation.chance()),
         line: variation.moves.iter().copied().map(write_move).collect(),
         wins_in: variation.wins_in(),
         loses_in: variation.loses_in(),
-    };
-    let turns = variations.iter().map(ranked).collect();
-    Ok(Response::new(v1::AnalyzeResponse { turns, depth: Some(depth), nodes: Some(nodes) }))
+    }
 }

@@ -1,17 +1,27 @@
+//! Text in aligned columns, for a terminal.
+
 use std::io::Write;
 
 use tabwriter::TabWriter;
 use turnwire_core::printable;
 
-/// Rows of cells as aligned text. Whatever a cell holds stays text.
+/// Aligns `rows` under `header`. Control characters in a cell are escaped, so that they cannot
+/// break the layout or reach the terminal.
 pub fn columns<const N: usize>(
     header: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
-    let mut table = TabWriter::new(Vec::new());
-    for row in std::iter::once(header.map(str::to_owned)).chain(rows) {
-        writeln!(table, "{}", row.map(|cell| printable(&cell)).join("\t"))
-            .expect("text can be written to memory");
+    let mut writer = TabWriter::new(Vec::new());
+    write_row(&mut writer, &header.map(str::to_owned));
+    for row in rows {
+        write_row(&mut writer, &row);
     }
-    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).trim_end().to_owned()
+
+    let aligned = writer.into_inner().unwrap_or_default();
+    String::from_utf8_lossy(&aligned).trim_end().to_owned()
+}
+
+fn write_row(writer: &mut TabWriter<Vec<u8>>, row: &[String]) {
+    let cells: Vec<String> = row.iter().map(|cell| printable(cell)).collect();
+    writeln!(writer, "{}", cells.join("\t")).expect("text can be written to memory");
 }

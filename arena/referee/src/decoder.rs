@@ -1,4 +1,4 @@
-//! A game's questions, read back from its messages as each seat heard them.
+//! Converts between questions and the message text that a game's record keeps.
 
 use turnwire_core::{
     Answer, Dialler, Form, GameState, Opening, ProtocolError, Question, Session, Wire,
@@ -7,62 +7,89 @@ use turnwire_core::{
 
 use crate::Exchange;
 
-/// No protocol needs more messages than this before any other may come.
-const LONGEST_PREAMBLE: usize = 3;
+/// In every protocol, any kind of message may come after at most this many others.
+const MAX_PRECEDING_MESSAGES: usize = 3;
 
-pub struct MessageDecoder<G: Wire>(Vec<G::Session>);
+/// Parses the stored messages of one game again, in order, as each seat received them.
+pub struct MessageDecoder<G: Wire> {
+    /// One for each seat.
+    sessions: Vec<G::Session>,
+}
+
+impl<G: Wire> Default for MessageDecoder<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl<G: Wire> MessageDecoder<G> {
+    /// A decoder at the start of a game.
     pub fn new() -> Self {
-        Self((0..G::SEATS.len()).map(|seat| G::Session::new(Dialler::Player, seat)).collect())
+        let sessions = (0..G::SEATS.len()).map(|seat| G::Session::new(Dialler::Player, seat));
+        Self { sessions: sessions.collect() }
     }
 
     /// The question of the game's next exchange, if it can be read.
     pub fn question(&mut self, exchange: &Exchange) -> Option<Question<G>> {
         let seat = G::seat(&exchange.seat).unwrap_or(0);
-        match exchange.sent.as_str() {
-            "" => self.0[seat].implicit_question(),
-            sent => self.read_question(seat, sent.as_bytes()).ok(),
+        if exchange.sent.is_empty() {
+            self.sessions[seat].implicit_question()
+        } else {
+            self.read_question(seat, exchange.sent.as_bytes()).ok()
         }
     }
 
-    /// Reads a message. If it is out of order, the messages that should have come first are
-    /// assumed, since a watcher may have missed them and a student may not paste them.
+    /// Reads a message to `seat`. If it is out of order, the messages that should have come first
+    /// are assumed, since a watcher may have missed them and a student may not paste them.
     pub fn read_question(
         &mut self,
         seat: usize,
         message: &[u8],
     ) -> Result<Question<G>, ProtocolError> {
-        let mut heard = self.0[seat].read_question(message);
-        for count in 0..=LONGEST_PREAMBLE {
-            if heard.is_ok() {
-                break;
-            }
-            let mut session = G::Session::new(Dialler::Player, seat);
-            opening_questions::<G>(seat).take(count).for_each(|question| {
-                _ = session.read_question(question_text::<G>(&question, Form::Spaced).as_bytes());
-            });
-            heard = session.read_question(message);
-            if heard.is_ok() {
-                self.0[seat] = session;
+        let mut last_error = match self.sessions[seat].read_question(message) {
+            Ok(question) => return Ok(question),
+            Err(error) => error,
+        };
+
+        for assumed_messages in 0..=MAX_PRECEDING_MESSAGES {
+            let mut session = session_after::<G>(assumed_messages, seat);
+            match session.read_question(message) {
+                Ok(question) => {
+                    self.sessions[seat] = session;
+                    return Ok(question);
+                }
+                Err(error) => last_error = error,
             }
         }
-        heard
+        Err(last_error)
     }
 }
 
-/// What `seat` is asked in a game of players who take no thought.
-pub fn opening_questions<G: Wire>(seat: usize) -> impl Iterator<Item = Question<G>> {
-    let mut table = G::GameState::new(0, Opening::Standard);
-    let questions = std::iter::from_fn(move || {
-        let (asked, question) = table.pending()?;
-        table.accept(&question.fallback()).ok()?;
-        Some((asked, question))
-    });
-    questions.filter(move |&(asked, _)| asked == seat).map(|(_, question)| question)
+/// A new session for `seat` that has read the first `message_count` messages of an example game.
+fn session_after<G: Wire>(message_count: usize, seat: usize) -> G::Session {
+    let mut session = G::Session::new(Dialler::Player, seat);
+    for question in opening_questions::<G>(seat).take(message_count) {
+        let message = question_text::<G>(&question, Form::Spaced);
+        _ = session.read_question(message.as_bytes());
+    }
+    session
 }
 
-/// A question as the wire has it, without its frame.
+/// What `seat` is asked in an example game, in which every player gives the fallback answer.
+pub fn opening_questions<G: Wire>(seat: usize) -> impl Iterator<Item = Question<G>> {
+    let mut state = G::GameState::new(0, Opening::Standard);
+    std::iter::from_fn(move || {
+        loop {
+            let (asked_seat, question) = state.pending()?;
+            state.accept(&question.fallback()).ok()?;
+            if asked_seat == seat {
+                return Some(question);
+            }
+        }
+    })
+}
+
+/// A question as it is sent on the wire, without its frame.
 pub fn question_text<G: Wire>(question: &Question<G>, form: Form) -> String {
     let mut bytes = Vec::new();
     G::write_question(question, &mut bytes);
@@ -70,7 +97,7 @@ pub fn question_text<G: Wire>(question: &Question<G>, form: Form) -> String {
     message_text(unframed::<G>(&bytes))
 }
 
-/// The same for an answer.
+/// The `answer` to `question` as it is sent on the wire, without its frame.
 pub fn answer_text<G: Wire>(question: &Question<G>, answer: &Answer<G>, form: Form) -> String {
     let mut bytes = Vec::new();
     G::write_answer(question, answer, &mut bytes);

@@ -1,29 +1,36 @@
+//! The failures that end a run, as opposed to the faults of its players.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
+use turnwire_scheduler::EngineCrash;
 use turnwire_wire::SocketError;
 
-/// A failure of ours, or of what we were asked to do.
+/// A failure of our own, or a mistake in what we were asked to do.
 #[derive(Debug, thiserror::Error)]
 pub enum ArenaError {
     /// The request is wrong, and nothing was played.
     #[error("{0}")]
     Usage(String),
-    /// A port that we need cannot be had.
+    /// A port that we need cannot be opened.
     #[error(transparent)]
     Socket(#[from] SocketError),
-    /// A file cannot be used.
+    /// The file at this path cannot be used, for this reason.
     #[error("{0}: {1}")]
     File(PathBuf, String),
     /// A program cannot be run at all.
     #[error("cannot start a player's command: {0}")]
     Start(io::Error),
-    /// We were told to stop. The games in progress count for nothing.
+    /// The engine that plays for us in the check of an administrator panicked.
+    #[error(transparent)]
+    Engine(#[from] EngineCrash),
+    /// We were told to stop. The games in progress are not scored.
     #[error("interrupted")]
     Interrupted,
 }
 
 impl ArenaError {
+    /// A function for `map_err`, which turns any error into one about the file at `path`.
     pub fn file<E: ToString>(path: &Path) -> impl Fn(E) -> Self {
         move |cause| Self::File(path.to_owned(), cause.to_string())
     }

@@ -1,5 +1,10 @@
 //! One referee for any game. It starts or reaches the players, plays their game, and records it.
-//! The [`check`]s of a player and of an administrator are built on the same parts.
+//!
+//! The crate has three jobs:
+//!
+//! - `game` referees one game, whose players are the [`Entrant`]s of `entrant`.
+//! - `program` starts other people's programs, keeps their output, and ends them.
+//! - [`check`] tests someone's player or administrator, and explains each failure.
 //!
 //! A player's fault is data, to store and show. An [`ArenaError`] is our own failure, and never
 //! costs a player a game.
@@ -13,21 +18,27 @@ mod context;
 mod decoder;
 mod entrant;
 mod error;
-mod naming;
+mod file_name;
+mod game;
+mod listeners;
 mod observer;
 pub mod paths;
+mod program;
 mod record;
-mod referee;
-mod times;
+mod settings;
+mod time_warnings;
 
-pub use address_file::configured_address;
+pub use address_file::{AddressFileError, configured_address};
 pub use columns::columns;
-pub use context::{DEFAULT_STARTUP, GameSettings, RunContext};
+pub use context::RunContext;
 pub use decoder::{MessageDecoder, answer_text, opening_questions, question_text};
-pub use entrant::{Entrant, FormSearch, InteractivePlayer, PlayerSpec, SeatedPlayer, port_clash};
+pub use entrant::{
+    Entrant, FormSearch, InteractivePlayer, PlayerSpec, PlayerSpecError, SeatedPlayer, port_clash,
+};
 pub use error::ArenaError;
-pub use naming::file_name;
+pub use file_name::file_name;
+pub use game::{ScheduledGame, game_seed, play};
 pub use observer::{GameObserver, RunObserver};
 pub use record::{Exchange, Forfeit, GameRecord, Score, SeatRecord, now_ms};
-pub use referee::{ScheduledGame, game_seed, play};
-pub use times::warn_of_odd_times;
+pub use settings::{DEFAULT_STARTUP, GameSettings};
+pub use time_warnings::warn_of_odd_times;

@@ -2,9 +2,9 @@
 
 use crate::{Exchange, SeatRecord};
 
-/// Hears what happens in one game. It is dropped when the game is over.
+/// Is told what happens in one game. It is dropped when the game is over.
 pub trait GameObserver: Send + Sync {
-    /// These are the players, with their forfeits and warnings so far. Their scores are not final.
+    /// Gives the players, with their forfeits and warnings so far. Their scores are not final.
     fn seats_changed(&self, seats: &[SeatRecord]);
 
     /// A question has been answered, or its player has failed to answer.
@@ -14,8 +14,9 @@ pub trait GameObserver: Send + Sync {
     fn scored(&self, seats: &[SeatRecord]);
 }
 
-/// Hears of each game of a run.
+/// Is told when each game of a run begins.
 pub trait RunObserver: Send + Sync {
-    /// A game of the kind called `game` begins. `None` leaves it unobserved.
+    /// Returns an observer for the new game, or `None` to leave it unobserved. `game` says which
+    /// game is played, such as `parcheesi`.
     fn game_begins(&self, game: &'static str) -> Option<Box<dyn GameObserver>>;
 }

@@ -1,4 +1,4 @@
-//! Paths that a user gives. An output is tried before any work, so that no result is lost to it.
+//! Checks that an output path can be written before any work is done, so that no result is lost.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,40 +6,54 @@ use std::path::Path;
 
 use crate::ArenaError;
 
-/// Makes the folder at `path`, and checks that files can be made in it.
+/// Creates the folder at `path`, and checks that files can be created in it.
 pub fn prepare_folder(path: &Path) -> Result<(), ArenaError> {
-    let made = fs::create_dir_all(path).and_then(|()| tempfile::tempfile_in(path));
-    made.map(drop).map_err(|cause| refusal(path, &cause))
+    create_writable_folder(path).map_err(|cause| cannot_write(path, &cause))
 }
 
-/// Makes the folders above `path`, and checks that the file can be written. One that exists keeps
-/// its content, and one that does not is not left behind.
+/// Creates the folders above `path`, and checks that the file can be written. An existing file
+/// keeps its content, and a missing one is not created.
 pub fn prepare_file(path: &Path) -> Result<(), ArenaError> {
-    let tried = match fs::metadata(path) {
-        // To open and close a pipe would end its reader's input.
-        Ok(found) if !found.is_file() && !found.is_dir() => Ok(()),
-        Ok(_) => File::options().append(true).open(path).map(drop),
-        Err(_) => try_new_file(path),
+    let checked = match fs::metadata(path) {
+        // This may be a pipe. To open and close it would end its reader's input.
+        Ok(metadata) if !metadata.is_file() && !metadata.is_dir() => Ok(()),
+        Ok(_) => check_existing_file(path),
+        Err(_) => check_new_file(path),
     };
-    tried.map_err(|cause| refusal(path, &cause))
+    checked.map_err(|cause| cannot_write(path, &cause))
 }
 
-fn try_new_file(path: &Path) -> io::Result<()> {
+fn create_writable_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    tempfile::tempfile_in(folder)?;
+    Ok(())
+}
+
+fn check_existing_file(path: &Path) -> io::Result<()> {
+    File::options().append(true).open(path)?;
+    Ok(())
+}
+
+fn check_new_file(path: &Path) -> io::Result<()> {
     if path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::ErrorKind::IsADirectory.into());
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // Another process may be making the same store, so the trial file is not given its name.
-    tempfile::tempfile_in(folder)?;
+
+    // Another process may be creating the same store, so only its folder is tested by writing.
+    let folder = match path.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
+    };
+    create_writable_folder(folder)?;
+
+    // The name itself may still be refused, for example for its length.
     match fs::metadata(path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
         _ => Ok(()),
     }
 }
 
-fn refusal(path: &Path, cause: &io::Error) -> ArenaError {
+fn cannot_write(path: &Path, cause: &io::Error) -> ArenaError {
     let cause = match cause.kind() {
         io::ErrorKind::AlreadyExists => "a file is in the way of its folder".to_owned(),
         _ => cause.to_string(),

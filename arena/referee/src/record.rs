@@ -1,4 +1,6 @@
-//! A finished game. The store and `replay --json` keep these fields, so they are only ever added to.
+//! The record of a finished game.
+//!
+//! The store and `replay --json` keep these fields, so none may be renamed or removed.
 
 use std::fmt;
 use std::time::SystemTime;
@@ -11,7 +13,7 @@ use turnwire_core::{Fault, FaultKind};
 pub struct GameRecord {
     /// Which game it was, such as `parcheesi`.
     pub game: String,
-    /// What its dice or its opening followed from.
+    /// The seed of its dice or its opening.
     pub seed: u64,
     /// When it began, in milliseconds since 1970.
     pub started_ms: u64,
@@ -35,7 +37,7 @@ pub struct SeatRecord {
     pub score: Score,
     /// Why it was ejected, if it was.
     pub forfeit: Option<Forfeit>,
-    /// The first thing that the referee let pass with a warning.
+    /// The first warning that the referee gave it.
     pub warning: Option<String>,
 }
 
@@ -54,26 +56,26 @@ pub enum Score {
 pub struct Forfeit {
     /// The kind of fault.
     pub kind: FaultKind,
-    /// The whole reason.
+    /// The fault in words, with its details.
     pub reason: String,
 }
 
 /// A question and its answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exchange {
-    /// Who was asked.
+    /// The name of the seat that was asked.
     pub seat: String,
     /// The question in the wire's form, without its frame.
     pub sent: String,
-    /// The reply as it came. An engine's is in the form that it would have on the wire.
+    /// The reply as it arrived. An engine's reply is written as it would be on the wire.
     pub received: String,
-    /// How long the reply took.
+    /// How long the reply took, in microseconds.
     pub micros: u64,
     /// The answer in words, if the reply could be read.
     pub answer: Option<String>,
-    /// What the referee let pass.
+    /// A flaw that the referee accepted with a warning.
     pub warning: Option<String>,
-    /// What it did not.
+    /// Why the referee did not accept the reply, if it did not.
     pub fault: Option<String>,
     /// With a fault, the last lines that the player printed, if we started it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -83,10 +85,8 @@ pub struct Exchange {
 impl GameRecord {
     /// Whether a player ran out of time, to answer or to start, which a busy machine can cause.
     pub fn has_timeout(&self) -> bool {
-        self.seats
-            .iter()
-            .flat_map(|seat| &seat.forfeit)
-            .any(|forfeit| matches!(forfeit.kind, FaultKind::Late | FaultKind::NoShow))
+        let mut forfeits = self.seats.iter().filter_map(|seat| seat.forfeit.as_ref());
+        forfeits.any(|forfeit| matches!(forfeit.kind, FaultKind::Late | FaultKind::NoShow))
     }
 }
 
@@ -98,11 +98,15 @@ impl From<&Fault> for Forfeit {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["loss", "draw", "win"][*self as usize])
+        f.write_str(match self {
+            Self::Loss => "loss",
+            Self::Draw => "draw",
+            Self::Win => "win",
+        })
     }
 }
 
-/// The time now, as [`GameRecord::started_ms`] has it.
+/// The current time in milliseconds since 1970, as in [`GameRecord::started_ms`].
 pub fn now_ms() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
 }

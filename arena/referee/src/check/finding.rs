@@ -1,3 +1,5 @@
+//! The result of one step of a check, and its explanation as text.
+
 use std::time::Duration;
 
 use serde::Serialize;
@@ -5,27 +7,34 @@ use turnwire_core::{FaultKind, Form, Question, Wire, printable};
 
 use crate::Exchange;
 use crate::decoder::answer_text;
-use crate::entrant::LAST_OUTPUT;
+use crate::program::{EXCEPTION_SEPARATOR, LAST_OUTPUT_PREFIX};
 
-/// What one step of a check found.
+/// What one step of a check found. Its fields are the keys of the JSON report.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Finding {
+    /// The step's name.
     pub name: String,
     pub status: Status,
-    /// The kind of fault, in one word.
+    /// The kind of fault, if a player failed.
     pub kind: Option<FaultKind>,
     /// The rule that was broken, the warning, or why the step was skipped.
     pub problem: Option<String>,
+    /// The position, as text.
     pub board: Option<String>,
+    /// The message that we sent.
     pub sent: Option<String>,
+    /// The message that came back.
     pub received: Option<String>,
+    /// An example of a reply that would have been accepted.
     pub legal_answer: Option<String>,
     /// The last lines that a program printed before it failed.
     pub output: Option<String>,
+    /// How long the step took.
     #[serde(skip)]
     pub time: Duration,
 }
 
+/// How a step ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Status {
@@ -41,83 +50,123 @@ impl Finding {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    pub fn new(name: &str, status: Status, problem: impl ToString) -> Self {
-        Self { status, problem: Some(problem.to_string()), ..Self::passed(name) }
+    pub fn warned(name: &str, warning: impl ToString) -> Self {
+        Self::with_problem(name, Status::Warned, warning.to_string())
     }
 
-    /// The fault of an exchange, which is of this `kind`, or else its warning.
+    pub fn failed(name: &str, problem: impl ToString) -> Self {
+        Self::with_problem(name, Status::Failed, problem.to_string())
+    }
+
+    pub fn skipped(name: &str, reason: impl ToString) -> Self {
+        Self::with_problem(name, Status::Skipped, reason.to_string())
+    }
+
+    fn with_problem(name: &str, status: Status, problem: String) -> Self {
+        Self { status, problem: Some(problem), ..Self::passed(name) }
+    }
+
+    /// The fault in `exchange`, or else its warning. `None` if it has neither. An exchange keeps
+    /// its fault only as text, so the caller gives the `fault_kind`.
     pub fn of_exchange<G: Wire>(
         name: &str,
         exchange: &Exchange,
-        kind: FaultKind,
+        fault_kind: FaultKind,
         question: Option<&Question<G>>,
     ) -> Option<Self> {
         let received = Some(exchange.received.clone());
         let Some(fault) = &exchange.fault else {
-            return Some(Self {
-                received,
-                ..Self::new(name, Status::Warned, exchange.warning.as_ref()?)
-            });
+            let warning = exchange.warning.as_ref()?;
+            return Some(Self { received, ..Self::warned(name, warning) });
         };
-        let is_turn = |question: &&Question<G>| matches!(question, Question::Choose(_));
-        let legal_answer =
-            |question| answer_text(question, &Question::fallback(question), Form::Spaced);
-        Some(Self {
-            kind: Some(kind),
-            board: question.filter(is_turn).map(Question::to_string),
+
+        let mut failure = Self {
+            kind: Some(fault_kind),
             sent: Some(exchange.sent.clone()),
             received,
-            legal_answer: question.map(legal_answer),
             output: exchange.output.clone(),
-            ..Self::new(name, Status::Failed, fault)
-        })
+            ..Self::failed(name, fault)
+        };
+        if let Some(question) = question {
+            failure.legal_answer = Some(answer_text(question, &question.fallback(), Form::Spaced));
+            if matches!(question, Question::Choose(_)) {
+                failure.board = Some(question.to_string());
+            }
+        }
+        Some(failure)
     }
 
     pub fn has_failed(&self) -> bool {
         self.status == Status::Failed
     }
 
-    /// Whether the player never came.
-    pub fn is_unavailable(&self) -> bool {
+    /// Whether the player could not be reached, so that it was never asked.
+    pub fn is_player_absent(&self) -> bool {
         matches!(self.kind, Some(FaultKind::NoShow | FaultKind::Unreachable))
     }
 
-    /// What another failure must have in common with this one to be the same. Numbers are left out,
-    /// since ports and offsets vary. An illegal move has a board of its own, and is like no other.
-    pub fn cause(&self) -> Option<String> {
-        let kind = self.kind.filter(|&kind| kind != FaultKind::Illegal)?;
-        let problem = self.problem.as_deref()?;
-        // One crash may close the connection or reset it, so the program's own words come first.
-        let words = problem.split_once(LAST_OUTPUT).map_or(problem, |(_, words)| words);
-        Some(format!("{kind} {}", words.replace(|letter: char| letter.is_ascii_digit(), "")))
+    /// Whether this and `other` are the same failure, which need be explained only once.
+    pub fn has_same_cause_as(&self, other: &Self) -> bool {
+        let cause = self.cause();
+        cause.is_some() && cause == other.cause()
     }
 
+    /// The text by which two failures are compared. `None` if this is like no other finding.
+    fn cause(&self) -> Option<String> {
+        let kind = self.kind?;
+        // Each illegal move has a board of its own to show.
+        if kind == FaultKind::Illegal {
+            return None;
+        }
+
+        // One crash may close the connection or reset it, so the program's output is compared.
+        let problem = self.problem.as_deref()?;
+        let text = match problem.split_once(LAST_OUTPUT_PREFIX) {
+            Some((_description, program_output)) => program_output,
+            None => problem,
+        };
+        // Ports and offsets vary from one step to the next.
+        let without_digits = text.replace(|character: char| character.is_ascii_digit(), "");
+        Some(format!("{kind} {without_digits}"))
+    }
+
+    /// The explanation that is printed under the step's name. It is safe to print.
     pub fn details(&self) -> String {
         let mut lines = Vec::new();
         if let Some(problem) = &self.problem {
-            // The output below has the program's words, unless more has been printed since.
-            let is_below = |words: &str| {
-                let output = self.output.as_deref().unwrap_or_default();
-                words.split("; then ").all(|line| output.contains(line))
-            };
-            let shortened = problem.split_once(LAST_OUTPUT).filter(|(_, words)| is_below(words));
-            lines.extend(shortened.map_or(&**problem, |(ours, _)| ours).lines().map(printable));
+            lines.extend(self.without_repeated_output(problem).lines().map(printable));
         }
         if let Some(output) = &self.output {
             lines.push("its last output:".to_owned());
             lines.extend(output.lines().map(|line| format!("| {}", printable(line))));
         }
-        if self.is_unavailable() {
+        if self.is_player_absent() {
             return lines.join("\n");
         }
-        lines.extend(self.board.iter().flat_map(|board| board.lines()).map(printable));
+
+        if let Some(board) = &self.board {
+            lines.extend(board.lines().map(printable));
+        }
         for (label, message) in [
             ("sent", &self.sent),
             ("received", &self.received),
             ("a legal answer", &self.legal_answer),
         ] {
-            lines.extend(message.iter().map(|message| format!("{label}: {}", printable(message))));
+            if let Some(message) = message {
+                lines.push(format!("{label}: {}", printable(message)));
+            }
         }
         lines.join("\n")
+    }
+
+    /// Cuts the program's output from the end of `problem`, if `self.output` shows it anyway. It
+    /// may not, if the program has printed more since.
+    fn without_repeated_output<'a>(&self, problem: &'a str) -> &'a str {
+        let Some((description, quoted)) = problem.split_once(LAST_OUTPUT_PREFIX) else {
+            return problem;
+        };
+        let output = self.output.as_deref().unwrap_or_default();
+        let is_repeated = quoted.split(EXCEPTION_SEPARATOR).all(|line| output.contains(line));
+        if is_repeated { description } else { problem }
     }
 }

@@ -1,14 +1,16 @@
-//! Examines someone's player or administrator, and explains each failure.
+//! Tests someone's player or administrator, and explains each failure.
+//!
+//! A check is a list of steps. Each step gives a finding, which a [`Reporter`] prints at once and
+//! keeps for the final [`Report`].
 
 mod administrator;
-mod connections;
 mod finding;
 mod junit;
 mod player;
 mod report;
-mod script;
-mod whole_game;
+mod reporter;
 
-pub use administrator::administrator;
-pub use player::PlayerCheck;
-pub use report::{Report, Reporter};
+pub use self::administrator::administrator;
+pub use self::player::PlayerCheck;
+pub use self::report::Report;
+pub use self::reporter::Reporter;

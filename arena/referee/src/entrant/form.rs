@@ -1,4 +1,4 @@
-//! Finding the form that a legacy player reads. Many read only one, and crash on the other.
+//! Finds out which form of message a legacy player reads. Many crash on one of the two.
 
 use tracing::warn;
 use turnwire_core::{Answer, Fault, Form, FormSetting, Question, Wire, printable};
@@ -6,55 +6,61 @@ use turnwire_core::{Answer, Fault, Form, FormSetting, Question, Wire, printable}
 /// What is known of the form that one entrant reads.
 pub struct FormSearch {
     /// The form of its next game.
-    pub form: Form,
+    pub(super) form: Form,
     /// Whether that form is final.
-    pub is_settled: bool,
+    pub(super) is_settled: bool,
     /// How it failed on the form that was tried first.
-    pub first_failure: Option<Fault>,
-    /// Whether it has answered a turn in the present form.
+    pub(super) first_failure: Option<Fault>,
+    /// Whether it has made a legal move in the current form.
     has_moved: bool,
-    /// The form in which it writes.
-    written: Option<Form>,
+    /// The form in which it writes, once a reply has shown that.
+    reply_form: Option<Form>,
     on_switch: Box<dyn Fn(Form) + Send>,
 }
 
-/// How a program did in one form of the trial. A greater score is better.
+/// How a program did in its trial of one form.
 #[derive(Default)]
 pub(super) struct TrialResult {
     pub readable_answers: usize,
     pub legal_answers: usize,
-    pub failure: Option<Fault>,
+    pub first_failure: Option<Fault>,
 }
 
 impl TrialResult {
-    fn score(&self) -> (usize, usize) {
-        (self.readable_answers, self.legal_answers)
+    /// Readable answers count first, and legal answers break a tie.
+    fn is_better_than(&self, other: &Self) -> bool {
+        (self.readable_answers, self.legal_answers) > (other.readable_answers, other.legal_answers)
     }
 }
 
 impl FormSearch {
-    /// Begins with the form that is asked for, or else with `first`.
+    /// Begins with the form that `setting` asks for, or with `first` if that is automatic.
     pub fn new<G: Wire>(setting: FormSetting, first: Form) -> Self {
         Self {
             form: setting.or(first),
             is_settled: !G::HAS_FORMS || setting != FormSetting::Auto,
             first_failure: None,
             has_moved: false,
-            written: None,
-            on_switch: Box::new(drop),
+            reply_form: None,
+            on_switch: Box::new(|_| {}),
         }
     }
 
-    /// Tells `listener` of each change of form.
-    pub fn on_switch(self, listener: impl Fn(Form) + Send + 'static) -> Self {
-        Self { on_switch: Box::new(listener), ..self }
+    /// Calls `callback` with the new form, each time that the form changes.
+    pub fn on_switch(self, callback: impl Fn(Form) + Send + 'static) -> Self {
+        Self { on_switch: Box::new(callback), ..self }
     }
 
-    /// Keeps the spec's form, unless a program that failed on it did better in the other.
-    pub(super) fn settle(&mut self, name: &str, spaced: TrialResult, compact: Option<TrialResult>) {
+    /// Keeps the spec's spaced form, unless the program failed on it and did better on the other.
+    pub(super) fn settle_by_trial(
+        &mut self,
+        name: &str,
+        spaced: TrialResult,
+        compact: Option<TrialResult>,
+    ) {
         self.is_settled = true;
-        let is_compact_better = compact.is_some_and(|compact| compact.score() > spaced.score());
-        if let Some(fault) = spaced.failure.filter(|_| is_compact_better) {
+        let is_compact_better = compact.is_some_and(|compact| compact.is_better_than(&spaced));
+        if is_compact_better && let Some(fault) = spaced.first_failure {
             warn!(
                 "{} reads only compact XML, and gets that. On the spec's spaces: {fault}",
                 printable(name)
@@ -64,8 +70,8 @@ impl FormSearch {
         }
     }
 
-    /// Learns from one exchange with a player that we cannot start again for a trial. If it fails
-    /// as one that cannot read this form does, its next game is in the other.
+    /// Learns from one exchange with a remote player, which we cannot restart for a trial. If its
+    /// failure suggests that it cannot read this form, its next game is in the other form.
     pub(super) fn observe<G: Wire>(
         &mut self,
         name: &str,
@@ -73,43 +79,53 @@ impl FormSearch {
         reply: &Result<Answer<G>, Fault>,
         received: &[u8],
     ) {
-        let shown_form = G::form_of(received);
-        self.written = shown_form.or(self.written);
+        let form_of_reply = G::form_of(received);
+        if form_of_reply.is_some() {
+            self.reply_form = form_of_reply;
+        }
+
         match reply {
             Ok(answer @ Answer::Move(_)) => match question.judge(answer) {
                 Ok(_) => {
                     self.has_moved = true;
-                    // A pass holds no value, and a player that misreads every board passes too.
-                    self.is_settled = shown_form.is_some();
+                    // A pass shows no form and proves nothing: a player that misreads every board
+                    // passes too.
+                    self.is_settled = form_of_reply.is_some();
                 }
-                Err(illegal) if self.written == Some(self.form.other()) => {
+                Err(illegal) if self.reply_form == Some(self.form.other()) => {
                     self.switch(name, Fault::Illegal(illegal.0));
                 }
                 Err(_) => self.is_settled = true,
             },
-            Err(fault @ (Fault::Disconnected(_) | Fault::Late(_) | Fault::Unreadable(_)))
-                if !self.has_moved =>
-            {
+            Err(fault) if !self.has_moved && may_come_from_wrong_form(fault) => {
                 self.switch(name, fault.clone());
             }
             _ => {}
         }
     }
 
+    /// Changes to the other form, because of `fault`.
     fn switch(&mut self, name: &str, fault: Fault) {
-        let failed = self.form;
-        self.form = failed.other();
+        let failed_form = self.form;
+        self.form = failed_form.other();
         (self.on_switch)(self.form);
         self.has_moved = false;
-        // A player that has failed on both forms has another problem.
+
+        // A player that has failed on both forms has some other problem.
         self.is_settled = self.first_failure.is_some();
         if !self.is_settled {
             warn!(
-                "{} failed on {failed} XML, and gets {} XML when it next connects; --xml sets one form. The failure: {fault}",
+                "{} failed on {failed_form} XML, and gets {} XML when it next connects; \
+                 --xml sets one form. The failure: {fault}",
                 printable(name),
                 self.form
             );
             self.first_failure = Some(fault);
         }
     }
+}
+
+/// A player that cannot parse a message may crash, hang, or reply with nonsense.
+fn may_come_from_wrong_form(fault: &Fault) -> bool {
+    matches!(fault, Fault::Disconnected(_) | Fault::Late(_) | Fault::Unreadable(_))
 }

@@ -1,10 +1,12 @@
+//! The text by which a user names a player.
+
 use std::fmt;
 use std::str::FromStr;
 
-use turnwire_core::{Dialler, excerpt};
+use turnwire_core::{Dialler, UnexpectedValue, excerpt};
 use turnwire_wire::Address;
 
-/// Who a player is, as a command or a tournament file says it.
+/// A player, as it is named on the command line or in a tournament file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PlayerSpec {
     /// One of our engines, by name.
@@ -19,6 +21,31 @@ pub enum PlayerSpec {
     Exec(String, Dialler),
 }
 
+/// Why some text is not a [`PlayerSpec`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PlayerSpecError {
+    /// What follows `grpc:`, `tcp:` or `listen:` is not an address.
+    #[error(transparent)]
+    InvalidAddress(#[from] UnexpectedValue),
+    /// The text is an address, with nothing to say what kind of player is there.
+    #[error("{} is an address, and needs tcp://, listen:// or grpc:// before it", excerpt(.0))]
+    AddressWithoutPrefix(String),
+    /// The text looks like a command, with no `exec:` before it.
+    #[error(
+        "{} looks like a command, but exec: is missing before it. Quote the whole of it, as \
+         in 'exec:python3 player.py {{port}}'",
+        excerpt(.0)
+    )]
+    CommandWithoutPrefix(String),
+    /// The text is like no kind of player.
+    #[error(
+        "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, listen://HOST:PORT, \
+         exec:COMMAND or exec-listen:COMMAND, not {}",
+        excerpt(.0)
+    )]
+    Unrecognised(String),
+}
+
 impl PlayerSpec {
     /// Whether it is a program that we start.
     pub fn is_started(&self) -> bool {
@@ -27,52 +54,45 @@ impl PlayerSpec {
 }
 
 impl FromStr for PlayerSpec {
-    type Err = String;
+    type Err = PlayerSpecError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, PlayerSpecError> {
         let text = text.trim();
-        let address = |rest: &str| {
-            rest.trim_start_matches("//")
-                .trim_end_matches('/')
-                .parse::<Address>()
-                .map_err(|error| error.to_string())
-        };
-        let Some((kind, rest)) = text.split_once(':') else {
-            let is_name = text.chars().all(|letter| letter.is_alphanumeric() || letter == '-');
-            return if is_name {
-                Ok(Self::Engine(text.to_lowercase()))
-            } else {
-                Err(refusal(text))
-            };
-        };
-        match kind.trim_end().to_lowercase().as_str() {
-            "grpc" => address(rest).map(Self::Grpc),
-            "tcp" => address(rest).map(Self::Dial),
-            "listen" => address(rest).map(Self::Listen),
+        if is_engine_name(text) {
+            return Ok(Self::Engine(text.to_lowercase()));
+        }
+
+        let Some((prefix, rest)) = text.split_once(':') else { return Err(diagnose(text)) };
+        match prefix.trim_end().to_lowercase().as_str() {
+            "grpc" => Ok(Self::Grpc(parse_address(rest)?)),
+            "tcp" => Ok(Self::Dial(parse_address(rest)?)),
+            "listen" => Ok(Self::Listen(parse_address(rest)?)),
             "exec" if !rest.is_empty() => Ok(Self::Exec(rest.to_owned(), Dialler::Player)),
             "exec-listen" if !rest.is_empty() => {
                 Ok(Self::Exec(rest.to_owned(), Dialler::Administrator))
             }
-            _ => Err(refusal(text)),
+            _ => Err(diagnose(text)),
         }
     }
 }
 
-/// Says what is missing from `text`, if it is plainly an address or a command.
-fn refusal(text: &str) -> String {
-    let found = excerpt(text);
+fn is_engine_name(text: &str) -> bool {
+    text.chars().all(|character| character.is_alphanumeric() || character == '-')
+}
+
+/// Parses the part of a URL that follows its colon.
+fn parse_address(text: &str) -> Result<Address, UnexpectedValue> {
+    text.trim_start_matches("//").trim_end_matches('/').parse()
+}
+
+/// Guesses what the user meant by `text`, which has no valid prefix.
+fn diagnose(text: &str) -> PlayerSpecError {
     if text.parse::<Address>().is_ok() {
-        format!("{found} is an address, and needs tcp://, listen:// or grpc:// before it")
+        PlayerSpecError::AddressWithoutPrefix(text.to_owned())
     } else if text.contains(' ') || !text.contains(':') {
-        format!(
-            "{found} looks like a command, but exec: is missing before it. Quote the whole of it, as \
-             in 'exec:python3 player.py {{port}}'"
-        )
+        PlayerSpecError::CommandWithoutPrefix(text.to_owned())
     } else {
-        format!(
-            "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, listen://HOST:PORT, exec:COMMAND or \
-             exec-listen:COMMAND, not {found}"
-        )
+        PlayerSpecError::Unrecognised(text.to_owned())
     }
 }
 
@@ -86,5 +106,29 @@ impl fmt::Display for PlayerSpec {
             Self::Exec(command, Dialler::Player) => write!(f, "exec:{command}"),
             Self::Exec(command, Dialler::Administrator) => write!(f, "exec-listen:{command}"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_prefix_is_explained() {
+        let message = |text: &str| text.parse::<PlayerSpec>().unwrap_err().to_string();
+        assert_eq!(
+            message("example:9"),
+            "'example:9' is an address, and needs tcp://, listen:// or grpc:// before it"
+        );
+        assert_eq!(
+            message("./bot"),
+            "'./bot' looks like a command, but exec: is missing before it. \
+             Quote the whole of it, as in 'exec:python3 player.py {port}'"
+        );
+        assert_eq!(
+            message("exec:"),
+            "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, \
+             listen://HOST:PORT, exec:COMMAND or exec-listen:COMMAND, not 'exec:'"
+        );
     }
 }

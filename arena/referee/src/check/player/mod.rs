@@ -1,0 +1,8 @@
+//! The check of a player: short scripted conversations, and whole games against our engine.
+
+mod out_of_order;
+mod script;
+mod steps;
+mod whole_game;
+
+pub use steps::PlayerCheck;

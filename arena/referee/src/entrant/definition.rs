@@ -1,0 +1,227 @@
+//! An entrant: one player of a run, and what kind of player it is.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Mutex;
+use tracing::warn;
+use turnwire_core::{Catalog, Engine, Fault, Form, FormSetting, Wire, excerpt};
+use turnwire_proto::{GrpcPlayer, Rpc};
+use turnwire_wire::ProxyPlayer;
+
+use super::form::FormSearch;
+use super::interactive::InteractivePlayer;
+use super::remote::{ConnectionState, Remote};
+use super::spec::PlayerSpec;
+use crate::program::{GameFacts, Program};
+use crate::{ArenaError, RunContext};
+
+/// A player that takes part in games, one after another or side by side.
+pub struct Entrant<G: Wire> {
+    /// Its name in results.
+    pub name: String,
+    /// Its time to think, in place of the game's default.
+    pub move_time: Option<Duration>,
+    pub(super) kind: EntrantKind<G>,
+    /// Is used only for a remote program or a strategy service.
+    pub(super) connection_state: Mutex<ConnectionState<G>>,
+    pub(super) form_search: parking_lot::Mutex<FormSearch>,
+    /// Is held while a program is tried in each form, so that only one game runs that trial.
+    pub(super) form_trial_lock: Mutex<()>,
+}
+
+/// Where an entrant's answers come from.
+pub(super) enum EntrantKind<G: Wire> {
+    /// One of our engines, in this process.
+    Engine(Arc<dyn Engine<G>>),
+    /// A strategy service.
+    Grpc(GrpcPlayer<G>),
+    /// A legacy program that someone else started.
+    Remote(Remote),
+    /// A legacy program that we start.
+    Program(Program),
+    /// A person, or the like.
+    Interactive(Arc<dyn InteractivePlayer<G>>),
+}
+
+impl<G: Wire + Rpc> Entrant<G> {
+    /// The player that `spec` names. If it will dial a port of ours, that port is opened at once.
+    pub async fn new(
+        spec: &PlayerSpec,
+        catalog: &Catalog<G>,
+        context: &RunContext,
+    ) -> Result<Self, ArenaError> {
+        let kind = match spec {
+            PlayerSpec::Engine(name) => EntrantKind::Engine(find_engine(catalog, name)?),
+            PlayerSpec::Grpc(address) => {
+                let service = GrpcPlayer::new(&address.to_string());
+                EntrantKind::Grpc(service.map_err(|fault| ArenaError::Usage(fault.to_string()))?)
+            }
+            PlayerSpec::Dial(address) => EntrantKind::Remote(Remote::Listens(address.clone())),
+            PlayerSpec::Listen(address) => {
+                let listener = context.listeners.get_or_open(address).await?;
+                EntrantKind::Remote(Remote::Dials(listener))
+            }
+            PlayerSpec::Exec(command, dialler) => {
+                EntrantKind::Program(Program::new(command, *dialler, GameFacts::of::<G>()))
+            }
+        };
+
+        let mut entrant = Self::of_kind(spec.to_string(), kind);
+        entrant.set_form(context.settings.form);
+        if entrant.has_placeholder("{seconds}") {
+            warn_if_seconds_is_zero(&entrant.name, context.settings.reply_limit);
+        }
+        Ok(entrant)
+    }
+
+    /// One of our engines, called `name` in results.
+    pub fn engine(name: &str, engine: Arc<dyn Engine<G>>) -> Self {
+        Self::of_kind(name.to_owned(), EntrantKind::Engine(engine))
+    }
+
+    /// A legacy program that has already dialled us, and plays on that connection only.
+    pub fn guest(proxy: ProxyPlayer<G>, form_search: FormSearch) -> Self {
+        let mut guest = Self::of_kind("guest".to_owned(), EntrantKind::Remote(Remote::Guest));
+        *guest.connection_state.get_mut() = ConnectionState::new(Some(proxy));
+        *guest.form_search.get_mut() = form_search;
+        guest
+    }
+
+    /// A player to whom the reply limit does not apply, such as a person.
+    pub fn interactive(name: &str, player: Arc<dyn InteractivePlayer<G>>) -> Self {
+        Self::of_kind(name.to_owned(), EntrantKind::Interactive(player))
+    }
+
+    fn of_kind(name: String, kind: EntrantKind<G>) -> Self {
+        let form_search = FormSearch::new::<G>(FormSetting::Auto, Form::Spaced);
+        Self {
+            name,
+            move_time: None,
+            kind,
+            connection_state: Mutex::new(ConnectionState::new(None)),
+            form_search: parking_lot::Mutex::new(form_search),
+            form_trial_lock: Mutex::default(),
+        }
+    }
+
+    /// Sets its working directory, if it is a program that we start.
+    pub fn set_directory(&mut self, directory: PathBuf) {
+        if let EntrantKind::Program(program) = &mut self.kind {
+            program.directory = directory;
+        }
+    }
+
+    /// Names the port that it always uses, if it is a program that we start.
+    pub fn set_port(&mut self, port: Option<u16>) {
+        if let EntrantKind::Program(program) = &mut self.kind {
+            program.port = port;
+        }
+    }
+
+    /// Sets the form in which we write to it, and forgets what was known of the form that it reads.
+    pub fn set_form(&mut self, setting: FormSetting) {
+        *self.form_search.get_mut() = FormSearch::new::<G>(setting, Form::Spaced);
+    }
+
+    /// The form of its next game.
+    pub(super) fn form(&self) -> Form {
+        self.form_search.lock().form
+    }
+
+    /// How it failed on the spec's spaced form, if it gets the compact form for that reason.
+    pub(crate) fn spaced_form_failure(&self) -> Option<Fault> {
+        let search = self.form_search.lock();
+        match search.form {
+            Form::Compact => search.first_failure.clone(),
+            Form::Spaced => None,
+        }
+    }
+
+    /// Its program, if we start it.
+    pub(super) fn program(&self) -> Option<&Program> {
+        match &self.kind {
+            EntrantKind::Program(program) => Some(program),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a program that we start.
+    pub fn is_started(&self) -> bool {
+        self.program().is_some()
+    }
+
+    /// Whether it is a program whose command has this placeholder, such as `{port}`.
+    pub fn has_placeholder(&self, placeholder: &str) -> bool {
+        self.program().is_some_and(|program| program.has_placeholder(placeholder))
+    }
+
+    /// Whether it can be told how long to think.
+    pub fn takes_a_move_time(&self) -> bool {
+        !self.is_legacy() || self.has_placeholder("{seconds}")
+    }
+
+    /// Whether it is a legacy program that someone else started.
+    pub fn is_remote(&self) -> bool {
+        matches!(self.kind, EntrantKind::Remote(_))
+    }
+
+    /// Whether it speaks the legacy protocol.
+    pub fn is_legacy(&self) -> bool {
+        self.is_remote() || self.is_started()
+    }
+
+    /// Whether it may rely on a game starting as the rules say.
+    pub(crate) fn expects_standard_opening(&self) -> bool {
+        self.is_legacy() || matches!(self.kind, EntrantKind::Interactive(_))
+    }
+
+    /// Whether it decides for itself when to dial us. If so, a closed connection may be its last.
+    pub fn may_not_reconnect(&self) -> bool {
+        matches!(self.kind, EntrantKind::Remote(Remote::Dials(_) | Remote::Guest))
+    }
+
+    pub(crate) fn is_guest(&self) -> bool {
+        matches!(self.kind, EntrantKind::Remote(Remote::Guest))
+    }
+
+    /// Whether we can tell it which seat it has. If not, it must get the seat that it assumes.
+    pub fn takes_any_seat(&self) -> bool {
+        match &self.kind {
+            EntrantKind::Remote(_) => G::TELLS_SEAT,
+            EntrantKind::Program(program) => G::TELLS_SEAT || program.is_told_its_seat(),
+            EntrantKind::Engine(_) | EntrantKind::Grpc(_) | EntrantKind::Interactive(_) => true,
+        }
+    }
+
+    /// The seat whose course port it dials, in a game where no message tells a player its seat.
+    pub fn assumed_seat(&self) -> Option<usize> {
+        if G::TELLS_SEAT {
+            return None;
+        }
+        let EntrantKind::Remote(Remote::Dials(listener)) = &self.kind else { return None };
+        let port = listener.local_addr().ok()?.port();
+        G::PORTS.iter().position(|&course_port| course_port == port)
+    }
+
+    /// The fixed port on which it listens for as long as it plays in `seat`, if there is one.
+    pub(super) fn listening_port(&self, seat: usize) -> Option<u16> {
+        let program = self.program()?;
+        if program.dials_us { None } else { program.fixed_port(seat) }
+    }
+}
+
+fn find_engine<G: Wire>(
+    catalog: &Catalog<G>,
+    name: &str,
+) -> Result<Arc<dyn Engine<G>>, ArenaError> {
+    let advice = if catalog.has(name) { "" } else { ". A command needs exec: before it" };
+    catalog.engine(name).map_err(|problem| ArenaError::Usage(format!("{problem}{advice}")))
+}
+
+fn warn_if_seconds_is_zero(name: &str, reply_limit: Option<Duration>) {
+    if reply_limit.is_some_and(|limit| limit.as_secs() == 0) {
+        warn!("{{seconds}} is 0 for {}, since the reply limit is under a second", excerpt(name));
+    }
+}

@@ -1,0 +1,69 @@
+//! Seats entrants for a game: in what order, and which of them cannot meet.
+
+use turnwire_core::{Wire, excerpt};
+use turnwire_proto::Rpc;
+
+use super::connect::connect;
+use super::definition::Entrant;
+use super::form_trial::{TrialOutcome, settle_form};
+use super::seated::SeatedPlayer;
+use crate::{ArenaError, RunContext};
+
+/// Sorts the players of a game into the order in which they are seated.
+///
+/// A seated player may hold a lock until its game ends: on a port, or on a remote connection. Every
+/// game takes those locks in the same order, so that games never wait for each other in a circle.
+/// Players that hold nothing come first, then those that hold a port, and then the remote ones.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SeatingKey {
+    holds_connection: bool,
+    held_port: Option<u16>,
+}
+
+impl<G: Wire + Rpc> Entrant<G> {
+    /// Starts, dials or waits for the player. One that cannot be reached is seated all the same,
+    /// and forfeits its first question. `title` says in a program's log what it is started for.
+    pub async fn take_seat<'a>(
+        &'a self,
+        seat: usize,
+        title: &str,
+        context: &'a RunContext,
+    ) -> Result<SeatedPlayer<'a, G>, ArenaError> {
+        if self.is_started() {
+            // The trial's future is large, and most entrants never need it.
+            let outcome = Box::pin(settle_form(self, context)).await?;
+            if let TrialOutcome::Absent(seated) = outcome {
+                return Ok(seated);
+            }
+        }
+        connect(self, seat, title, context).await
+    }
+
+    /// Its place in the order of seating, when it plays in `seat`.
+    pub(crate) fn seating_key(&self, seat: usize) -> SeatingKey {
+        SeatingKey { holds_connection: self.is_remote(), held_port: self.listening_port(seat) }
+    }
+}
+
+/// Finds the first two entrants that cannot meet, because both would listen on one port. Returns
+/// the index of the later one, and a message for the user.
+pub fn port_clash<G: Wire + Rpc>(entrants: &[Entrant<G>]) -> Option<(usize, String)> {
+    for (index, later) in entrants.iter().enumerate() {
+        let Some(port) = later.listening_port(1) else { continue };
+        for earlier in &entrants[..index] {
+            if earlier.listening_port(0) == Some(port) {
+                return Some((index, describe_clash(&earlier.name, &later.name, port)));
+            }
+        }
+    }
+    None
+}
+
+fn describe_clash(first_name: &str, second_name: &str, port: u16) -> String {
+    format!(
+        "{} and {} both listen on port {port}, so they cannot meet; \
+         give one another port, or {{port}}",
+        excerpt(first_name),
+        excerpt(second_name)
+    )
+}

@@ -1,15 +1,20 @@
+//! The board: its buildings and workers, and where a worker may step and build.
+
 use std::fmt;
 
-use crate::{Color, Direction, Play, Square, Squares, Worker};
+use crate::{Color, Square, Squares, Worker};
 
-pub(crate) const TOP: u8 = 3;
-pub(crate) const DOME: u8 = 4;
+/// A worker wins by stepping onto a square of this height.
+pub(crate) const WINNING_HEIGHT: u8 = 3;
+/// A square of this height has a dome, so nobody may step or build there.
+pub(crate) const DOME_HEIGHT: u8 = 4;
 
 /// The buildings, and where the four workers stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     /// The squares of height 1 or more, 2 or more, 3 or more, and 4.
     storeys: [Squares; 4],
+    /// The square of each worker, in the order of [`Worker::ALL`].
     workers: [Square; 4],
 }
 
@@ -32,17 +37,23 @@ impl Board {
 
     /// The board with these heights, row by row, and the workers in the order of [`Worker::ALL`].
     pub fn new(heights: [u8; 25], workers: [Square; 4]) -> Result<Self, ImpossibleBoard> {
-        let mut board = Self { workers, ..Self::CORNERS };
+        let mut board = Self { storeys: [Squares::NONE; 4], workers };
+
         for (square, height) in Squares::ALL.iter().zip(heights) {
-            if height > DOME {
+            if height > DOME_HEIGHT {
                 return Err(ImpossibleBoard::Height(square, height));
             }
-            board = (0..height).fold(board, |board, _| board.built(square));
-        }
-        for (worker, square) in Worker::ALL.into_iter().zip(workers) {
-            if board.height(square) >= TOP {
-                return Err(ImpossibleBoard::Perched(worker, board.height(square)));
+            for _ in 0..height {
+                board = board.built(square);
             }
+        }
+
+        for (worker, square) in Worker::ALL.into_iter().zip(workers) {
+            let height = board.height(square);
+            if height >= WINNING_HEIGHT {
+                return Err(ImpossibleBoard::Perched(worker, height));
+            }
+            // If two workers share a square, `worker_on` finds only the first of them.
             if board.worker_on(square) != Some(worker) {
                 return Err(ImpossibleBoard::Shared(square));
             }
@@ -50,7 +61,7 @@ impl Board {
         Ok(board)
     }
 
-    /// 0 to 4, where 4 is a dome.
+    /// The height of `square`: 0 to 4, where 4 is a dome.
     #[inline]
     pub fn height(&self, square: Square) -> u8 {
         self.storeys.iter().map(|storey| u8::from(storey.contains(square))).sum()
@@ -61,7 +72,7 @@ impl Board {
     pub fn at_least(&self, height: u8) -> Squares {
         match height {
             0 => Squares::ALL,
-            1..=DOME => self.storeys[usize::from(height - 1)],
+            1..=DOME_HEIGHT => self.storeys[usize::from(height - 1)],
             _ => Squares::NONE,
         }
     }
@@ -72,7 +83,8 @@ impl Board {
         self.workers[worker as usize]
     }
 
-    /// Who stands on `square`.
+    /// The worker that stands on `square`, if any.
+    #[inline]
     pub fn worker_on(&self, square: Square) -> Option<Worker> {
         Worker::ALL.into_iter().find(|&worker| self.square(worker) == square)
     }
@@ -80,19 +92,20 @@ impl Board {
     /// The squares with neither a worker nor a dome.
     #[inline]
     pub fn free(&self) -> Squares {
-        self.workers
-            .iter()
-            .fold(Squares::ALL - self.at_least(DOME), |free, square| free - square.alone())
+        let without_dome = Squares::ALL - self.at_least(DOME_HEIGHT);
+        self.workers.iter().fold(without_dome, |free, square| free - square.alone())
     }
 
-    /// Where `worker` may step.
+    /// The squares that `worker` may step to.
     #[inline]
     pub fn steps(&self, worker: Worker) -> Squares {
         let from = self.square(worker);
-        (from.neighbours() & self.free()) - self.at_least(self.height(from) + 2)
+        let free_neighbours = from.neighbours() & self.free();
+        let too_high = self.at_least(self.height(from) + 2);
+        free_neighbours - too_high
     }
 
-    /// Where `worker` may build from where it stands.
+    /// The squares that `worker` may build on from where it stands.
     #[inline]
     pub fn sites(&self, worker: Worker) -> Squares {
         self.square(worker).neighbours() & self.free()
@@ -101,8 +114,10 @@ impl Board {
     /// The squares on level 3 that `color` may step to, and so win.
     #[inline]
     pub fn winning_steps(&self, color: Color) -> Squares {
-        let [first, second] = color.workers().map(|worker| self.square(worker).alone());
-        (((first | second) & self.at_least(TOP - 1)).spread() & self.at_least(TOP)) & self.free()
+        let [first, second] = color.workers();
+        let workers = self.square(first).alone() | self.square(second).alone();
+        let high_enough = workers & self.at_least(WINNING_HEIGHT - 1);
+        high_enough.spread() & self.at_least(WINNING_HEIGHT) & self.free()
     }
 
     /// Whether `color` has a play. A worker that can step can always build where it stood.
@@ -111,7 +126,7 @@ impl Board {
         color.workers().into_iter().any(|worker| !self.steps(worker).is_empty())
     }
 
-    /// The board after half a play, unchecked: `to` should be one of [`Self::steps`].
+    /// The board after a step. Nothing is checked: `to` should be one of [`Self::steps`].
     #[inline]
     #[must_use]
     pub fn stepped(mut self, worker: Worker, to: Square) -> Self {
@@ -119,74 +134,43 @@ impl Board {
         self
     }
 
-    /// The board after the other half, unchecked: `site` should be one of [`Self::sites`].
+    /// The board after a build. Nothing is checked: `site` should be one of [`Self::sites`].
     #[inline]
     #[must_use]
     pub fn built(self, site: Square) -> Self {
-        let ([one, two, three, dome], site) = (self.storeys, site.alone());
-        Self {
-            storeys: [one | site, two | (one & site), three | (two & site), dome | (three & site)],
-            ..self
-        }
-    }
+        let site = site.alone();
+        let [first, second, third, dome] = self.storeys;
 
-    /// Every legal play: by worker, then step, then build, each clockwise from north.
-    pub fn plays(&self, color: Color) -> impl Iterator<Item = Play> + use<> {
-        let ways = |from: Square, allowed: Squares| {
-            let onward = move |direction| {
-                Some((direction, from.toward(direction).filter(|&to| allowed.contains(to))?))
-            };
-            Direction::ALL.into_iter().filter_map(onward)
-        };
-        let board = *self;
-        color.workers().into_iter().flat_map(move |worker| {
-            ways(board.square(worker), board.steps(worker)).flat_map(move |(step, to)| {
-                let wins = board.height(to) == TOP;
-                let sites =
-                    if wins { Squares::NONE } else { board.stepped(worker, to).sites(worker) };
-                let builds =
-                    ways(to, sites).map(|(build, _)| Some(build)).chain(wins.then_some(None));
-                builds.map(move |build| Play { worker, step, build })
-            })
-        })
-    }
-
-    /// The number of sequences of exactly `depth` plays. Nothing follows a win.
-    pub fn perft(&self, color: Color, depth: u32) -> u64 {
-        let Some(below) = depth.checked_sub(1) else { return 1 };
-        let count = |worker, to| {
-            let stepped = self.stepped(worker, to);
-            match (self.at_least(TOP).contains(to), below) {
-                (true, _) => u64::from(below == 0),
-                (false, 0) => u64::from(stepped.sites(worker).len()),
-                _ => stepped
-                    .sites(worker)
-                    .iter()
-                    .map(|site| stepped.built(site).perft(color.opponent(), below))
-                    .sum(),
-            }
-        };
-        color
-            .workers()
-            .into_iter()
-            .flat_map(|worker| self.steps(worker).iter().map(move |to| count(worker, to)))
-            .sum()
+        // The site joins each storey if it was already in the one below. That raises it by one
+        // level, with no branch on its height.
+        let storeys =
+            [first | site, second | (first & site), third | (second & site), dome | (third & site)];
+        Self { storeys, ..self }
     }
 }
 
+/// Draws a grid in which each square shows its height and its worker.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("    0     1     2     3     4")?;
         for row in 0..5 {
-            let cell = |square| {
-                let worker = self
-                    .worker_on(square)
-                    .map_or("", |worker| ["B1", "B2", "W1", "W2"][worker as usize]);
-                format!("{} {worker:<4}", self.height(square))
-            };
-            let cells: String = (0..5).map(|column| cell(Square(5 * row + column))).collect();
+            let mut cells = String::new();
+            for column in 0..5 {
+                let square = Square::at(row, column);
+                let worker = self.worker_on(square).map_or("", short_name);
+                cells += &format!("{} {worker:<4}", self.height(square));
+            }
             write!(f, "\n{row} | {}", cells.trim_end())?;
         }
         Ok(())
+    }
+}
+
+fn short_name(worker: Worker) -> &'static str {
+    match worker {
+        Worker::Blue1 => "B1",
+        Worker::Blue2 => "B2",
+        Worker::White1 => "W1",
+        Worker::White2 => "W2",
     }
 }

@@ -1,119 +1,198 @@
+//! One game as the referee sees it: whom to ask what, and who has won.
+
 use std::fmt;
 
 use rand::seq::SliceRandom;
-use turnwire_core::{Answer, Illegal, Opening, Outcome, Question, Verdict, seeded};
+use turnwire_core::{
+    Answer, GameState, Illegal, Opening, Outcome, Question, Refereed, Verdict, seeded,
+};
 
-use crate::{Board, Color, GameOver, Move, Santorini, Situation, Square};
+use crate::{Board, Color, GameOver, Move, Play, Santorini, Situation, Square, Squares};
 
-/// The referee's state.
+impl Refereed for Santorini {
+    type GameState = SantoriniState;
+}
+
+/// The referee's state of one game.
 #[derive(Default)]
-pub struct GameState {
-    names: [String; 2],
-    stages: [Stage; 2],
-    placed: [Option<[Square; 2]>; 2],
-    /// In a varied opening, the squares to which the placed workers are moved.
-    scattered: Option<[Square; 4]>,
-    /// The board, and who plays on it, once all the workers are placed.
-    position: Option<(Board, Color)>,
+pub struct SantoriniState {
+    /// The players, by seat.
+    players: [PlayerState; 2],
+    /// In a varied opening, the workers start on these squares, wherever they were placed.
+    random_start: Option<[Square; 4]>,
+    /// `None` until all four workers are placed.
+    position: Option<Position>,
     winner: Option<Color>,
 }
 
-/// The message that a player is due.
+#[derive(Default)]
+struct PlayerState {
+    name: String,
+    next_message: NextMessage,
+    placement: Option<[Square; 2]>,
+}
+
+/// The message that a player is to get next.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Stage {
+enum NextMessage {
     #[default]
     Register,
     Place,
-    Play,
+    PlayOrGameOver,
     Nothing,
 }
 
-impl GameState {
-    /// Whom to ask. A player that has registered is taken through `Place` to `Game Over` even if
-    /// its opponent has forfeited, so that its connection is in order for another game.
-    fn check_question(&self) -> Option<Color> {
-        let first = |due: &[Stage]| {
-            Color::ALL.into_iter().find(|&color| due.contains(&self.stages[color as usize]))
-        };
-        match (self.winner, self.position) {
-            (Some(_), _) => first(&[Stage::Place, Stage::Play]),
-            (None, Some((_, color))) => Some(color),
-            (None, None) => first(&[Stage::Register]).or(first(&[Stage::Place])),
+#[derive(Clone, Copy)]
+struct Position {
+    board: Board,
+    to_play: Color,
+}
+
+impl SantoriniState {
+    fn player(&self, color: Color) -> &PlayerState {
+        &self.players[color.seat()]
+    }
+
+    fn player_mut(&mut self, color: Color) -> &mut PlayerState {
+        &mut self.players[color.seat()]
+    }
+
+    /// The first colour whose next message is one of `messages`.
+    fn first_waiting_for(&self, messages: &[NextMessage]) -> Option<Color> {
+        Color::ALL.into_iter().find(|&color| messages.contains(&self.player(color).next_message))
+    }
+
+    /// The colour that gets the next question, if any is left.
+    fn color_to_ask(&self) -> Option<Color> {
+        if self.winner.is_some() {
+            // A player that has registered gets `Place` and `Game Over` even if its opponent has
+            // forfeited, so that its connection is ready for another game.
+            return self.first_waiting_for(&[NextMessage::Place, NextMessage::PlayOrGameOver]);
         }
+        if let Some(position) = self.position {
+            return Some(position.to_play);
+        }
+        self.first_waiting_for(&[NextMessage::Register])
+            .or_else(|| self.first_waiting_for(&[NextMessage::Place]))
+    }
+
+    fn question_for(&self, color: Color) -> Option<Question<Santorini>> {
+        match self.player(color).next_message {
+            NextMessage::Register => Some(Question::Greet(())),
+            NextMessage::Place => {
+                let taken = self.player(color.opponent()).placement;
+                Some(Question::Choose(Situation::Place { color, taken }))
+            }
+            NextMessage::PlayOrGameOver => match self.winner {
+                Some(winner) => {
+                    Some(Question::Notify(GameOver { winner: self.player(winner).name.clone() }))
+                }
+                None => {
+                    let board = self.position?.board;
+                    Some(Question::Choose(Situation::Play { color, board }))
+                }
+            },
+            NextMessage::Nothing => None,
+        }
+    }
+
+    fn register(&mut self, color: Color, name: &str) {
+        let player = self.player_mut(color);
+        player.name = name.to_owned();
+        player.next_message = NextMessage::Place;
     }
 
     fn place(&mut self, color: Color, squares: [Square; 2]) {
-        (self.placed[color as usize], self.stages[color as usize]) = (Some(squares), Stage::Play);
-        if let ([Some([a, b]), Some([c, d])], None) = (self.placed, self.winner) {
-            let board = Board::new([0; 25], self.scattered.unwrap_or([a, b, c, d]));
-            self.position = Some((board.expect("the judge keeps workers apart"), Color::Blue));
+        let player = self.player_mut(color);
+        player.placement = Some(squares);
+        player.next_message = NextMessage::PlayOrGameOver;
+
+        if self.winner.is_none()
+            && let Some([blue1, blue2]) = self.player(Color::Blue).placement
+            && let Some([white1, white2]) = self.player(Color::White).placement
+        {
+            let workers = self.random_start.unwrap_or([blue1, blue2, white1, white2]);
+            let board = Board::new([0; 25], workers).expect("the judge keeps workers apart");
+            self.position = Some(Position { board, to_play: Color::Blue });
         }
+    }
+
+    fn play(&mut self, color: Color, play: Play) -> Result<(), Illegal> {
+        let position = self.position.ok_or_else(Illegal::out_of_order)?;
+        let board = position.board.play(color, play).map_err(Illegal::new)?;
+        self.position = Some(Position { board, to_play: color.opponent() });
+
+        let reached_level_3 = play.build.is_none();
+        if reached_level_3 || !board.can_play(color.opponent()) {
+            self.winner = Some(color);
+        }
+        Ok(())
     }
 }
 
-impl turnwire_core::GameState<Santorini> for GameState {
+/// Four different squares, drawn at random.
+fn random_squares(seed: u64) -> [Square; 4] {
+    let mut squares: Vec<Square> = Squares::ALL.iter().collect();
+    squares.shuffle(&mut seeded(seed));
+    [squares[0], squares[1], squares[2], squares[3]]
+}
+
+impl GameState<Santorini> for SantoriniState {
     fn new(seed: u64, opening: Opening) -> Self {
-        let scattered = (opening == Opening::Varied).then(|| {
-            let mut squares: [Square; 25] = std::array::from_fn(|index| Square(index as u8));
-            squares.shuffle(&mut seeded(seed));
-            std::array::from_fn(|worker| squares[worker])
-        });
-        Self { scattered, ..Self::default() }
+        let random_start = match opening {
+            Opening::Standard => None,
+            Opening::Varied => Some(random_squares(seed)),
+        };
+        Self { random_start, ..Self::default() }
     }
 
     fn pending(&self) -> Option<(usize, Question<Santorini>)> {
-        let color = self.check_question()?;
-        let question = match (self.stages[color as usize], self.winner) {
-            (Stage::Register, _) => Question::Greet(()),
-            (Stage::Place, _) => Question::Choose(Situation::Place {
-                color,
-                taken: self.placed[color.opponent() as usize],
-            }),
-            (_, None) => Question::Choose(Situation::Play { color, board: self.position?.0 }),
-            (_, Some(winner)) => {
-                Question::Notify(GameOver { winner: self.names[winner as usize].clone() })
-            }
-        };
-        Some((color as usize, question))
+        let color = self.color_to_ask()?;
+        let question = self.question_for(color)?;
+        Some((color.seat(), question))
     }
 
     fn accept(&mut self, answer: &Answer<Santorini>) -> Verdict {
         let (seat, question) = self.pending().ok_or_else(Illegal::out_of_order)?;
         question.judge(answer)?;
+
         let color = Color::ALL[seat];
-        match (answer, self.position) {
-            (Answer::Name(name), _) => {
-                (self.names[seat], self.stages[seat]) = (name.clone(), Stage::Place)
-            }
-            (&Answer::Move(Move::Place(squares)), _) => self.place(color, squares),
-            (&Answer::Move(Move::Play(play)), Some((board, _))) => {
-                let board = board.play(color, play).map_err(Illegal::new)?;
-                self.position = Some((board, color.opponent()));
-                self.winner =
-                    (play.build.is_none() || !board.can_play(color.opponent())).then_some(color);
-            }
-            _ => self.eject(),
+        match answer {
+            Answer::Name(name) => self.register(color, name),
+            Answer::Move(Move::Place(squares)) => self.place(color, *squares),
+            Answer::Move(Move::Play(play)) => self.play(color, *play)?,
+            Answer::Move(Move::Stuck) => self.winner = Some(color.opponent()),
+            Answer::Acknowledged => self.player_mut(color).next_message = NextMessage::Nothing,
         }
         Ok(None)
     }
 
     fn eject(&mut self) {
-        let Some(color) = self.check_question() else { return };
-        let stage = &mut self.stages[color as usize];
-        let is_in_the_game = self.winner.is_none() && *stage != Stage::Register;
-        *stage = if is_in_the_game { Stage::Play } else { Stage::Nothing };
-        self.winner.get_or_insert(color.opponent());
+        let Some(color) = self.color_to_ask() else { return };
+        if self.winner.is_some() {
+            self.player_mut(color).next_message = NextMessage::Nothing;
+            return;
+        }
+
+        self.winner = Some(color.opponent());
+
+        // A player that forfeits still gets `Game Over`, unless it never registered.
+        let player = self.player_mut(color);
+        player.next_message = match player.next_message {
+            NextMessage::Register => NextMessage::Nothing,
+            _ => NextMessage::PlayOrGameOver,
+        };
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.winner.map(|winner| Outcome::Won(winner as usize))
+        self.winner.map(|winner| Outcome::Won(winner.seat()))
     }
 }
 
-impl fmt::Display for GameState {
+impl fmt::Display for SantoriniState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.position {
-            Some((board, _)) => board.fmt(f),
+            Some(position) => position.board.fmt(f),
             None => f.write_str("the workers are not all placed"),
         }
     }

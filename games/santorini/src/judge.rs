@@ -1,4 +1,6 @@
-use crate::board::{DOME, TOP};
+//! Checks a move against the rules, and names the first rule that it breaks.
+
+use crate::board::{DOME_HEIGHT, WINNING_HEIGHT};
 use crate::{Board, Color, Direction, Move, Play, Situation, Square, Worker};
 
 /// The first rule that a placement or a play breaks.
@@ -43,39 +45,45 @@ impl Board {
         if worker.color() != color {
             return Err(IllegalMove::WrongColor { worker, mover: color });
         }
-        let destination = self.reach(worker, "move", play.step)?;
-        let (from, to) = (self.height(self.square(worker)), self.height(destination));
+
+        let destination = self.free_neighbour(worker, "move", play.step)?;
+        let old_height = self.height(self.square(worker));
+        let new_height = self.height(destination);
+        if new_height > old_height + 1 {
+            return Err(IllegalMove::TooHigh { worker, from: old_height, to: new_height });
+        }
+
         let stepped = self.stepped(worker, destination);
+        let wins = new_height == WINNING_HEIGHT;
         match play.build {
-            _ if to > from + 1 => Err(IllegalMove::TooHigh { worker, from, to }),
-            None if to == TOP => Ok(stepped),
+            None if wins => Ok(stepped),
             None => Err(IllegalMove::MissingBuild(worker)),
-            Some(_) if to == TOP => Err(IllegalMove::BuildAfterWin(worker)),
-            Some(build) => Ok(stepped.built(stepped.reach(worker, "build", build)?)),
+            Some(_) if wins => Err(IllegalMove::BuildAfterWin(worker)),
+            Some(direction) => {
+                let site = stepped.free_neighbour(worker, "build", direction)?;
+                Ok(stepped.built(site))
+            }
         }
     }
 
-    /// The free neighbour of `worker` that lies in `direction`.
-    fn reach(
+    /// The square next to `worker` in `direction`, if it is free. `action` is the verb for errors.
+    fn free_neighbour(
         &self,
         worker: Worker,
         action: &'static str,
         direction: Direction,
     ) -> Result<Square, IllegalMove> {
         let from = self.square(worker);
-        let square = from.toward(direction).ok_or(IllegalMove::OffBoard {
-            worker,
-            action,
-            from,
-            direction,
-        })?;
-        match self.worker_on(square) {
-            Some(other) => Err(IllegalMove::Occupied { worker, action, direction, square, other }),
-            None if self.height(square) == DOME => {
-                Err(IllegalMove::Dome { worker, action, direction, square })
-            }
-            None => Ok(square),
+        let Some(square) = from.toward(direction) else {
+            return Err(IllegalMove::OffBoard { worker, action, from, direction });
+        };
+        if let Some(other) = self.worker_on(square) {
+            return Err(IllegalMove::Occupied { worker, action, direction, square, other });
         }
+        if self.height(square) == DOME_HEIGHT {
+            return Err(IllegalMove::Dome { worker, action, direction, square });
+        }
+        Ok(square)
     }
 }
 
@@ -83,18 +91,29 @@ impl Situation {
     /// The first rule that `chosen` breaks, if any.
     pub fn judge(&self, chosen: Move) -> Result<(), IllegalMove> {
         match (*self, chosen) {
-            (Self::Place { .. }, Move::Place([first, second])) if first == second => {
-                Err(IllegalMove::Taken(first))
+            (Self::Place { taken, .. }, Move::Place(squares)) => judge_placement(squares, taken),
+            (Self::Play { color, board }, Move::Play(play)) => {
+                board.play(color, play)?;
+                Ok(())
             }
-            (Self::Place { taken, .. }, Move::Place(squares)) => {
-                let shared = taken.into_iter().flatten().find(|square| squares.contains(square));
-                shared.map_or(Ok(()), |square| Err(IllegalMove::Taken(square)))
-            }
-            (Self::Play { color, board }, Move::Play(play)) => board.play(color, play).map(drop),
-            (Self::Play { color, board }, Move::Stuck) => {
-                board.plays(color).next().map_or(Ok(()), |play| Err(IllegalMove::NotStuck(play)))
-            }
+            (Self::Play { color, board }, Move::Stuck) => match board.plays(color).next() {
+                Some(play) => Err(IllegalMove::NotStuck(play)),
+                None => Ok(()),
+            },
             _ => Err(IllegalMove::WrongKind),
         }
+    }
+}
+
+fn judge_placement(squares: [Square; 2], taken: Option<[Square; 2]>) -> Result<(), IllegalMove> {
+    let [first, second] = squares;
+    if first == second {
+        return Err(IllegalMove::Taken(first));
+    }
+
+    let Some(taken) = taken else { return Ok(()) };
+    match taken.into_iter().find(|square| squares.contains(square)) {
+        Some(shared) => Err(IllegalMove::Taken(shared)),
+        None => Ok(()),
     }
 }

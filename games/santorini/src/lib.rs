@@ -1,5 +1,5 @@
 //! Santorini for two players without god powers, as Northwestern University's Software Construction
-//! course has it. Nothing here does I/O.
+//! course defines it. Nothing here does I/O.
 //!
 //! A [`Board`] lists its legal plays, and makes them:
 //!
@@ -36,27 +36,38 @@
 //! A [`Situation`] is what a player is asked: to place its workers, or to play.
 
 mod audit;
+mod bitboard;
 mod board;
-mod exam;
+mod checks;
+mod direction;
 mod game;
+mod game_over;
 mod game_state;
+mod generator;
+mod illegal_moves;
 mod json;
 mod judge;
 mod picture;
 mod play;
+mod scripts;
 mod session;
 mod situation;
 mod square;
+mod wire;
 mod worker;
 
+pub use bitboard::Squares;
 pub use board::{Board, ImpossibleBoard};
+pub use direction::Direction;
 #[doc(hidden)]
-pub use game::{GameOver, Santorini};
+pub use game::Santorini;
+#[doc(hidden)]
+pub use game_over::GameOver;
 #[doc(hidden)]
 pub use json::BROKEN;
 pub use judge::IllegalMove;
 pub use play::{Move, Play};
 pub use situation::Situation;
-pub use square::{Direction, Square, Squares};
+pub use square::Square;
 pub use turnwire_core::ProtocolError;
 pub use worker::{Color, Worker};

@@ -1,119 +1,183 @@
+//! How the web page draws Santorini, and how a person picks a move on it.
+
 use turnwire_core::{PartialMove, Picture, Point, Question, Scene, Spot, Sprite};
 
 use crate::{Board, Color, Move, Play, Santorini, Situation, Square, Squares, Worker};
 
-const CELL: i32 = 112;
-
-fn point(square: Square) -> Point {
-    [square.column(), square.row()].map(|line| CELL * i32::from(line))
-}
-
-fn figure((worker, square): (Worker, Square)) -> Sprite {
-    (worker.name().to_owned(), point(square))
-}
-
-fn pieces(board: &Board) -> Vec<Sprite> {
-    let building = |square| (format!("level-{}", board.height(square)), point(square));
-    let workers = Worker::ALL.map(|worker| figure((worker, board.square(worker))));
-    board.at_least(1).iter().map(building).chain(workers).collect()
-}
-
-/// The workers of both sides, blue's first, while `color` places `own`.
-fn placed(color: Color, own: &[Square], taken: Option<[Square; 2]>) -> Vec<Sprite> {
-    let theirs = color.opponent().workers().into_iter().zip(taken.into_iter().flatten());
-    let mut workers: Vec<_> =
-        theirs.chain(color.workers().into_iter().zip(own.iter().copied())).collect();
-    workers.sort_by_key(|&(worker, _)| worker as usize);
-    workers.into_iter().map(figure).collect()
-}
-
-/// Where the worker stands, where it steps and where it builds, as far as those are on the board.
-fn route(board: &Board, play: Play) -> Vec<Square> {
-    let from = board.square(play.worker);
-    let to = from.toward(play.step);
-    let site = to.zip(play.build).and_then(|(to, build)| to.toward(build));
-    [Some(from), to, site].into_iter().flatten().collect()
-}
-
-fn scene(situation: &Situation, chosen: Option<Move>) -> Scene {
-    let is_legal = chosen.is_some_and(|chosen| situation.judge(chosen).is_ok());
-    let (Situation::Place { color, .. } | Situation::Play { color, .. }) = *situation;
-    let mut scene = Scene { mover: Some(color as usize), ..Scene::default() };
-    match (*situation, chosen) {
-        (Situation::Place { taken, .. }, Some(Move::Place(own))) if is_legal => {
-            scene.pieces = placed(color, &own, taken);
-            scene.props = own.map(|square| ("mark".to_owned(), point(square))).into();
-        }
-        (Situation::Place { taken, .. }, _) => scene.pieces = placed(color, &[], taken),
-        (Situation::Play { board, .. }, Some(Move::Play(play))) => {
-            let route: Vec<Point> = route(&board, play).into_iter().map(point).collect();
-            scene.pieces = pieces(&board.play(color, play).unwrap_or(board));
-            scene.trails.extend(route.first_chunk::<2>());
-            scene.props.extend(route.get(2).map(|&site| ("mark".to_owned(), site)));
-        }
-        (Situation::Play { board, .. }, _) => scene.pieces = pieces(&board),
-    }
-    scene
-}
+/// The distance between the centres of neighbouring squares, in the units of `picture.svg`.
+const SQUARE_SPACING: i32 = 112;
+/// The side of a drawn square, which leaves a gap between neighbours.
+const TILE_SIZE: i32 = SQUARE_SPACING - 6;
 
 impl Picture for Santorini {
     fn backdrop() -> String {
-        let tile = |spot: &Spot| spot.rectangle(r#"rx="9""#);
-        let labels = |line: i32| {
-            let along = CELL * line;
-            format!(
-                r#"<text x="{along}" y="-68">{line}</text><text x="-74" y="{along}" dy="6">{line}</text>"#
-            )
-        };
+        let tiles: String = Self::spots().iter().map(|spot| spot.rectangle(r#"rx="9""#)).collect();
+        let labels: String = (0..5).map(column_and_row_labels).collect();
         include_str!("picture.svg")
-            .replace("<!-- tiles -->", &Self::spots().iter().map(tile).collect::<String>())
-            .replace("<!-- labels -->", &(0..5).map(labels).collect::<String>())
+            .replace("<!-- tiles -->", &tiles)
+            .replace("<!-- labels -->", &labels)
     }
 
     fn spots() -> Vec<Spot> {
         let spot = |square: Square| Spot {
             name: square.to_string(),
-            at: point(square),
-            size: [CELL - 6; 2],
+            at: centre(square),
+            size: [TILE_SIZE; 2],
         };
         Squares::ALL.iter().map(spot).collect()
     }
 
     fn scene(question: &Question<Self>, chosen: Option<&Move>) -> Option<Scene> {
         let Question::Choose(situation) = question else { return None };
-        Some(scene(situation, chosen.copied()))
+        let scene = match (*situation, chosen.copied()) {
+            (Situation::Place { color, taken }, Some(placement @ Move::Place(squares)))
+                if situation.judge(placement).is_ok() =>
+            {
+                scene_after_placement(color, squares, taken)
+            }
+            (Situation::Play { color, board }, Some(Move::Play(play))) => {
+                scene_after_play(color, &board, play)
+            }
+            _ => scene_during_move(situation, &[]),
+        };
+        Some(scene)
     }
 
     fn partial_move(situation: &Situation, picks: &[usize]) -> Option<PartialMove<Move>> {
-        let spots = |chosen: Move| {
-            let squares = match (situation, chosen) {
-                (Situation::Play { board, .. }, Move::Play(play)) => route(board, play),
-                (_, Move::Place(squares)) => squares.into(),
-                _ => Vec::new(),
-            };
-            (squares.into_iter().map(Square::index).collect(), chosen)
-        };
-        PartialMove::among(situation.moves().into_iter().map(spots), picks, || {
+        let moves =
+            situation.moves().into_iter().map(|chosen| (picks_for(situation, chosen), chosen));
+        PartialMove::among(moves, picks, || {
             let picked: Vec<Square> =
                 picks.iter().copied().filter_map(Square::from_index).collect();
-            let (pieces, prompt) = match (*situation, picked.as_slice()) {
-                (Situation::Place { color, taken }, own) => {
-                    let prompt = if own.is_empty() {
-                        "Place your first worker"
-                    } else {
-                        "Place your second worker"
-                    };
-                    (placed(color, own, taken), prompt)
-                }
-                (Situation::Play { board, .. }, &[from, to]) => {
-                    let stepped =
-                        board.worker_on(from).map_or(board, |worker| board.stepped(worker, to));
-                    (pieces(&stepped), "Choose where to build")
-                }
-                (Situation::Play { board, .. }, []) => (pieces(&board), "Choose a worker"),
-                (Situation::Play { board, .. }, _) => (pieces(&board), "Choose where it steps"),
-            };
-            (Scene { pieces, ..scene(situation, None) }, prompt)
+            (scene_during_move(situation, &picked), prompt(situation, &picked))
         })
     }
+}
+
+/// The labels of the column and of the row that have this number.
+fn column_and_row_labels(number: i32) -> String {
+    let offset = SQUARE_SPACING * number;
+    let column_label = format!(r#"<text x="{offset}" y="-68">{number}</text>"#);
+    let row_label = format!(r#"<text x="-74" y="{offset}" dy="6">{number}</text>"#);
+    column_label + &row_label
+}
+
+/// The spots that a person points at to make `chosen`, in order.
+fn picks_for(situation: &Situation, chosen: Move) -> Vec<usize> {
+    let squares = match (situation, chosen) {
+        (Situation::Play { board, .. }, Move::Play(play)) => squares_of_play(board, play),
+        (_, Move::Place(squares)) => squares.into(),
+        _ => Vec::new(),
+    };
+    squares.into_iter().map(Square::index).collect()
+}
+
+/// Where the worker stands, where it steps and where it builds, as far as those are on the board.
+fn squares_of_play(board: &Board, play: Play) -> Vec<Square> {
+    let from = board.square(play.worker);
+    let Some(to) = from.toward(play.step) else { return vec![from] };
+    match play.build.and_then(|build| to.toward(build)) {
+        Some(site) => vec![from, to, site],
+        None => vec![from, to],
+    }
+}
+
+/// What to ask a person who has picked these squares so far.
+fn prompt(situation: &Situation, picked: &[Square]) -> &'static str {
+    match (situation, picked) {
+        (Situation::Place { .. }, []) => "Place your first worker",
+        (Situation::Place { .. }, _) => "Place your second worker",
+        (Situation::Play { .. }, []) => "Choose a worker",
+        (Situation::Play { .. }, [_from, _to]) => "Choose where to build",
+        (Situation::Play { .. }, _) => "Choose where it steps",
+    }
+}
+
+/// The board with as much of a move made as the `picked` squares decide.
+fn scene_during_move(situation: &Situation, picked: &[Square]) -> Scene {
+    let pieces = match *situation {
+        Situation::Place { color, taken } => placement_sprites(color, picked, taken),
+        Situation::Play { mut board, .. } => {
+            if let [from, to] = *picked
+                && let Some(worker) = board.worker_on(from)
+            {
+                board = board.stepped(worker, to);
+            }
+            board_sprites(&board)
+        }
+    };
+    new_scene(situation.color(), pieces)
+}
+
+fn scene_after_placement(color: Color, squares: [Square; 2], taken: Option<[Square; 2]>) -> Scene {
+    let mut scene = new_scene(color, placement_sprites(color, &squares, taken));
+    scene.props = squares.map(mark_sprite).into();
+    scene
+}
+
+/// An illegal play leaves the board as it was, but its arrow and its mark are still drawn.
+fn scene_after_play(color: Color, board: &Board, play: Play) -> Scene {
+    let after = board.play(color, play).unwrap_or(*board);
+    let mut scene = new_scene(color, board_sprites(&after));
+
+    let squares = squares_of_play(board, play);
+    if let [from, to, ..] = squares[..] {
+        scene.trails.push([centre(from), centre(to)]);
+    }
+    if let [_from, _to, site] = squares[..] {
+        scene.props.push(mark_sprite(site));
+    }
+    scene
+}
+
+fn new_scene(mover: Color, pieces: Vec<Sprite>) -> Scene {
+    Scene { mover: Some(mover.seat()), pieces, ..Scene::default() }
+}
+
+/// The buildings, and then the workers on top of them.
+fn board_sprites(board: &Board) -> Vec<Sprite> {
+    let mut sprites = Vec::new();
+    for square in board.at_least(1).iter() {
+        sprites.push((format!("level-{}", board.height(square)), centre(square)));
+    }
+    for worker in Worker::ALL {
+        sprites.push(worker_sprite(worker, board.square(worker)));
+    }
+    sprites
+}
+
+/// The workers of both colours, blue's first, while `color` places its own on `own_squares`.
+fn placement_sprites(
+    color: Color,
+    own_squares: &[Square],
+    taken: Option<[Square; 2]>,
+) -> Vec<Sprite> {
+    let opponent_squares: &[Square] = match &taken {
+        Some(squares) => squares,
+        None => &[],
+    };
+
+    let mut sprites = Vec::new();
+    for owner in Color::ALL {
+        let squares = if owner == color { own_squares } else { opponent_squares };
+        for (worker, &square) in owner.workers().into_iter().zip(squares) {
+            sprites.push(worker_sprite(worker, square));
+        }
+    }
+    sprites
+}
+
+fn worker_sprite(worker: Worker, square: Square) -> Sprite {
+    (worker.name().to_owned(), centre(square))
+}
+
+/// The outline of a square that has just been placed on or built on.
+fn mark_sprite(square: Square) -> Sprite {
+    ("mark".to_owned(), centre(square))
+}
+
+fn centre(square: Square) -> Point {
+    let x = SQUARE_SPACING * i32::from(square.column());
+    let y = SQUARE_SPACING * i32::from(square.row());
+    [x, y]
 }

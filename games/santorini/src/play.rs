@@ -1,3 +1,5 @@
+//! What a player does on its turn: a placement, or a play.
+
 use std::fmt;
 
 use crate::{Direction, Square, Worker};
@@ -5,7 +7,7 @@ use crate::{Direction, Square, Worker};
 /// A worker's step and build. It need not be legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Play {
-    /// Who moves.
+    /// The worker that moves.
     pub worker: Worker,
     /// Which way it steps.
     pub step: Direction,
@@ -14,11 +16,24 @@ pub struct Play {
 }
 
 impl Play {
-    /// The corpora's form: the worker's number, the step and the build, as in `1:N:SE`.
+    /// The form that test data uses: the worker's number, the step and the build, as in `1:N:SE`.
     #[doc(hidden)]
     pub fn notation(&self) -> String {
-        let build = self.build.map(|build| format!(":{build}")).unwrap_or_default();
-        format!("{}:{}{build}", self.worker as u8 % 2 + 1, self.step)
+        let number = self.worker.number();
+        match self.build {
+            Some(build) => format!("{number}:{}:{build}", self.step),
+            None => format!("{number}:{}", self.step),
+        }
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} moves {}", self.worker, self.step)?;
+        if let Some(build) = self.build {
+            write!(f, " and builds {build}")?;
+        }
+        Ok(())
     }
 }
 
@@ -31,13 +46,6 @@ pub enum Move {
     Play(Play),
     /// It has no play, and so loses.
     Stuck,
-}
-
-impl fmt::Display for Play {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} moves {}", self.worker, self.step)?;
-        self.build.map_or(Ok(()), |build| write!(f, " and builds {build}"))
-    }
 }
 
 impl fmt::Display for Move {

@@ -1,68 +1,78 @@
-use turnwire_core::{Dialler, Phase, ProtocolError, Question, Wire};
+//! The player's end of a connection, which checks the order of the administrator's messages.
+
+use turnwire_core::{Dialler, Phase, ProtocolError, Question, Session};
 
 use crate::json::{self, Request};
 use crate::{Color, GameOver, Santorini, Situation};
 
-/// The order of messages: `Register`, `Place`, any number of `Play`, and `Game Over`.
-pub struct Session {
+/// Whether another game may follow `Game Over` on a connection that `dialler` opened.
+pub(crate) fn allows_another_game(dialler: Dialler) -> bool {
+    dialler == Dialler::Player
+}
+
+/// Accepts messages in the order `Register`, `Place`, any number of `Play`, and `Game Over`.
+pub struct SantoriniSession {
     stage: Stage,
     dialler: Dialler,
 }
 
+/// How far the messages have come.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Connected,
     Registered,
+    /// Only `Place` tells the player its colour, so it is kept for each `Play`.
     Placed(Color),
     Over,
 }
 
-impl Session {
-    fn plays_again(&self) -> bool {
-        Santorini::keeps_connection(self.dialler)
+impl SantoriniSession {
+    fn is_between_games(&self) -> bool {
+        self.stage == Stage::Over && allows_another_game(self.dialler)
     }
 
-    fn due(&self) -> &'static str {
-        match self.stage {
+    fn out_of_order(&self, request: &Request) -> ProtocolError {
+        let rule = match self.stage {
             Stage::Connected => "the first message must be Register",
             Stage::Registered => "Place must follow Register",
             Stage::Placed(_) => "only Play and Game Over may follow Place",
-            Stage::Over if self.plays_again() => "only Register and Place may follow Game Over",
+            Stage::Over if self.is_between_games() => {
+                "only Register and Place may follow Game Over"
+            }
             Stage::Over => "nothing may follow Game Over",
-        }
+        };
+        ProtocolError(format!("{} is out of order: {rule}", request.name()))
     }
 }
 
-impl turnwire_core::Session<Santorini> for Session {
-    fn new(dialler: Dialler, _: usize) -> Self {
+impl Session<Santorini> for SantoriniSession {
+    fn new(dialler: Dialler, _seat: usize) -> Self {
         Self { stage: Stage::Connected, dialler }
     }
 
     fn read_question(&mut self, message: &[u8]) -> Result<Question<Santorini>, ProtocolError> {
-        let again = self.stage == Stage::Over && self.plays_again();
-        let (stage, question) = match (json::read_request(message)?, self.stage) {
-            (Request::Register, stage) if stage == Stage::Connected || again => {
-                (Stage::Registered, Question::Greet(()))
+        let request = json::read_request(message)?;
+        let may_register = self.stage == Stage::Connected || self.is_between_games();
+        let may_place = self.stage == Stage::Registered || self.is_between_games();
+
+        match (request, self.stage) {
+            (Request::Register, _) if may_register => {
+                self.stage = Stage::Registered;
+                Ok(Question::Greet(()))
             }
-            (Request::Place(color, taken), stage) if stage == Stage::Registered || again => {
-                (Stage::Placed(color), Question::Choose(Situation::Place { color, taken }))
+            (Request::Place { color, taken }, _) if may_place => {
+                self.stage = Stage::Placed(color);
+                Ok(Question::Choose(Situation::Place { color, taken }))
             }
             (Request::Play(board), Stage::Placed(color)) => {
-                (self.stage, Question::Choose(Situation::Play { color, board }))
+                Ok(Question::Choose(Situation::Play { color, board }))
             }
-            (Request::GameOver(winner), Stage::Placed(_)) => {
-                (Stage::Over, Question::Notify(GameOver { winner }))
+            (Request::GameOver { winner }, Stage::Placed(_)) => {
+                self.stage = Stage::Over;
+                Ok(Question::Notify(GameOver { winner }))
             }
-            (request, _) => {
-                return Err(ProtocolError(format!(
-                    "{} is out of order: {}",
-                    request.name(),
-                    self.due()
-                )));
-            }
-        };
-        self.stage = stage;
-        Ok(question)
+            (request, _) => Err(self.out_of_order(&request)),
+        }
     }
 
     fn phase(&self) -> Phase {
@@ -72,7 +82,7 @@ impl turnwire_core::Session<Santorini> for Session {
         }
     }
 
-    /// An administrator that dials us may be a test, and the course's tests stop anywhere.
+    /// An administrator that dialled us may hang up at any time, because the course's tests do.
     fn check_disconnect(&self) -> Result<(), ProtocolError> {
         if self.dialler == Dialler::Player && self.phase() == Phase::Playing {
             return Err(ProtocolError::new(

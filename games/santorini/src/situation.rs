@@ -1,3 +1,5 @@
+//! What a player is asked on its turn, and the moves that it may answer with.
+
 use std::fmt;
 
 use crate::{Board, Color, Move, Square, Squares};
@@ -25,14 +27,7 @@ impl Situation {
     /// Every legal move. With no play, that is [`Move::Stuck`].
     pub fn moves(&self) -> Vec<Move> {
         match *self {
-            Self::Place { taken, .. } => {
-                let free =
-                    taken.iter().flatten().fold(Squares::ALL, |free, square| free - square.alone());
-                let with = |first: Square| {
-                    (free - first.alone()).iter().map(move |second| [first, second])
-                };
-                free.iter().flat_map(with).map(Move::Place).collect()
-            }
+            Self::Place { taken, .. } => all_placements(taken),
             Self::Play { color, board } if board.can_play(color) => {
                 board.plays(color).map(Move::Play).collect()
             }
@@ -40,23 +35,51 @@ impl Situation {
         }
     }
 
-    /// The course's placement, on the first two free corners; or the first play, a winning one first.
+    /// A legal move, found at once. A placement takes the first two free corners, as the course's
+    /// strategy does. A play is the first that wins, or else the first of all.
     pub fn first_move(&self) -> Move {
         match *self {
             Self::Place { taken, .. } => {
-                let mut corners = Square::CORNERS;
-                corners.sort_by_key(|corner| taken.is_some_and(|taken| taken.contains(corner)));
+                let free = free_squares(taken);
+                let mut corners = Square::CORNERS.to_vec();
+                corners.retain(|&corner| free.contains(corner));
                 Move::Place([corners[0], corners[1]])
             }
             Self::Play { color, board } => {
+                let mut plays = board.plays(color);
                 let can_win = !board.winning_steps(color).is_empty();
-                board
-                    .plays(color)
-                    .find(|play| play.build.is_none() == can_win)
-                    .map_or(Move::Stuck, Move::Play)
+                let play =
+                    if can_win { plays.find(|play| play.build.is_none()) } else { plays.next() };
+                play.map_or(Move::Stuck, Move::Play)
             }
         }
     }
+
+    /// The colour whose turn it is.
+    pub(crate) fn color(&self) -> Color {
+        match *self {
+            Self::Place { color, .. } | Self::Play { color, .. } => color,
+        }
+    }
+}
+
+/// The squares on which a worker may be placed, if the opponent's are on `taken`.
+fn free_squares(taken: Option<[Square; 2]>) -> Squares {
+    match taken {
+        Some([first, second]) => Squares::ALL - first.alone() - second.alone(),
+        None => Squares::ALL,
+    }
+}
+
+fn all_placements(taken: Option<[Square; 2]>) -> Vec<Move> {
+    let free = free_squares(taken);
+    let mut placements = Vec::new();
+    for first in free.iter() {
+        for second in (free - first.alone()).iter() {
+            placements.push(Move::Place([first, second]));
+        }
+    }
+    placements
 }
 
 impl fmt::Display for Situation {

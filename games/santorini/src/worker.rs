@@ -1,3 +1,5 @@
+//! The two colours, and the two workers of each.
+
 use std::fmt;
 
 /// A player's colour. Blue places and plays first.
@@ -8,6 +10,7 @@ pub enum Color {
     White,
 }
 
+/// The protocol's word for each colour, in the order of [`Color::ALL`].
 pub(crate) const COLOR_NAMES: [&str; 2] = ["blue", "white"];
 
 impl Color {
@@ -16,19 +19,29 @@ impl Color {
 
     /// The protocol's word for this colour.
     pub fn name(self) -> &'static str {
-        COLOR_NAMES[self as usize]
+        COLOR_NAMES[self.seat()]
     }
 
     /// The other colour.
     #[inline]
     pub fn opponent(self) -> Self {
-        Self::ALL[1 - self as usize]
+        match self {
+            Self::Blue => Self::White,
+            Self::White => Self::Blue,
+        }
     }
 
     /// This colour's workers 1 and 2.
     #[inline]
     pub fn workers(self) -> [Worker; 2] {
-        [[Worker::Blue1, Worker::Blue2], [Worker::White1, Worker::White2]][self as usize]
+        const WORKERS_BY_COLOR: [[Worker; 2]; 2] =
+            [[Worker::Blue1, Worker::Blue2], [Worker::White1, Worker::White2]];
+        WORKERS_BY_COLOR[self as usize]
+    }
+
+    /// This colour's index in the order of play.
+    pub(crate) fn seat(self) -> usize {
+        self as usize
     }
 }
 
@@ -48,12 +61,29 @@ impl Worker {
 
     /// The protocol's word for this worker.
     pub fn name(self) -> &'static str {
-        ["blue1", "blue2", "white1", "white2"][self as usize]
+        match self {
+            Self::Blue1 => "blue1",
+            Self::Blue2 => "blue2",
+            Self::White1 => "white1",
+            Self::White2 => "white2",
+        }
     }
 
-    /// Whose it is.
+    /// The colour of the player that owns this worker.
+    #[inline]
     pub fn color(self) -> Color {
-        Color::ALL[self as usize / 2]
+        match self {
+            Self::Blue1 | Self::Blue2 => Color::Blue,
+            Self::White1 | Self::White2 => Color::White,
+        }
+    }
+
+    /// Which of its player's workers this is: 1 or 2.
+    pub(crate) fn number(self) -> u8 {
+        match self {
+            Self::Blue1 | Self::White1 => 1,
+            Self::Blue2 | Self::White2 => 2,
+        }
     }
 }
 

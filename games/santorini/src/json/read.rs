@@ -1,65 +1,200 @@
+//! Reads messages from JSON.
+//!
+//! Each message is parsed as a [`Value`] first, so that an error can quote the part that is wrong.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
 use serde_json::Value;
 use turnwire_core::{Answer, ProtocolError, Question, excerpt};
 
-use super::BROKEN;
+use super::message::{ACKNOWLEDGEMENT, BROKEN, Request};
 use crate::{Board, Color, Direction, Move, Play, Santorini, Situation, Square, Squares, Worker};
 
-type Result<T> = std::result::Result<T, ProtocolError>;
+/// Reads a message from the administrator.
+pub(crate) fn read_request(message: &[u8]) -> Result<Request, ProtocolError> {
+    const EXPECTED: &str =
+        r#"["Register"], ["Place",Color,Initial-Board], ["Play",Board] or ["Game Over",Name]"#;
 
-/// An administrator's message, before the session adds what earlier ones said.
-pub(crate) enum Request {
-    Register,
-    Place(Color, Option<[Square; 2]>),
-    Play(Board),
-    GameOver(String),
-}
-
-impl Request {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Register => "Register",
-            Self::Place(..) => "Place",
-            Self::Play(_) => "Play",
-            Self::GameOver(_) => "Game Over",
+    let value = parse_json(message)?;
+    match elements(&value) {
+        [name] if name == "Register" => Ok(Request::Register),
+        [name, color, board] if name == "Place" => {
+            let color = read_color(color)?;
+            let taken = read_initial_board(board, color)?;
+            Ok(Request::Place { color, taken })
         }
+        [name, board] if name == "Play" => read_board(board).map(Request::Play),
+        [name, Value::String(winner)] if name == "Game Over" => {
+            Ok(Request::GameOver { winner: winner.clone() })
+        }
+        _ => Err(unexpected(EXPECTED, &value)),
     }
 }
 
-pub(crate) fn read_request(message: &[u8]) -> Result<Request> {
-    let value = parse(message)?;
-    match (value[0].as_str(), items(&value)) {
-        (Some("Register"), [_]) => Ok(Request::Register),
-        (Some("Place"), [_, color, board]) => {
-            let color = word(color, Color::ALL, Color::name, "blue or white")?;
-            Ok(Request::Place(color, initial_board(board, color)?))
-        }
-        (Some("Play"), [_, cells]) => board(cells).map(Request::Play),
-        (Some("Game Over"), [_, Value::String(name)]) => Ok(Request::GameOver(name.clone())),
-        _ => Err(unexpected(
-            r#"["Register"], ["Place",Color,Initial-Board], ["Play",Board] or ["Game Over",Name]"#,
-            &value,
-        )),
-    }
-}
-
+/// Reads a player's reply to `question`.
 pub(crate) fn read_answer(
     question: &Question<Santorini>,
     message: &[u8],
-) -> Result<Answer<Santorini>> {
-    match (question, parse(message)?) {
-        (_, value) if value == BROKEN => {
-            Err(ProtocolError(format!("the player refused the message: {BROKEN}")))
-        }
-        (Question::Greet(()), Value::String(name)) => Ok(Answer::Name(name)),
-        (Question::Greet(()), value) => Err(unexpected("a name, as a string", &value)),
-        (Question::Choose(Situation::Place { .. }), value) => placement(&value).map(Answer::Move),
-        (Question::Choose(Situation::Play { .. }), value) => play(&value).map(Answer::Move),
-        (Question::Notify(_), value) if value == "OK" => Ok(Answer::Acknowledged),
-        (Question::Notify(_), value) => Err(unexpected("\"OK\"", &value)),
+) -> Result<Answer<Santorini>, ProtocolError> {
+    let value = parse_json(message)?;
+    if value == BROKEN {
+        return Err(ProtocolError(format!("the player refused the message: {BROKEN}")));
+    }
+
+    match question {
+        Question::Greet(()) => match value {
+            Value::String(name) => Ok(Answer::Name(name)),
+            other => Err(unexpected("a name, as a string", &other)),
+        },
+        Question::Choose(Situation::Place { .. }) => read_placement(&value).map(Answer::Move),
+        Question::Choose(Situation::Play { .. }) => read_play(&value).map(Answer::Move),
+        Question::Notify(_) if value == ACKNOWLEDGEMENT => Ok(Answer::Acknowledged),
+        Question::Notify(_) => Err(unexpected("\"OK\"", &value)),
     }
 }
 
-pub(super) fn parse(message: &[u8]) -> Result<Value> {
+/// Reads a board with all four workers, in the protocol's JSON: five rows of five cells.
+impl FromStr for Board {
+    type Err = ProtocolError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        read_board(&parse_json(text.as_bytes())?)
+    }
+}
+
+fn read_board(value: &Value) -> Result<Board, ProtocolError> {
+    let grid = read_grid(value)?;
+    let square_of = |worker: Worker| {
+        grid.square_of(worker).ok_or_else(|| impossible_board(format!("{worker} is missing")))
+    };
+    let workers = [
+        square_of(Worker::Blue1)?,
+        square_of(Worker::Blue2)?,
+        square_of(Worker::White1)?,
+        square_of(Worker::White2)?,
+    ];
+    Board::new(grid.heights, workers).map_err(impossible_board)
+}
+
+/// Reads the board on which `color` is to place. Returns the opponent's squares, if it has any.
+fn read_initial_board(value: &Value, color: Color) -> Result<Option<[Square; 2]>, ProtocolError> {
+    let grid = read_grid(value)?;
+    if grid.heights != [0; 25] {
+        return Err(ProtocolError::new("an initial board has no buildings"));
+    }
+
+    let opponent = color.opponent();
+    let own_squares = color.workers().map(|worker| grid.square_of(worker));
+    let opponent_squares = opponent.workers().map(|worker| grid.square_of(worker));
+    match (own_squares, opponent_squares) {
+        ([None, None], [None, None]) => Ok(None),
+        ([None, None], [Some(first), Some(second)]) => Ok(Some([first, second])),
+        _ => Err(ProtocolError(format!(
+            "{color}'s initial board has no workers, or both of {opponent}'s"
+        ))),
+    }
+}
+
+/// What five rows of five cells hold, before it is known to make a possible board.
+#[derive(Default)]
+struct Grid {
+    heights: [u8; 25],
+    /// The square of each worker that is present, in the order of [`Worker::ALL`].
+    workers: [Option<Square>; 4],
+}
+
+impl Grid {
+    fn square_of(&self, worker: Worker) -> Option<Square> {
+        self.workers[worker as usize]
+    }
+
+    fn add_worker(&mut self, worker: Worker, square: Square) -> Result<(), ProtocolError> {
+        if self.square_of(worker).is_some() {
+            return Err(impossible_board(format!("{worker} is on it twice")));
+        }
+        self.workers[worker as usize] = Some(square);
+        Ok(())
+    }
+}
+
+fn read_grid(value: &Value) -> Result<Grid, ProtocolError> {
+    let rows = elements(value);
+    if rows.len() != 5 || rows.iter().any(|row| elements(row).len() != 5) {
+        return Err(unexpected("a board of five rows of five cells", value));
+    }
+
+    let mut grid = Grid::default();
+    let cells = rows.iter().flat_map(elements);
+    for (square, cell) in Squares::ALL.iter().zip(cells) {
+        let height = match elements(cell) {
+            [height, worker] => {
+                grid.add_worker(read_worker(worker)?, square)?;
+                height
+            }
+            _ => cell,
+        };
+        grid.heights[square.index()] = as_u8(height)
+            .ok_or_else(|| unexpected(&format!("a height or [height,Worker] on {square}"), cell))?;
+    }
+    Ok(grid)
+}
+
+fn read_placement(value: &Value) -> Result<Move, ProtocolError> {
+    if let [first, second] = elements(value)
+        && let Some(first) = as_square(first)
+        && let Some(second) = as_square(second)
+    {
+        return Ok(Move::Place([first, second]));
+    }
+    Err(unexpected("[[row,column],[row,column]], each from 0 to 4", value))
+}
+
+fn read_play(value: &Value) -> Result<Move, ProtocolError> {
+    let malformed = || unexpected("[Worker,[move,build]], or [Worker,[move]] for a win", value);
+
+    if value.as_array().is_some_and(Vec::is_empty) {
+        return Ok(Move::Stuck);
+    }
+    let [worker, directions] = elements(value) else { return Err(malformed()) };
+    let (step, build) = match elements(directions) {
+        [step] => (step, None),
+        [step, build] => (step, Some(read_direction(build)?)),
+        _ => return Err(malformed()),
+    };
+    Ok(Move::Play(Play { worker: read_worker(worker)?, step: read_direction(step)?, build }))
+}
+
+fn read_color(value: &Value) -> Result<Color, ProtocolError> {
+    let color = Color::ALL.into_iter().find(|color| value == color.name());
+    color.ok_or_else(|| unexpected("blue or white", value))
+}
+
+fn read_worker(value: &Value) -> Result<Worker, ProtocolError> {
+    let worker = Worker::ALL.into_iter().find(|worker| value == worker.name());
+    worker.ok_or_else(|| unexpected("blue1, blue2, white1 or white2", value))
+}
+
+fn read_direction(value: &Value) -> Result<Direction, ProtocolError> {
+    let direction = Direction::ALL.into_iter().find(|direction| value == direction.name());
+    direction.ok_or_else(|| unexpected("N, NE, E, SE, S, SW, W or NW", value))
+}
+
+fn as_square(value: &Value) -> Option<Square> {
+    let [row, column] = elements(value) else { return None };
+    Square::new(as_u8(row)?, as_u8(column)?)
+}
+
+fn as_u8(value: &Value) -> Option<u8> {
+    value.as_u64()?.try_into().ok()
+}
+
+/// The elements of a list. Any other value has none.
+fn elements(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn parse_json(message: &[u8]) -> Result<Value, ProtocolError> {
     serde_json::from_slice(message)
         .map_err(|error| ProtocolError::new(format_args!("malformed JSON: {error}")))
 }
@@ -68,97 +203,6 @@ fn unexpected(expected: &str, found: &Value) -> ProtocolError {
     ProtocolError(format!("expected {expected}, found {}", excerpt(found.to_string())))
 }
 
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn small(value: &Value) -> Option<u8> {
-    value.as_u64()?.try_into().ok()
-}
-
-fn word<T: Copy, const N: usize>(
-    value: &Value,
-    all: [T; N],
-    name: fn(T) -> &'static str,
-    expected: &str,
-) -> Result<T> {
-    all.into_iter().find(|&known| value == name(known)).ok_or_else(|| unexpected(expected, value))
-}
-
-fn worker(value: &Value) -> Result<Worker> {
-    word(value, Worker::ALL, Worker::name, "blue1, blue2, white1 or white2")
-}
-
-/// The heights of a grid, and the square of each worker that is on it.
-fn grid(value: &Value) -> Result<([u8; 25], [Option<Square>; 4])> {
-    let rows = items(value);
-    if rows.len() != 5 || rows.iter().any(|row| items(row).len() != 5) {
-        return Err(unexpected("a board of five rows of five cells", value));
-    }
-    let (mut heights, mut workers) = ([0; 25], [None; 4]);
-    for (square, cell) in Squares::ALL.iter().zip(rows.iter().flat_map(items)) {
-        let mut height = cell;
-        if let [standing_on, name] = items(cell) {
-            let worker = worker(name)?;
-            if workers[worker as usize].replace(square).is_some() {
-                return Err(ProtocolError(format!("impossible board: {worker} is on it twice")));
-            }
-            height = standing_on;
-        }
-        heights[square.index()] = small(height)
-            .ok_or_else(|| unexpected(&format!("a height or [height,Worker] on {square}"), cell))?;
-    }
-    Ok((heights, workers))
-}
-
-pub(super) fn board(value: &Value) -> Result<Board> {
-    let (heights, found) = grid(value)?;
-    let mut workers = Square::CORNERS;
-    for worker in Worker::ALL {
-        let missing = || ProtocolError(format!("impossible board: {worker} is missing"));
-        workers[worker as usize] = found[worker as usize].ok_or_else(missing)?;
-    }
-    Board::new(heights, workers)
-        .map_err(|impossible| ProtocolError(format!("impossible board: {impossible}")))
-}
-
-fn initial_board(value: &Value, color: Color) -> Result<Option<[Square; 2]>> {
-    let (heights, workers) = grid(value)?;
-    let squares = |color: Color| color.workers().map(|worker| workers[worker as usize]);
-    match (squares(color), squares(color.opponent())) {
-        _ if heights != [0; 25] => Err(ProtocolError::new("an initial board has no buildings")),
-        ([None, None], [None, None]) => Ok(None),
-        ([None, None], [Some(first), Some(second)]) => Ok(Some([first, second])),
-        _ => Err(ProtocolError(format!(
-            "{color}'s initial board has no workers, or both of {}'s",
-            color.opponent()
-        ))),
-    }
-}
-
-fn placement(value: &Value) -> Result<Move> {
-    let square = |pair: &Value| match items(pair) {
-        [row, column] => Square::new(small(row)?, small(column)?),
-        _ => None,
-    };
-    match items(value) {
-        [first, second] => {
-            square(first).zip(square(second)).map(|squares| Move::Place(squares.into()))
-        }
-        _ => None,
-    }
-    .ok_or_else(|| unexpected("[[row,column],[row,column]], each from 0 to 4", value))
-}
-
-fn play(value: &Value) -> Result<Move> {
-    let direction =
-        |value| word(value, Direction::ALL, Direction::name, "N, NE, E, SE, S, SW, W or NW");
-    match (items(value), items(&value[1])) {
-        ([], _) if value.is_array() => Ok(Move::Stuck),
-        ([name, _], [step, build @ ..]) if build.len() <= 1 => {
-            let build = build.first().map(direction).transpose()?;
-            Ok(Move::Play(Play { worker: worker(name)?, step: direction(step)?, build }))
-        }
-        _ => Err(unexpected("[Worker,[move,build]], or [Worker,[move]] for a win", value)),
-    }
+fn impossible_board(reason: impl Display) -> ProtocolError {
+    ProtocolError(format!("impossible board: {reason}"))
 }

@@ -1,25 +1,20 @@
+//! Where the pieces stand, and the board's forms as a matrix and as text.
+
 use std::fmt;
 use std::str::FromStr;
 
 use turnwire_core::excerpt;
 
-use crate::bits::{CAMPS, THRONE, WHITE_START, squares};
+use crate::bits::{CAMPS, WHITE_START};
 use crate::{Matrix, Pawn, Side, Square};
 
-const MOST_WHITE: u32 = 8;
-const MOST_BLACK: u32 = 16;
-const LETTERS: [(char, Pawn); 5] = [
-    ('.', Pawn::Empty),
-    ('W', Pawn::White),
-    ('B', Pawn::Black),
-    ('K', Pawn::King),
-    ('T', Pawn::Throne),
-];
+const MAX_WHITE_SOLDIERS: u32 = 8;
+const MAX_BLACK_SOLDIERS: u32 = 16;
 
 /// Where the pieces are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
-    /// White's and black's, without the king.
+    /// A bitboard for each side, in the order of [`Side::ALL`]. The king is not a soldier.
     pub(crate) soldiers: [u128; 2],
     pub(crate) king: Square,
 }
@@ -49,52 +44,73 @@ impl Board {
 
     /// The board with each piece on its square.
     pub fn new(pieces: impl IntoIterator<Item = (Square, Pawn)>) -> Result<Self, ImpossibleBoard> {
-        let [mut white, mut black, mut kings] = [0_u128; 3];
+        let mut white = 0;
+        let mut black = 0;
+        let mut kings = 0;
         for (square, pawn) in pieces {
-            let occupied = white | black | kings;
-            let kind = match pawn {
+            let is_occupied = square.is_in(white | black | kings);
+            match pawn {
                 Pawn::Throne if square != Square::THRONE => {
                     return Err(ImpossibleBoard::Throne(square));
                 }
-                Pawn::Empty | Pawn::Throne => continue,
-                _ if occupied & square.bit() != 0 => return Err(ImpossibleBoard::Shared(square)),
-                Pawn::White => &mut white,
-                Pawn::Black => &mut black,
-                Pawn::King => &mut kings,
-            };
-            *kind |= square.bit();
-        }
-        match (kings.count_ones(), white.count_ones(), black.count_ones()) {
-            (count @ (0 | 2..), ..) => Err(ImpossibleBoard::Kings(count)),
-            (_, count, _) if count > MOST_WHITE => {
-                Err(ImpossibleBoard::Soldiers(Side::White, count))
+                Pawn::Empty | Pawn::Throne => {}
+                _ if is_occupied => return Err(ImpossibleBoard::Shared(square)),
+                Pawn::White => white |= square.bit(),
+                Pawn::Black => black |= square.bit(),
+                Pawn::King => kings |= square.bit(),
             }
-            (.., count) if count > MOST_BLACK => Err(ImpossibleBoard::Soldiers(Side::Black, count)),
-            _ if (white | black) & THRONE != 0 => Err(ImpossibleBoard::Usurped),
-            _ => Ok(Self { soldiers: [white, black], king: Square(kings.trailing_zeros() as u8) }),
         }
+        Self::from_bitboards(white, black, kings)
+    }
+
+    /// The board with these pieces, of which no two share a square.
+    fn from_bitboards(white: u128, black: u128, kings: u128) -> Result<Self, ImpossibleBoard> {
+        if kings.count_ones() != 1 {
+            return Err(ImpossibleBoard::Kings(kings.count_ones()));
+        }
+        if white.count_ones() > MAX_WHITE_SOLDIERS {
+            return Err(ImpossibleBoard::Soldiers(Side::White, white.count_ones()));
+        }
+        if black.count_ones() > MAX_BLACK_SOLDIERS {
+            return Err(ImpossibleBoard::Soldiers(Side::Black, black.count_ones()));
+        }
+        if Square::THRONE.is_in(white | black) {
+            return Err(ImpossibleBoard::Usurped);
+        }
+
+        // The zeros below the only set bit give that bit's index.
+        let king = Square(kings.trailing_zeros() as u8);
+        Ok(Self { soldiers: [white, black], king })
     }
 
     /// The board that a matrix shows.
     pub fn from_matrix(matrix: &Matrix) -> Result<Self, ImpossibleBoard> {
-        Self::new(squares(u128::MAX).zip(matrix.as_flattened().iter().copied()))
+        let pawns = matrix.as_flattened().iter().copied();
+        Self::new(Square::all().zip(pawns))
     }
 
-    /// The board as the wire has it.
+    /// The board as the server sends it.
     pub fn matrix(&self) -> Matrix {
-        std::array::from_fn(|row| {
-            std::array::from_fn(|column| self.pawn(Square((9 * row + column) as u8)))
-        })
+        let mut matrix = [[Pawn::Empty; 9]; 9];
+        for square in Square::all() {
+            matrix[usize::from(square.row())][usize::from(square.column())] = self.pawn(square);
+        }
+        matrix
     }
 
     /// What is on `square`.
+    #[inline]
     pub fn pawn(&self, square: Square) -> Pawn {
-        match self.soldiers.map(|soldiers| soldiers & square.bit() != 0) {
-            [true, _] => Pawn::White,
-            [_, true] => Pawn::Black,
-            _ if square == self.king => Pawn::King,
-            _ if square == Square::THRONE => Pawn::Throne,
-            _ => Pawn::Empty,
+        if square.is_in(self.soldiers(Side::White)) {
+            Pawn::White
+        } else if square.is_in(self.soldiers(Side::Black)) {
+            Pawn::Black
+        } else if square == self.king {
+            Pawn::King
+        } else if square == Square::THRONE {
+            Pawn::Throne
+        } else {
+            Pawn::Empty
         }
     }
 
@@ -110,20 +126,27 @@ impl Board {
         self.soldiers[side as usize]
     }
 
-    /// The bitboard of all that a side can move.
+    /// The bitboard of the pieces that a side moves: its soldiers and, for white, the king.
     #[inline]
     pub fn pieces(&self, side: Side) -> u128 {
-        self.soldiers(side) | if side == Side::White { self.king.bit() } else { 0 }
+        let king = if side == Side::White { self.king.bit() } else { 0 };
+        self.soldiers(side) | king
     }
 
     /// The bitboard of every piece.
     #[inline]
     pub fn occupied(&self) -> u128 {
-        self.soldiers[0] | self.soldiers[1] | self.king.bit()
+        self.soldiers(Side::White) | self.soldiers(Side::Black) | self.king.bit()
     }
 
-    fn rows(&self) -> [[char; 9]; 9] {
-        self.matrix().map(|row| row.map(|pawn| LETTERS[pawn as usize].0))
+    /// How many pieces both sides have together.
+    pub(crate) fn piece_count(&self) -> u32 {
+        self.occupied().count_ones()
+    }
+
+    /// The letter of each square, row by row.
+    fn letters(&self) -> [[char; 9]; 9] {
+        self.matrix().map(|row| row.map(Pawn::letter))
     }
 }
 
@@ -132,27 +155,30 @@ impl FromStr for Board {
     type Err = ImpossibleBoard;
 
     fn from_str(text: &str) -> Result<Self, ImpossibleBoard> {
-        let pawn =
-            |letter| LETTERS.iter().find(|(known, _)| *known == letter).map(|&(_, pawn)| pawn);
-        match text.split('/').flat_map(str::chars).map(pawn).collect::<Option<Vec<_>>>() {
-            Some(pawns) if pawns.len() == 81 => Self::new(squares(u128::MAX).zip(pawns)),
+        let letters = text.split('/').flat_map(str::chars);
+        let pawns: Option<Vec<Pawn>> = letters.map(Pawn::from_letter).collect();
+        match pawns {
+            Some(pawns) if pawns.len() == 81 => Self::new(Square::all().zip(pawns)),
             _ => Err(ImpossibleBoard::Notation(excerpt(text))),
         }
     }
 }
 
-/// The one line that [`FromStr`] reads.
+/// Writes the one line that [`FromStr`] reads.
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.rows().map(String::from_iter).join("/"))
+        let rows = self.letters().map(String::from_iter);
+        f.write_str(&rows.join("/"))
     }
 }
 
+/// Draws a grid of letters, with its rows and columns labelled.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("   a b c d e f g h i")?;
-        (1..).zip(self.rows()).try_for_each(|(number, row)| {
-            write!(f, "\n{number}  {}", row.map(String::from).join(" "))
-        })
+        for (number, row) in (1..).zip(self.letters()) {
+            write!(f, "\n{number}  {}", row.map(String::from).join(" "))?;
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,13 @@
+//! The type that stands for Tablut in code that works with any game.
+
 use std::time::Duration;
 
-use turnwire_core::{Answer, Game, Illegal, ProtocolError, Question, Refereed, Verdict, Wire};
+use turnwire_core::{Game, Illegal, Verdict};
 
-use crate::state::SIDE_NAMES;
-use crate::{Move, Side, Situation, State, game_state, json, session};
+use crate::side::SIDE_NAMES;
+use crate::{Move, Side, Situation, State};
 
-/// Tablut as a [`Game`], and the official server's frames as a [`Wire`].
+/// Tablut as a [`Game`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tablut;
 
@@ -19,55 +21,15 @@ impl Game for Tablut {
     type Notification = State;
     type Move = Move;
 
-    fn judge(situation: &Situation, step: &Move) -> Verdict {
-        situation.position().play(*step).map(|_| None).map_err(Illegal::new)
+    fn judge(situation: &Situation, chosen: &Move) -> Verdict {
+        situation.position().play(*chosen).map_err(Illegal::new)?;
+        Ok(None)
     }
 
+    /// The first move that wins, or else the first of all.
     fn fallback(situation: &Situation) -> Move {
         let position = situation.position();
-        position
-            .moves()
-            .min_by_key(|&step| !position.after(step).1)
-            .expect("a situation has a move")
+        let winning_move = position.moves().find(|&candidate| position.is_winning_move(candidate));
+        winning_move.or_else(|| position.moves().next()).expect("a situation has a move")
     }
-}
-
-impl Wire for Tablut {
-    const PORTS: &'static [u16] = &[5800, 5801];
-    const TELLS_SEAT: bool = false;
-    const ACKNOWLEDGES_NOTIFICATIONS: bool = false;
-
-    type Framer = json::Framer;
-    type Session = session::Session;
-
-    fn write_question(question: &Question<Self>, out: &mut Vec<u8>) {
-        State::asking(question).into_iter().for_each(|state| json::write_state(&state, out));
-    }
-
-    fn write_answer(question: &Question<Self>, answer: &Answer<Self>, out: &mut Vec<u8>) {
-        match (question, answer) {
-            (_, Answer::Name(name)) => json::write_name(name, out),
-            (Question::Choose(situation), Answer::Move(step)) => {
-                json::write_move(*step, situation.position().side, out)
-            }
-            _ => {}
-        }
-    }
-
-    fn read_answer(
-        question: &Question<Self>,
-        message: &[u8],
-    ) -> Result<Answer<Self>, ProtocolError> {
-        match question {
-            Question::Greet(_) => Ok(Answer::Name(json::read_name(message))),
-            Question::Choose(_) => json::read_move(message).map(Answer::Move),
-            Question::Notify(_) => {
-                Err(ProtocolError::new("a client sends a move only on its own turn"))
-            }
-        }
-    }
-}
-
-impl Refereed for Tablut {
-    type GameState = game_state::GameState;
 }

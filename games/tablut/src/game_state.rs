@@ -1,87 +1,92 @@
+//! One game as the referee sees it: whom to ask what, and who has won.
+
 use std::fmt;
 
-use rand::seq::IteratorRandom;
-use turnwire_core::{Answer, Illegal, Opening, Outcome, Question, Verdict, seeded};
+use turnwire_core::{Answer, GameState, Illegal, Opening, Outcome, Question, Refereed, Verdict};
 
-use crate::bits::reach;
-use crate::{Board, History, Position, Side, Situation, State, Tablut, Turn};
+use crate::opening::varied_opening;
+use crate::{History, Position, Side, Situation, State, Tablut, Turn};
 
-/// The random moves of a varied opening: two for each side.
-const VARIED_MOVES: usize = 4;
+impl Refereed for Tablut {
+    type GameState = TablutState;
+}
 
-/// The referee's state.
-pub struct GameState {
+/// The referee's state of one game.
+pub struct TablutState {
+    /// The latest state for the clients.
     state: State,
     history: History,
-    /// Who is asked next, until both have heard the result.
-    asked: Option<Side>,
-    has_begun: bool,
+    /// The side that gets the next question. It is `None` once both have been sent the result.
+    side_to_ask: Option<Side>,
+    /// Whether the referee is still asking for names.
+    is_greeting: bool,
 }
 
-impl GameState {
-    /// Both sides hear of every state: the one that waits first, and at the end white first.
+impl TablutState {
+    fn accept_name(&mut self, side: Side) {
+        match side {
+            Side::White => self.side_to_ask = Some(Side::Black),
+            Side::Black => self.announce(self.state),
+        }
+    }
+
+    /// Starts to send `state` to both sides.
     fn announce(&mut self, state: State) {
-        self.state = state.settled();
-        self.asked = Some(self.state.turn.side().map_or(Side::White, Side::opponent));
-        self.has_begun = true;
+        self.state = state.ended_if_stuck();
+        self.is_greeting = false;
+
+        // The side that waits gets a state before the side that moves. White gets a result first.
+        self.side_to_ask = match self.state.turn.side() {
+            Some(mover) => Some(mover.opponent()),
+            None => Some(Side::White),
+        };
     }
 
-    fn has_heard(&mut self, side: Side) {
-        self.asked = self.state.turn.side().or((side == Side::White).then_some(Side::Black));
+    /// Goes on to the other side, if it has yet to get the state that `notified` has just got.
+    fn finish_notifying(&mut self, notified: Side) {
+        self.side_to_ask = match self.state.turn.side() {
+            Some(mover) => Some(mover),
+            None if notified == Side::White => Some(Side::Black),
+            None => None,
+        };
     }
 }
 
-/// A few random moves that take nothing, and leave neither side anything to take.
-fn varied_opening(seed: u64) -> Position {
-    let can_take = |position: Position| {
-        let (own, occupied) = (position.board.pieces(position.side), position.board.occupied());
-        position.capturing_squares() & reach(own, occupied) != 0
-    };
-    let is_quiet = |&position: &Position| {
-        position.board.occupied().count_ones() == Board::OPENING.occupied().count_ones()
-            && !Side::ALL.into_iter().any(|side| can_take(Position { side, ..position }))
-    };
-    let mut random = seeded(seed);
-    // Every first move leaves a soldier to be taken, so only the last position can be asked to be quiet.
-    let wander = || {
-        (0..VARIED_MOVES).fold(Position::OPENING, |position, _| {
-            position.moves().choose(&mut random).map_or(position, |step| position.after(step).0)
-        })
-    };
-    std::iter::repeat_with(wander).find(is_quiet).unwrap_or(Position::OPENING)
-}
-
-impl turnwire_core::GameState<Tablut> for GameState {
+impl GameState<Tablut> for TablutState {
     fn new(seed: u64, opening: Opening) -> Self {
-        let position =
-            if opening == Opening::Varied { varied_opening(seed) } else { Position::OPENING };
+        let position = match opening {
+            Opening::Standard => Position::OPENING,
+            Opening::Varied => varied_opening(seed),
+        };
         Self {
-            state: position.into(),
+            state: State::from(position),
             history: History::default(),
-            asked: Some(Side::White),
-            has_begun: false,
+            side_to_ask: Some(Side::White),
+            is_greeting: true,
         }
     }
 
     fn pending(&self) -> Option<(usize, Question<Tablut>)> {
-        let side = self.asked?;
-        let question = match self.state.position().filter(|position| position.side == side) {
-            _ if !self.has_begun => Question::Greet(side),
-            Some(position) => Question::Choose(Situation::new(position, self.history.seen())?),
-            None => Question::Notify(self.state),
+        let side = self.side_to_ask?;
+        let question = if self.is_greeting {
+            Question::Greet(side)
+        } else if let Some(position) = self.state.position_for(side) {
+            Question::Choose(Situation::new(position, self.history.seen())?)
+        } else {
+            Question::Notify(self.state)
         };
-        Some((side as usize, question))
+        Some((side.seat(), question))
     }
 
     fn accept(&mut self, answer: &Answer<Tablut>) -> Verdict {
-        let side = self.asked.ok_or_else(Illegal::out_of_order)?;
-        let to_move = self.state.position().filter(|position| position.side == side);
-        match (self.has_begun, to_move, answer) {
-            (false, _, Answer::Name(_)) if side == Side::White => self.asked = Some(Side::Black),
-            (false, _, Answer::Name(_)) => self.announce(self.state),
-            (true, None, Answer::Acknowledged) => self.has_heard(side),
-            (true, Some(position), &Answer::Move(step)) => {
-                let state = self.history.record(position.play(step).map_err(Illegal::new)?);
+        let side = self.side_to_ask.ok_or_else(Illegal::out_of_order)?;
+        match (answer, self.state.position_for(side)) {
+            (Answer::Name(_), _) if self.is_greeting => self.accept_name(side),
+            _ if self.is_greeting => return Err(Illegal::out_of_order()),
+            (Answer::Acknowledged, None) => self.finish_notifying(side),
+            (Answer::Move(chosen), Some(position)) => {
+                let after_move = position.play(*chosen).map_err(Illegal::new)?;
+                let state = self.history.record(after_move);
                 self.announce(state);
             }
             _ => return Err(Illegal::out_of_order()),
@@ -90,26 +95,25 @@ impl turnwire_core::GameState<Tablut> for GameState {
     }
 
     fn eject(&mut self) {
-        match (self.asked, self.outcome()) {
-            (Some(side), None) => {
-                self.announce(State { turn: side.opponent().wins(), ..self.state })
-            }
-            (Some(side), Some(_)) => self.has_heard(side),
-            (None, _) => {}
+        let Some(side) = self.side_to_ask else { return };
+        if self.state.turn.is_game_over() {
+            self.finish_notifying(side);
+        } else {
+            self.announce(self.state.lost_by(side));
         }
     }
 
     fn outcome(&self) -> Option<Outcome> {
         match self.state.turn {
             Turn::White | Turn::Black => None,
-            Turn::WhiteWin => Some(Outcome::Won(Side::White as usize)),
-            Turn::BlackWin => Some(Outcome::Won(Side::Black as usize)),
+            Turn::WhiteWin => Some(Outcome::Won(Side::White.seat())),
+            Turn::BlackWin => Some(Outcome::Won(Side::Black.seat())),
             Turn::Draw => Some(Outcome::Drawn),
         }
     }
 }
 
-impl fmt::Display for GameState {
+impl fmt::Display for TablutState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.state.fmt(f)
     }

@@ -1,3 +1,5 @@
+//! Checks a move against the rules, and names the first rule that it breaks.
+
 use crate::bits::{CAMPS, reach};
 use crate::{Move, Position, Side, Square, State};
 
@@ -21,43 +23,51 @@ pub enum IllegalMove {
 }
 
 impl Position {
-    /// The state after `step`, or the first rule that it breaks. A position alone cannot tell a
-    /// draw by repetition: a [`History`](crate::History) does.
-    pub fn play(&self, step: Move) -> Result<State, IllegalMove> {
-        if self.board.pieces(self.side) & step.from.bit() == 0 {
-            return Err(IllegalMove::NotOwn { side: self.side, from: step.from });
+    /// The state after `chosen`, or the first rule that it breaks.
+    ///
+    /// A position alone cannot detect a draw by repetition. A [`History`](crate::History) does.
+    pub fn play(&self, chosen: Move) -> Result<State, IllegalMove> {
+        if !chosen.from.is_in(self.board.pieces(self.side)) {
+            return Err(IllegalMove::NotOwn { side: self.side, from: chosen.from });
         }
-        let reached = reach(step.from.bit(), self.board.occupied());
-        if reached & step.to.bit() == 0 {
-            return Err(self.obstacle(step, reached));
+        let reachable = reach(chosen.from.bit(), self.board.occupied());
+        if !chosen.to.is_in(reachable) {
+            return Err(self.why_unreachable(chosen, reachable));
         }
-        let (next, wins) = self.after(step);
-        Ok(State {
-            board: next.board,
-            turn: if wins { self.side.wins() } else { next.side.to_move() },
-        })
+
+        let (next, wins) = self.after(chosen);
+        let turn = if wins { self.side.wins() } else { next.side.to_move() };
+        Ok(State { board: next.board, turn })
     }
 
-    fn obstacle(&self, step: Move, reached: u128) -> IllegalMove {
-        let (from, to) = (step.from, step.to);
-        let stride = match (from.row() == to.row(), from.column() == to.column()) {
-            (true, true) => return IllegalMove::Standstill(from),
-            (false, false) => return IllegalMove::Diagonal(step),
-            (true, false) => 1,
-            (false, true) => 9,
-        };
-        let onward = |square: &Square| {
-            Some(Square(if from < to { square.0 + stride } else { square.0 - stride }))
-        };
-        let square = std::iter::successors(onward(&from), |square| {
-            (*square != to).then(|| onward(square))?
-        })
-        .find(|square| reached & square.bit() == 0)
-        .unwrap_or(to);
-        match square {
-            _ if self.board.occupied() & square.bit() != 0 => IllegalMove::Blocked { step, square },
-            _ if CAMPS & square.bit() != 0 => IllegalMove::Camp { step, square },
-            _ => IllegalMove::Throne(step),
+    /// The rule that a move breaks, when its destination is not among the `reachable` squares.
+    fn why_unreachable(&self, chosen: Move, reachable: u128) -> IllegalMove {
+        let Move { from, to } = chosen;
+        if from == to {
+            return IllegalMove::Standstill(from);
+        }
+        if from.row() != to.row() && from.column() != to.column() {
+            return IllegalMove::Diagonal(chosen);
+        }
+
+        // The obstacle is the first unreachable square on the way. At the latest, that is `to`.
+        let mut obstacle = next_square(from, to);
+        while obstacle.is_in(reachable) {
+            obstacle = next_square(obstacle, to);
+        }
+
+        if obstacle.is_in(self.board.occupied()) {
+            IllegalMove::Blocked { step: chosen, square: obstacle }
+        } else if obstacle.is_in(CAMPS) {
+            IllegalMove::Camp { step: chosen, square: obstacle }
+        } else {
+            IllegalMove::Throne(chosen)
         }
     }
+}
+
+/// The square after `from` on the way to `to`, which is another square in its row or its column.
+fn next_square(from: Square, to: Square) -> Square {
+    let index_change = if from.row() == to.row() { 1 } else { 9 };
+    if from < to { Square(from.0 + index_change) } else { Square(from.0 - index_change) }
 }

@@ -1,7 +1,7 @@
 //! Ashton Tablut, as the official server of the University of Bologna's contest applies it. Nothing
 //! here does I/O.
 //!
-//! A [`Position`] lists its legal moves, and names the rule that any other breaks:
+//! A [`Position`] lists its legal moves, and names the rule that an illegal move breaks:
 //!
 //! ```
 //! use turnwire_tablut::Position;
@@ -28,27 +28,39 @@
 mod audit;
 pub mod bits;
 mod board;
-mod exam;
+mod checks;
 mod game;
 mod game_state;
+mod history;
+mod illegal_moves;
 mod json;
 mod judge;
 mod lenient;
 mod matrix;
+mod moves;
+mod opening;
+mod pawn;
 mod picture;
 mod position;
+mod scripts;
 mod session;
+mod side;
 mod situation;
 mod square;
 mod state;
+mod wire;
 
 pub use board::{Board, ImpossibleBoard};
 #[doc(hidden)]
 pub use game::Tablut;
+pub use history::History;
 pub use judge::IllegalMove;
-pub use matrix::{Matrix, Pawn, json_to_matrix, matrix_to_json};
+pub use matrix::{Matrix, json_to_matrix, matrix_to_json};
+pub use moves::Move;
+pub use pawn::Pawn;
 pub use position::Position;
-pub use situation::{History, Situation};
-pub use square::{BadSquare, Move, Square};
-pub use state::{Side, State, Turn};
+pub use side::{Side, Turn};
+pub use situation::Situation;
+pub use square::{BadSquare, Square};
+pub use state::State;
 pub use turnwire_core::ProtocolError;

@@ -3,53 +3,45 @@
 use serde::{Deserialize, Serialize};
 use turnwire_core::ProtocolError;
 
-use crate::Turn;
+use crate::{Pawn, Turn};
 
-/// What is on a square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Pawn {
-    /// Nothing. An empty camp square reads so too.
-    Empty,
-    /// A white soldier.
-    White,
-    /// A black soldier.
-    Black,
-    /// The king.
-    King,
-    /// The throne, once the king has left it.
-    Throne,
-}
-
-/// The board as the wire has it: `matrix[0]` is row 1, and `matrix[row][0]` is column a.
+/// The board as the server sends it: `matrix[0]` is row 1, and `matrix[row][0]` is column a.
 pub type Matrix = [[Pawn; 9]; 9];
 
-/// The spec's client takes these keys by position, so `board` must come first.
+/// The state's JSON object. The spec's client takes its keys by position, so `board` comes first.
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "an object with board and turn")]
-struct Fields<Rows> {
+struct JsonState<Rows> {
     board: Rows,
     turn: Turn,
 }
 
 /// Reads the server's state, `{"board": [[…], …], "turn": …}`, with its keys in any order.
 pub fn json_to_matrix(json: &str) -> Result<(Matrix, Turn), ProtocolError> {
-    let Fields::<Vec<Vec<Pawn>>> { board, turn } = serde_json::from_str(json)
+    // The rows are read at any length, so that an error can say which one is wrong.
+    let state: JsonState<Vec<Vec<Pawn>>> = serde_json::from_str(json)
         .map_err(|error| ProtocolError::new(format_args!("malformed state: {error}")))?;
-    if board.len() != 9 {
-        return Err(ProtocolError(format!("the board is not 9x9: it has {} rows", board.len())));
+    let rows = state.board;
+    if rows.len() != 9 {
+        return Err(ProtocolError(format!("the board is not 9x9: it has {} rows", rows.len())));
     }
+
     let mut matrix = [[Pawn::Empty; 9]; 9];
-    for ((row, cells), number) in matrix.iter_mut().zip(board).zip(1..) {
-        let wrong = |cells: Vec<Pawn>| {
-            ProtocolError(format!("the board is not 9x9: row {number} has {} squares", cells.len()))
-        };
-        *row = cells.try_into().map_err(wrong)?;
+    for (index, row) in rows.iter().enumerate() {
+        if row.len() != 9 {
+            return Err(ProtocolError(format!(
+                "the board is not 9x9: row {} has {} squares",
+                index + 1,
+                row.len()
+            )));
+        }
+        matrix[index].copy_from_slice(row);
     }
-    Ok((matrix, turn))
+    Ok((matrix, state.turn))
 }
 
 /// Writes a state exactly as the official server does.
 pub fn matrix_to_json(matrix: &Matrix, turn: Turn) -> String {
-    serde_json::to_string(&Fields { board: matrix, turn }).expect("a matrix is always valid JSON")
+    let state = JsonState { board: matrix, turn };
+    serde_json::to_string(&state).expect("a matrix is always valid JSON")
 }

@@ -1,75 +1,122 @@
+//! How the web page draws Tablut, and how a person picks a move on it.
+
 use turnwire_core::{PartialMove, Picture, Point, Question, Scene, Spot};
 
-use crate::bits::{CAMPS, EDGE, THRONE, squares};
-use crate::{Board, Move, Side, Situation, Square, State, Tablut};
+use crate::bits::{CAMPS, EDGE, squares};
+use crate::{Board, Move, Position, Side, Situation, Square, State, Tablut, Turn};
 
-const CELL: i32 = 64;
-
-fn point(square: Square) -> Point {
-    [square.column(), square.row()].map(|line| CELL * i32::from(line))
-}
-
-fn scene(board: &Board, mover: Option<Side>) -> Scene {
-    let soldiers = Side::ALL.into_iter().flat_map(|side| {
-        squares(board.soldiers(side)).map(move |square| (side.to_string(), point(square)))
-    });
-    let pieces = soldiers.chain([("king".to_owned(), point(board.king()))]).collect();
-    Scene { mover: mover.map(|side| side as usize), pieces, ..Scene::default() }
-}
+/// The side of a square, in the units of `picture.svg`.
+const SQUARE_SIZE: i32 = 64;
 
 impl Picture for Tablut {
     fn backdrop() -> String {
-        let tile = |square: Square| {
-            let is = |kind: u128| kind & square.bit() != 0;
-            let is_corner = square.row().is_multiple_of(8) && square.column().is_multiple_of(8);
-            let kind = match () {
-                () if is(THRONE) => "throne",
-                () if is(CAMPS) => "camp",
-                // The king could reach a corner only along the edge, where he has already won.
-                () if is(EDGE) && !is_corner => "escape",
-                () => "field",
-            };
-            let [x, y] = point(square);
-            format!(r##"<use href="#{kind}" x="{x}" y="{y}"/>"##)
-        };
-        let labels = |(line, letter): (i32, char)| {
-            let (along, number) = (CELL * line, line + 1);
-            format!(
-                r#"<text x="{along}" y="-42">{letter}</text><text x="-47" y="{along}" dy="6">{number}</text>"#
-            )
-        };
+        let tiles: String = Square::all().map(tile).collect();
+        let labels: String = (0..9).map(column_and_row_labels).collect();
         include_str!("picture.svg")
-            .replace("<!-- tiles -->", &squares(u128::MAX).map(tile).collect::<String>())
-            .replace("<!-- labels -->", &(0..).zip('a'..='i').map(labels).collect::<String>())
+            .replace("<!-- tiles -->", &tiles)
+            .replace("<!-- labels -->", &labels)
     }
 
     fn spots() -> Vec<Spot> {
-        let spot =
-            |square: Square| Spot { name: square.to_string(), at: point(square), size: [CELL; 2] };
-        squares(u128::MAX).map(spot).collect()
+        let spot = |square: Square| Spot {
+            name: square.to_string(),
+            at: centre(square),
+            size: [SQUARE_SIZE; 2],
+        };
+        Square::all().map(spot).collect()
     }
 
     fn scene(question: &Question<Self>, chosen: Option<&Move>) -> Option<Scene> {
-        let before = State::asking(question)?;
-        let Some(position) = before.position().filter(|_| matches!(question, Question::Choose(_)))
-        else {
-            return Some(scene(&before.board, None));
-        };
-        let after = chosen.and_then(|&step| position.play(step).ok()).unwrap_or(before);
-        let victim = position.side.opponent();
-        let king = if after.turn == Side::Black.wins() { after.board.king().bit() } else { 0 };
-        let taken = squares(before.board.soldiers(victim) & !after.board.soldiers(victim) | king);
-        Some(Scene {
-            props: taken.map(|square| ("taken".to_owned(), point(square))).collect(),
-            trails: chosen.iter().map(|step| [step.from, step.to].map(point)).collect(),
-            ..scene(&after.board, Some(position.side))
-        })
+        match (question, chosen) {
+            (Question::Greet(_), _) => None,
+            (Question::Notify(state), _) => Some(board_scene(&state.board, None)),
+            (Question::Choose(situation), None) => Some(scene_before_move(situation.position())),
+            (Question::Choose(situation), Some(&chosen)) => {
+                Some(scene_after_move(situation.position(), chosen))
+            }
+        }
     }
 
     fn partial_move(situation: &Situation, picks: &[usize]) -> Option<PartialMove<Move>> {
         let position = situation.position();
-        let moves = position.moves().map(|step| (vec![step.from.index(), step.to.index()], step));
+        let moves = position.moves().map(|chosen| (picks_for(chosen), chosen));
         let prompt = if picks.is_empty() { "Choose a piece" } else { "Choose where it goes" };
-        PartialMove::among(moves, picks, || (scene(&position.board, Some(position.side)), prompt))
+        PartialMove::among(moves, picks, || (scene_before_move(position), prompt))
     }
+}
+
+/// The spots that a person points at to make `chosen`, in order.
+fn picks_for(chosen: Move) -> Vec<usize> {
+    vec![chosen.from.index(), chosen.to.index()]
+}
+
+/// The SVG element that draws `square` when it is empty.
+fn tile(square: Square) -> String {
+    // The king could reach a corner only along the edge, where he has already won.
+    let is_corner = matches!(square.row(), 0 | 8) && matches!(square.column(), 0 | 8);
+    let shape = if square == Square::THRONE {
+        "throne"
+    } else if square.is_in(CAMPS) {
+        "camp"
+    } else if square.is_in(EDGE) && !is_corner {
+        "escape"
+    } else {
+        "field"
+    };
+
+    let [x, y] = centre(square);
+    format!(r##"<use href="#{shape}" x="{x}" y="{y}"/>"##)
+}
+
+/// The labels of the column and of the row that have this index.
+fn column_and_row_labels(index: u8) -> String {
+    let offset = SQUARE_SIZE * i32::from(index);
+    let letter = char::from(b'a' + index);
+    let number = index + 1;
+    let column_label = format!(r#"<text x="{offset}" y="-42">{letter}</text>"#);
+    let row_label = format!(r#"<text x="-47" y="{offset}" dy="6">{number}</text>"#);
+    column_label + &row_label
+}
+
+fn scene_before_move(position: &Position) -> Scene {
+    board_scene(&position.board, Some(position.side))
+}
+
+/// An illegal move leaves the board as it was, but its arrow is still drawn.
+fn scene_after_move(position: &Position, chosen: Move) -> Scene {
+    let after = position.play(chosen).unwrap_or(State::from(*position));
+    let mut scene = board_scene(&after.board, Some(position.side));
+    scene.trails.push([centre(chosen.from), centre(chosen.to)]);
+    for square in squares(captured_pieces(position, &after)) {
+        scene.props.push(("taken".to_owned(), centre(square)));
+    }
+    scene
+}
+
+/// The bitboard of the pieces that were captured by the move from `before` to `after`.
+fn captured_pieces(before: &Position, after: &State) -> u128 {
+    let opponent = before.side.opponent();
+    let mut captured = before.board.soldiers(opponent) & !after.board.soldiers(opponent);
+    // A captured king stays on the board, so only the result shows his capture.
+    if after.turn == Turn::BlackWin {
+        captured |= after.board.king().bit();
+    }
+    captured
+}
+
+fn board_scene(board: &Board, mover: Option<Side>) -> Scene {
+    let mut pieces = Vec::new();
+    for side in Side::ALL {
+        for square in squares(board.soldiers(side)) {
+            pieces.push((side.to_string(), centre(square)));
+        }
+    }
+    pieces.push(("king".to_owned(), centre(board.king())));
+    Scene { mover: mover.map(Side::seat), pieces, ..Scene::default() }
+}
+
+fn centre(square: Square) -> Point {
+    let x = SQUARE_SIZE * i32::from(square.column());
+    let y = SQUARE_SIZE * i32::from(square.row());
+    [x, y]
 }

@@ -1,3 +1,5 @@
+//! One square of the board, and its name.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -7,16 +9,17 @@ use turnwire_core::excerpt;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(pub(crate) u8);
 
-/// Text that names no square.
+/// Text that is not the name of a square.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0} is no square: they run from a1 to i9")]
 pub struct BadSquare(String);
 
 impl Square {
-    /// `e5`.
+    /// The centre of the board, `e5`.
     pub const THRONE: Self = Self(40);
 
     /// The square at `matrix[row][column]`, where each must be 0 to 8.
+    #[inline]
     pub fn new(row: u8, column: u8) -> Option<Self> {
         (row < 9 && column < 9).then(|| Self(9 * row + column))
     }
@@ -27,19 +30,24 @@ impl Square {
         (index < 81).then_some(Self(index as u8))
     }
 
-    /// 0 for row 1, to 8 for row 9.
+    /// Every square, row by row.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..81).map(Self)
+    }
+
+    /// The row: 0 for row 1, to 8 for row 9.
     #[inline]
     pub fn row(self) -> u8 {
         self.0 / 9
     }
 
-    /// 0 for column a, to 8 for column i.
+    /// The column: 0 for column a, to 8 for column i.
     #[inline]
     pub fn column(self) -> u8 {
         self.0 % 9
     }
 
-    /// 0 to 80, row by row.
+    /// The square's number: 0 to 80, row by row.
     #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0)
@@ -50,20 +58,26 @@ impl Square {
     pub const fn bit(self) -> u128 {
         1 << self.0
     }
+
+    /// Whether this square is in a bitboard.
+    #[inline]
+    pub(crate) fn is_in(self, bits: u128) -> bool {
+        bits & self.bit() != 0
+    }
 }
 
-/// Reads a column in either case, then a row.
+/// Reads a column's letter, in upper or lower case, and then a row's digit.
 impl FromStr for Square {
     type Err = BadSquare;
 
     fn from_str(text: &str) -> Result<Self, BadSquare> {
-        match *text.as_bytes() {
-            [column, row] => {
-                Self::new(row.wrapping_sub(b'1'), column.to_ascii_lowercase().wrapping_sub(b'a'))
-            }
-            _ => None,
-        }
-        .ok_or_else(|| BadSquare(excerpt(text)))
+        let bad_square = || BadSquare(excerpt(text));
+        let [letter, digit] = *text.as_bytes() else { return Err(bad_square()) };
+
+        // A byte below `1` or `a` wraps round to a large number, which `new` refuses.
+        let row = digit.wrapping_sub(b'1');
+        let column = letter.to_ascii_lowercase().wrapping_sub(b'a');
+        Self::new(row, column).ok_or_else(bad_square)
     }
 }
 
@@ -76,29 +90,5 @@ impl fmt::Display for Square {
 impl fmt::Debug for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-/// A piece's move, written `e3-h3`. It need not be legal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move {
-    /// Where the piece stands.
-    pub from: Square,
-    /// Where it goes.
-    pub to: Square,
-}
-
-impl FromStr for Move {
-    type Err = BadSquare;
-
-    fn from_str(text: &str) -> Result<Self, BadSquare> {
-        let (from, to) = text.split_once('-').unwrap_or((text, ""));
-        Ok(Self { from: from.parse()?, to: to.parse()? })
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", self.from, self.to)
     }
 }

@@ -14,22 +14,27 @@
 //! ```
 //!
 //! All that is documented here is stable.
+//!
+//! # The `cli` feature
+//!
+//! The default feature `cli` holds the commands, with our engines, the arena and the web page. A
+//! strategy needs none of them, and builds faster with the feature turned off:
+//!
+//! ```toml
+//! [dependencies]
+//! turnwire = { version = "0.1", default-features = false }
+//! ```
+//!
+//! Its service then answers the `Analyze` call with `UNIMPLEMENTED`, since that call is answered by
+//! our engines and not by your strategy.
 
 mod arguments;
 #[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod commands;
-#[cfg(feature = "cli")]
-mod games;
-#[cfg(feature = "cli")]
-mod harness;
+#[doc(hidden)]
+pub mod cli;
 mod library;
 mod logging;
 mod process;
 mod serving;
 
 pub use library::{Clock, parcheesi, santorini, tablut};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use {cli::main, harness::main as harness_main};

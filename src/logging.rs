@@ -1,6 +1,9 @@
+//! The log on stderr, and its flags.
+
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
+use serde::Serialize;
 use tracing::error;
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlocking, NonBlockingBuilder, WorkerGuard};
@@ -9,70 +12,80 @@ use tracing_subscriber::prelude::*;
 use turnwire_core::printable;
 
 /// How many lines may wait for a slow reader. Any more are dropped.
-const BACKLOG: usize = 16_384;
+const MAX_BUFFERED_LINES: usize = 16_384;
 
 #[derive(Args)]
 #[command(next_help_heading = "Logs")]
-pub(crate) struct Logging {
+pub(crate) struct LogFlags {
     /// The form of the log, which goes to stderr
     #[arg(long, global = true, value_name = "FORM", default_value = "text")]
-    log_format: Format,
+    pub log_format: LogFormat,
     /// How much to log: off, error, warn, info or debug, which shows every move [default: info]
     #[arg(long, global = true, value_name = "LEVEL")]
-    log_level: Option<LevelFilter>,
+    pub log_level: Option<LevelFilter>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum LogFormat {
     Text,
     Json,
 }
 
-/// The log, which is flushed on drop for as long as its reader keeps up.
+/// The running log. Dropping it flushes the buffered lines, unless their reader is too slow.
 pub(crate) struct Log {
     writer: NonBlocking,
-    format: Format,
-    _flush: WorkerGuard,
+    format: LogFormat,
+    _flush_on_drop: WorkerGuard,
 }
 
-/// A writer that never makes its caller wait: `out` is written by a thread of its own.
-pub(crate) fn never_blocking(out: impl Write + Send + 'static) -> (NonBlocking, WorkerGuard) {
-    NonBlockingBuilder::default().buffered_lines_limit(BACKLOG).lossy(true).finish(out)
-}
-
-impl Logging {
-    pub fn warnings() -> Self {
-        Self { log_format: Format::Text, log_level: Some(LevelFilter::WARN) }
-    }
-
-    pub fn start(&self) -> Log {
-        let (writer, flush) = never_blocking(io::stderr());
-        let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(writer.clone());
-        let lines = if self.log_format == Format::Json {
-            lines.json().flatten_event(true).boxed()
-        } else {
-            lines.boxed()
-        };
-        let ours =
-            Targets::new().with_target("turnwire", self.log_level.unwrap_or(LevelFilter::INFO));
-        // A program that serves its own strategy may have set up a log already, and then keeps it.
-        _ = tracing_subscriber::registry().with(lines).with(ours).try_init();
-        // The default hook writes to stderr itself, and could block an engine's thread.
-        std::panic::set_hook(Box::new(|panic| error!("{}", printable(&panic.to_string()))));
-        Log { writer, format: self.log_format, _flush: flush }
-    }
+/// The last line of a JSON log, when the process fails.
+#[derive(Serialize)]
+struct FatalLine<'a> {
+    level: &'static str,
+    message: &'a str,
 }
 
 impl Log {
-    /// Says why the process ends, whatever the level.
-    pub fn fatal(mut self, error: &anyhow::Error) {
-        let line = match self.format {
-            Format::Text => format!("error: {}\n", printable(&format!("{error:#}"))),
-            Format::Json => format!(
-                "{}\n",
-                serde_json::json!({ "level": "ERROR", "message": format!("{error:#}") })
-            ),
+    /// Sends the process's log events and panics to stderr.
+    pub fn start(flags: &LogFlags) -> Self {
+        let (writer, flush_on_drop) = non_blocking_writer(io::stderr());
+
+        let layer = tracing_subscriber::fmt::layer().with_target(false).with_writer(writer.clone());
+        let layer = match flags.log_format {
+            LogFormat::Text => layer.boxed(),
+            LogFormat::Json => layer.json().flatten_event(true).boxed(),
         };
+        let level = flags.log_level.unwrap_or(LevelFilter::INFO);
+        let only_our_crates = Targets::new().with_target("turnwire", level);
+        // A program that serves its own strategy may have set up a log already, and then keeps it.
+        _ = tracing_subscriber::registry().with(layer).with(only_our_crates).try_init();
+
+        // The default hook writes to stderr itself, and could block an engine's thread.
+        std::panic::set_hook(Box::new(|panic| error!("{}", printable(&panic.to_string()))));
+
+        Self { writer, format: flags.log_format, _flush_on_drop: flush_on_drop }
+    }
+
+    /// Writes the error that ends the process, whatever the log level is.
+    pub fn write_fatal(mut self, error: &anyhow::Error) {
+        let message = format!("{error:#}");
+        let mut line = match self.format {
+            LogFormat::Text => format!("error: {}", printable(&message)),
+            LogFormat::Json => {
+                let line = FatalLine { level: "ERROR", message: &message };
+                serde_json::to_string(&line).expect("two strings can be written as JSON")
+            }
+        };
+        line.push('\n');
         _ = self.writer.write_all(line.as_bytes());
     }
+}
+
+/// A writer that never makes its caller wait, because a thread of its own writes to `output`.
+/// Dropping the guard flushes it.
+pub(crate) fn non_blocking_writer(
+    output: impl Write + Send + 'static,
+) -> (NonBlocking, WorkerGuard) {
+    let builder = NonBlockingBuilder::default().buffered_lines_limit(MAX_BUFFERED_LINES);
+    builder.lossy(true).finish(output)
 }

@@ -1,5 +1,5 @@
 //! The `turnwire` command.
 
 fn main() -> std::process::ExitCode {
-    turnwire::main()
+    turnwire::cli::main()
 }

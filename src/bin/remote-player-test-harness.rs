@@ -1,5 +1,5 @@
 //! The test harness that the Santorini assignment asks for.
 
 fn main() -> std::process::ExitCode {
-    turnwire::harness_main()
+    turnwire::cli::harness_main()
 }

@@ -1,3 +1,5 @@
+//! The clock that a user's strategy is given with each move.
+
 use std::time::Duration;
 
 use turnwire_core::SearchLimits;
@@ -6,7 +8,8 @@ use turnwire_core::SearchLimits;
 pub struct Clock<'a>(pub(super) &'a SearchLimits<'a>);
 
 impl Clock<'_> {
-    /// Whether to answer now: the time is over, other calls need the core, or nobody waits any more.
+    /// Whether to answer now. That is so when the time is over, when other calls are queued for the
+    /// core, or when the caller has stopped waiting.
     pub fn is_up(&self) -> bool {
         self.0.should_stop(0)
     }
@@ -29,12 +32,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_shows_the_budget() {
+    fn a_clock_with_time_left_is_not_up_and_has_the_seed() {
         let hour = Duration::from_secs(3600);
-        let [ample, spent] = [hour, Duration::ZERO]
-            .map(|time| SearchLimits::new(Budget { seed: 7, ..Budget::of(time) }));
-        let (ample, spent) = (Clock(&ample), Clock(&spent));
-        assert!(!ample.is_up() && ample.time_left() > hour / 2 && ample.seed() == 7);
-        assert!(spent.is_up() && spent.time_left().is_zero());
+        let limits = SearchLimits::new(Budget { seed: 7, ..Budget::of(hour) });
+        let clock = Clock(&limits);
+
+        assert!(!clock.is_up());
+        assert!(clock.time_left() > hour / 2);
+        assert_eq!(clock.seed(), 7);
+    }
+
+    #[test]
+    fn a_clock_with_no_time_is_up() {
+        let limits = SearchLimits::new(Budget::of(Duration::ZERO));
+        let clock = Clock(&limits);
+
+        assert!(clock.is_up());
+        assert!(clock.time_left().is_zero());
     }
 }

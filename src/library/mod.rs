@@ -1,4 +1,4 @@
-//! What a program can build on. All that is public here is stable.
+//! The stable Rust API, with one module for each game.
 
 mod clock;
 mod network;
@@ -6,8 +6,8 @@ mod strategy;
 
 pub use clock::Clock;
 
-/// Declares a game's `serve`.
-macro_rules! serve {
+/// Declares the `serve` function of a game's module.
+macro_rules! declare_serve {
     ($game:ty, $move:ty) => {
         /// Runs the process as a strategy service whose moves come from `choose`, until a signal.
         ///
@@ -30,7 +30,7 @@ pub mod parcheesi {
         Move, Pawn, Place, Played, Situation, Turn,
     };
 
-    serve!(turnwire_parcheesi::Parcheesi, Turn);
+    declare_serve!(turnwire_parcheesi::Parcheesi, Turn);
 }
 
 pub mod santorini {
@@ -41,7 +41,7 @@ pub mod santorini {
         Situation, Square, Squares, Worker,
     };
 
-    serve!(turnwire_santorini::Santorini, Move);
+    declare_serve!(turnwire_santorini::Santorini, Move);
 }
 
 pub mod tablut {
@@ -54,5 +54,5 @@ pub mod tablut {
 
     pub use super::network::{Network, Status};
 
-    serve!(turnwire_tablut::Tablut, Move);
+    declare_serve!(turnwire_tablut::Tablut, Move);
 }

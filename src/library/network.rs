@@ -28,8 +28,8 @@ use turnwire_wire::{ConnectionLimits, WireError};
 pub struct Network {
     stream: TcpStream,
     session: <Tablut as Wire>::Session,
-    /// The latest state, as the question that it asks.
-    asked: Question<Tablut>,
+    /// The latest state, as a question: it either asks for our move or only notifies us.
+    last_question: Question<Tablut>,
 }
 
 /// What the server has sent.
@@ -49,7 +49,7 @@ impl Network {
         let mut network = Self {
             stream,
             session: Session::new(Dialler::Player, side as usize),
-            asked: Question::Greet(side),
+            last_question: Question::Greet(side),
         };
         network.send(&Answer::Name(name.to_owned()))?;
         Ok(network)
@@ -57,16 +57,10 @@ impl Network {
 
     /// Waits for the next state. One comes after every move, yours included.
     pub fn get_state(&mut self) -> io::Result<Status> {
-        let body = self.receive().map_err(|error| {
-            match (error.kind(), self.session.check_disconnect()) {
-                (ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset, Err(why)) => {
-                    io::Error::new(error.kind(), why)
-                }
-                _ => error,
-            }
-        })?;
-        self.asked = self.session.read_question(&body).map_err(invalid)?;
-        let State { board, turn } = State::asking(&self.asked).ok_or(ErrorKind::InvalidData)?;
+        let body = self.receive().map_err(|error| self.explain_disconnect(error))?;
+        self.last_question = self.session.read_question(&body).map_err(invalid_data)?;
+        let State { board, turn } =
+            State::asking(&self.last_question).ok_or(ErrorKind::InvalidData)?;
         Ok(match turn {
             Turn::White => Status::Playing(board.matrix(), Side::White),
             Turn::Black => Status::Playing(board.matrix(), Side::Black),
@@ -79,38 +73,56 @@ impl Network {
     /// Sends your move. One that is illegal or out of turn would lose the game, so it is not sent:
     /// the error is [`ErrorKind::InvalidInput`], and names the rule.
     pub fn send_move(&mut self, step: Move) -> io::Result<()> {
-        let Question::Choose(situation) = &self.asked else {
+        let Question::Choose(situation) = &self.last_question else {
             return Err(io::Error::new(ErrorKind::InvalidInput, "it is not your turn"));
         };
-        let after = situation
+        let state_after = situation
             .play(step)
             .map_err(|illegal| io::Error::new(ErrorKind::InvalidInput, illegal))?;
+
         self.send(&Answer::Move(step))?;
-        self.asked = Question::Notify(after);
+        self.last_question = Question::Notify(state_after);
         Ok(())
     }
 
     fn send(&mut self, answer: &Answer<Tablut>) -> io::Result<()> {
         let mut frame = Vec::new();
-        Tablut::write_answer(&self.asked, answer, &mut frame);
+        Tablut::write_answer(&self.last_question, answer, &mut frame);
         self.stream.write_all(&frame)
     }
 
+    /// Reads one frame, which is a four-byte length and then a body, and returns the body.
     fn receive(&mut self) -> io::Result<Vec<u8>> {
-        let (mut count, limit) = ([0; 4], ConnectionLimits::UNTIMED.message_size);
-        self.stream.read_exact(&mut count)?;
-        let mut body = match <Tablut as Wire>::Framer::default().scan(&count).map_err(invalid)? {
-            Scan::Partial(length) if length > limit => {
-                return Err(invalid(WireError::TooLong(limit)));
-            }
-            Scan::Partial(length) => vec![0; length],
-            _ => Vec::new(),
+        let mut header = [0; 4];
+        self.stream.read_exact(&mut header)?;
+
+        let mut framer = <Tablut as Wire>::Framer::default();
+        let body_length = match framer.scan(&header).map_err(invalid_data)? {
+            Scan::Partial(missing_bytes) => missing_bytes,
+            // The header alone is a whole frame.
+            _ => 0,
         };
+        let max_length = ConnectionLimits::UNTIMED.message_size;
+        if body_length > max_length {
+            return Err(invalid_data(WireError::TooLong(max_length)));
+        }
+
+        let mut body = vec![0; body_length];
         self.stream.read_exact(&mut body)?;
         Ok(body)
     }
+
+    /// If `error` is the server hanging up, gives it the session's explanation of that.
+    fn explain_disconnect(&self, error: io::Error) -> io::Error {
+        let has_hung_up =
+            matches!(error.kind(), ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset);
+        match self.session.check_disconnect() {
+            Err(explanation) if has_hung_up => io::Error::new(error.kind(), explanation),
+            _ => error,
+        }
+    }
 }
 
-fn invalid(cause: impl std::error::Error + Send + Sync + 'static) -> io::Error {
+fn invalid_data(cause: impl std::error::Error + Send + Sync + 'static) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, cause)
 }

@@ -1,3 +1,5 @@
+//! The `main` function of a user's strategy, which each game's `serve` calls.
+
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -5,27 +7,42 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use turnwire_core::SearchLimits;
 
 use super::clock::Clock;
-use crate::arguments::{as_people_type, with_variables};
-use crate::logging::Logging;
-use crate::process::{self, Threads};
-use crate::serving::{Servable, StrategyFlags};
+use crate::arguments::{with_lenient_values, with_variables};
+use crate::logging::{Log, LogFlags};
+use crate::process::{block_on, runtime_with_workers};
+use crate::serving::servable::Servable;
+use crate::serving::strategy::StrategyFlags;
 
 /// Serves a strategy to Turnwire, by gRPC.
 #[derive(Parser)]
-struct Cli {
+struct CommandLine {
     #[command(flatten)]
-    flags: StrategyFlags,
+    strategy: StrategyFlags,
     #[command(flatten)]
-    logging: Logging,
+    log: LogFlags,
 }
 
+/// Reads the command line, and serves the moves of `choose` until a signal.
 pub(super) fn main<G: Servable>(
     choose: impl Fn(&G::Situation, &Clock) -> G::Move + Send + Sync + 'static,
 ) -> ExitCode {
-    let matches = with_variables(as_people_type(Cli::command())).get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let command_line = parse_command_line();
+    let log = Log::start(&command_line.log);
+
     let engine = move |situation: &G::Situation, limits: &SearchLimits<'_>| {
         choose(situation, &Clock(limits))
     };
-    process::run(&cli.logging, Threads::Workers(1), cli.flags.serve::<G>(Arc::new(engine)))
+    let serving = command_line.strategy.serve::<G>(Arc::new(engine));
+    match block_on(runtime_with_workers(1), serving) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            log.write_fatal(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn parse_command_line() -> CommandLine {
+    let matches = with_variables(with_lenient_values(CommandLine::command())).get_matches();
+    CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }

@@ -10,12 +10,12 @@ use tracing::{info, warn};
 use turnwire_core::parse_duration;
 use turnwire_gateway::{Metrics, serve_monitor};
 
-use super::ports::{Listen, Ports};
+use super::port::{IfBusy, Listen, Port};
 
-/// The flags of every serving command.
 #[derive(Args)]
 pub(crate) struct ServingFlags {
-    /// The host to listen on. The legacy protocols have no login, so open them only to those you trust
+    /// The host to listen on. The legacy protocols have no login, so open them only to those you
+    /// trust
     #[arg(long, value_name = "HOST", default_value = "127.0.0.1")]
     pub bind: String,
     /// The time to think [default: 50ms for Parcheesi, else 1s]
@@ -24,38 +24,41 @@ pub(crate) struct ServingFlags {
     /// How long running games and calls may go on after SIGTERM or Ctrl-C
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_duration)]
     drain_time: Duration,
-    /// Where /metrics and /healthz are served, or `off` [default: 9090 for up and gateway, else off]
+    /// Where /metrics and /healthz are served, or `off` [default: 9090 for up and gateway, else
+    /// off]
     #[arg(long, value_name = "ADDRESS")]
     metrics_listen: Option<Listen>,
 }
 
 impl ServingFlags {
-    pub fn ports(&self, gives_way: bool) -> Ports<'_> {
-        Ports { host: &self.bind, gives_way }
-    }
-
-    /// Serves `/metrics` and `/healthz`. Their default port is also Prometheus's own, so it gives way.
-    pub async fn monitor(
+    /// Serves `/metrics` and `/healthz` in the background, unless their port is off.
+    pub async fn serve_metrics(
         &self,
         metrics: &Metrics,
-        default: Option<u16>,
+        default_port: Option<u16>,
         stop: &CancellationToken,
     ) -> Result<()> {
-        let listener = self
-            .ports(true)
-            .open("metrics", None, "metrics-listen", self.metrics_listen.clone(), default)
-            .await?;
-        listener
-            .into_iter()
-            .for_each(|listener| serve_monitor(listener, metrics.clone(), stop.clone()));
+        let port = Port {
+            service: "metrics",
+            game: None,
+            flag: "metrics-listen",
+            flag_value: self.metrics_listen.clone(),
+            default_host: &self.bind,
+            default_port,
+            // Prometheus itself has the same default port.
+            if_default_is_busy: IfBusy::UseFreePort,
+        };
+        if let Some(listener) = port.open().await? {
+            serve_monitor(listener, metrics.clone(), stop.clone());
+        }
         Ok(())
     }
 
-    /// Waits for `stop`, and then for `drained`, but no longer than the drain time.
-    pub async fn drain(&self, stop: &CancellationToken, drained: impl Future<Output = ()>) {
+    /// Waits for `stop`, and then gives `running_work` at most the drain time to finish.
+    pub async fn drain(&self, stop: &CancellationToken, running_work: impl Future) {
         stop.cancelled().await;
         info!("draining, for at most {:?}; a second signal ends it at once", self.drain_time);
-        if timeout(self.drain_time, drained).await.is_err() {
+        if timeout(self.drain_time, running_work).await.is_err() {
             warn!("the drain time is over, and what still runs is cut short");
         }
     }

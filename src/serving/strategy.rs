@@ -1,4 +1,4 @@
-//! ServingFlags one engine by gRPC, be it ours or a user's.
+//! Serves one engine by gRPC, whether it is ours or a user's.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,83 +12,67 @@ use tonic::service::Routes;
 use tracing::error;
 use turnwire_core::{DEFAULT_NAME, Engine};
 use turnwire_gateway::Metrics;
-use turnwire_proto::Rpc;
+use turnwire_proto::ProtoFile;
 use turnwire_scheduler::ScheduledEngine;
 use turnwire_strategy::StrategyHandler;
 use turnwire_wire::Address;
 
 use super::flags::ServingFlags;
-use super::ports::Listen;
-use crate::arguments::few;
+use super::port::{IfBusy, Listen, Port};
+use super::servable::Servable;
+use crate::arguments::count_parser;
 use crate::process::stop_on_signal;
 
-/// The most time that a request can get, unless `--move-time` sets another.
-const LONGEST_THINK: Duration = Duration::from_secs(60);
+/// The most time that a request can get, unless `--move-time` sets another limit.
+const MAX_MOVE_TIME: Duration = Duration::from_secs(60);
 
-/// A game whose engines can be served by gRPC.
-pub(crate) trait Servable: Rpc {
-    /// The port of its strategy, unless a flag names another.
-    const GRPC_PORT: u16;
-
-    /// Its gRPC services.
-    fn routes(handler: StrategyHandler<Self>) -> Routes;
-}
-
-impl Servable for turnwire_parcheesi::Parcheesi {
-    const GRPC_PORT: u16 = 50051;
-
-    fn routes(handler: StrategyHandler<Self>) -> Routes {
-        turnwire_strategy::parcheesi::routes(handler)
-    }
-}
-
-impl Servable for turnwire_santorini::Santorini {
-    const GRPC_PORT: u16 = 50052;
-
-    fn routes(handler: StrategyHandler<Self>) -> Routes {
-        turnwire_strategy::santorini::routes(handler)
-    }
-}
-
-impl Servable for turnwire_tablut::Tablut {
-    const GRPC_PORT: u16 = 50053;
-
-    fn routes(handler: StrategyHandler<Self>) -> Routes {
-        turnwire_strategy::tablut::routes(handler)
-    }
-}
-
-/// The flags of a process that serves one engine, ours or a user's.
+/// The flags of a process that serves one engine.
 #[derive(Args)]
-pub struct StrategyFlags {
+pub(crate) struct StrategyFlags {
     /// Where to listen [default: 50051 for Parcheesi, 50052 for Santorini, 50053 for Tablut]
     #[arg(long, value_name = "ADDRESS")]
     listen: Option<Address>,
     #[command(flatten)]
-    thinker: EngineFlags,
+    engine_flags: EngineFlags,
     #[command(flatten)]
     serving: ServingFlags,
 }
 
 impl StrategyFlags {
-    /// Serves `engine` until a signal, and then drains.
+    /// Serves `engine` until a signal, and then lets the calls in progress finish.
     pub async fn serve<G: Servable>(&self, engine: Arc<dyn Engine<G>>) -> Result<()> {
-        let (stop, ports) = (stop_on_signal()?, self.serving.ports(false));
-        let chosen = self.listen.clone().map(|address| Listen(Some(address)));
-        let opened = ports.open("strategy", Some(G::NAME), "listen", chosen, Some(G::GRPC_PORT));
-        let serve =
-            |listener| self.thinker.serve(engine, self.serving.move_time, listener, stop.clone());
-        let serving = JoinSet::from_iter(opened.await?.map(serve));
-        self.serving.monitor(&Metrics::default(), None, &stop).await?;
-        self.serving.drain(&stop, async { _ = serving.join_all().await }).await;
+        let service = self.engine_flags.service(engine, self.serving.move_time);
+        self.serve_until_signal(service, G::GRPC_PORT).await
+    }
+
+    async fn serve_until_signal(&self, service: StrategyService, default_port: u16) -> Result<()> {
+        let stop = stop_on_signal()?;
+
+        let port = Port {
+            service: "strategy",
+            game: Some(service.game),
+            flag: "listen",
+            flag_value: self.listen.clone().map(Listen::At),
+            default_host: &self.serving.bind,
+            default_port: Some(default_port),
+            if_default_is_busy: IfBusy::Fail,
+        };
+        let mut tasks = JoinSet::new();
+        if let Some(listener) = port.open().await? {
+            tasks.spawn(service.serve(listener, stop.clone()));
+        }
+
+        self.serving.serve_metrics(&Metrics::default(), None, &stop).await?;
+        self.serving.drain(&stop, tasks.join_all()).await;
         Ok(())
     }
 }
 
+/// The flags of an engine that is served.
 #[derive(Args)]
 pub(crate) struct EngineFlags {
     /// The cores that one move thinks on
-    #[arg(long, value_name = "N", default_value = "1", value_parser = few())]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = count_parser())]
     threads: usize,
     /// The name that the player gives
     #[arg(long, default_value = DEFAULT_NAME)]
@@ -96,27 +80,37 @@ pub(crate) struct EngineFlags {
 }
 
 impl EngineFlags {
-    /// Serves `engine` until `stop`, and then until its calls are answered.
-    pub fn serve<G: Servable>(
+    /// Wraps `engine` in its game's gRPC services.
+    pub fn service<G: Servable>(
         &self,
         engine: Arc<dyn Engine<G>>,
         move_time: Option<Duration>,
-        listener: TcpListener,
-        stop: CancellationToken,
-    ) -> impl Future<Output = ()> + use<G> {
-        let host = StrategyHandler {
+    ) -> StrategyService {
+        let handler = StrategyHandler {
             engine: ScheduledEngine::new(engine, self.threads),
             name: self.name.clone(),
             default_time: move_time.unwrap_or(G::MOVE_TIME),
-            longest_time: move_time.unwrap_or(LONGEST_THINK),
+            longest_time: move_time.unwrap_or(MAX_MOVE_TIME),
         };
-        async move {
-            if let Err(error) =
-                turnwire_strategy::serve(listener, G::routes(host), G::PROTO_FILE, stop.cancelled())
-                    .await
-            {
-                error!(game = G::NAME, %error, "the strategy has stopped");
-            }
+        StrategyService { game: G::NAME, routes: G::routes(handler), proto_file: G::PROTO_FILE }
+    }
+}
+
+/// One game's gRPC services around an engine, ready to be served.
+pub(crate) struct StrategyService {
+    game: &'static str,
+    routes: Routes,
+    proto_file: ProtoFile,
+}
+
+impl StrategyService {
+    /// Serves until `stop`, and then until the calls in progress are answered.
+    pub async fn serve(self, listener: TcpListener, stop: CancellationToken) {
+        let result =
+            turnwire_strategy::serve(listener, self.routes, self.proto_file, stop.cancelled())
+                .await;
+        if let Err(error) = result {
+            error!(game = self.game, %error, "the strategy has stopped");
         }
     }
 }

@@ -1,0 +1,91 @@
+//! `turnwire replay` lists the stored games, or shows one.
+
+use std::io::{BufWriter, Write, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use turnwire_store::{Selection, Store, replay};
+
+use crate::cli::errors::UsageError;
+use crate::cli::flags::{DEFAULT_STORE, ExplicitFlags};
+use crate::cli::games::with_game;
+use crate::cli::output::print;
+
+#[derive(Args)]
+pub(crate) struct ReplayCommand {
+    /// The game's number. Without it, the newest games are listed
+    number: Option<i64>,
+    /// Where the games are kept
+    #[arg(long, value_name = "FILE", default_value = DEFAULT_STORE)]
+    store: PathBuf,
+    /// List only this player's games
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// How many games to list
+    #[arg(long, value_name = "N", default_value = "20")]
+    last: u32,
+    /// Show every message as it was on the wire
+    #[arg(long)]
+    raw: bool,
+    /// Export the game as JSON lines
+    #[arg(long)]
+    json: bool,
+}
+
+impl ReplayCommand {
+    pub fn run(&self, explicit: &ExplicitFlags) -> Result<()> {
+        self.check_flags(explicit)?;
+
+        if !self.store.exists() {
+            let path = self.store.display();
+            bail!(UsageError::new(format!("there is no store at {path}; name one with --store")));
+        }
+        let mut store = Store::open(&self.store)?;
+
+        match self.number {
+            None => self.list_games(&mut store),
+            Some(number) => self.show_game(&mut store, number),
+        }
+    }
+
+    fn check_flags(&self, explicit: &ExplicitFlags) -> Result<(), UsageError> {
+        let is_list = self.number.is_none();
+        if is_list && explicit.contains("json") {
+            return Err(UsageError::new("--json exports one game, and needs its number"));
+        }
+        if is_list || self.json {
+            explicit.warn_no_effect(&["raw"], "on a list or an export");
+        }
+        if !is_list {
+            explicit.warn_no_effect(&["player", "last"], "beside a game's number");
+        }
+        Ok(())
+    }
+
+    fn list_games(&self, store: &mut Store) -> Result<()> {
+        let selection = Selection { player: self.player.as_deref(), ..Selection::default() };
+        let games = store.newest(&selection, self.last)?;
+        print(replay::list(&games))
+    }
+
+    fn show_game(&self, store: &mut Store, number: i64) -> Result<()> {
+        let Some(stored) = store.game(number)? else {
+            bail!(UsageError::new(format!(
+                "{} has no game {number}; `turnwire replay` lists its games",
+                self.store.display()
+            )));
+        };
+
+        let mut output = BufWriter::new(stdout().lock());
+        if self.json {
+            replay::export(&stored, &mut output)?;
+        } else {
+            with_game!(&stored.record.game, G => {
+                replay::show::<G>(&stored, self.raw, &mut output).map_err(anyhow::Error::from)
+            })?;
+        }
+        output.flush()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! `turnwire arena` runs the standing tables and the web page.
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Args;
+use turnwire_gateway::Metrics;
+use turnwire_wire::Address;
+
+use super::arena_flags::ArenaFlags;
+use super::arena_service::ArenaService;
+use super::engines::{ENGINE, choose_engine, ensure_some_game_has_engine, parse_engine_name};
+use super::gateway_flags::WATCH_PORT;
+use crate::cli::flags::{ExplicitFlags, XmlFlag};
+use crate::cli::games::{Playable, each_game};
+use crate::process::stop_on_signal;
+use crate::serving::flags::ServingFlags;
+use crate::serving::port::IfBusy;
+
+#[derive(Args)]
+pub(crate) struct ArenaCommand {
+    /// Who plays against the guests [default: best]
+    #[arg(long, value_name = "NAME", value_parser = parse_engine_name)]
+    engine: Option<String>,
+    /// The gateways whose games the page shows: their --watch-listen addresses
+    #[arg(long, value_name = "HOST:PORT,...", value_delimiter = ',')]
+    #[arg(default_values_t = [Address::port(WATCH_PORT)])]
+    watch: Vec<Address>,
+    #[command(flatten)]
+    arena: ArenaFlags,
+    #[command(flatten)]
+    xml: XmlFlag,
+    #[command(flatten)]
+    serving: ServingFlags,
+}
+
+impl ArenaCommand {
+    pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
+        if let Some(name) = &self.engine {
+            ensure_some_game_has_engine(name, config)?;
+        }
+        let stop = stop_on_signal()?;
+        self.arena.warn_of_unused_flags(explicit);
+        let form = self.xml.form();
+        let mut arena = ArenaService::new(&self.arena, &self.serving, form, IfBusy::Fail)?;
+
+        each_game!(G => {
+            let catalog = G::catalog(config);
+            let for_this_game = self.arena.per_game.get(&G::FACTS, &ENGINE);
+            let engine = choose_engine(&catalog, for_this_game, self.engine.as_deref())?;
+            arena.start_game(engine, &catalog, &stop).await?;
+        });
+        let table_tasks = arena.serve_page(self.watch.clone()).await?;
+        self.serving.serve_metrics(&Metrics::default(), None, &stop).await?;
+
+        self.serving.drain(&stop, table_tasks.join_all()).await;
+        Ok(())
+    }
+}

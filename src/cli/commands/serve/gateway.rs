@@ -1,0 +1,44 @@
+//! `turnwire gateway` puts strategy services on the legacy wires.
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Args;
+use turnwire_wire::Address;
+
+use super::gateway_flags::GatewayFlags;
+use super::gateway_service::GatewayService;
+use crate::cli::flags::ExplicitFlags;
+use crate::cli::games::{Playable, each_game};
+use crate::process::stop_on_signal;
+use crate::serving::flags::ServingFlags;
+
+#[derive(Args)]
+pub(crate) struct GatewayCommand {
+    #[command(flatten)]
+    serving: ServingFlags,
+    #[command(flatten)]
+    gateway: GatewayFlags,
+}
+
+impl GatewayCommand {
+    pub fn workers(&self) -> usize {
+        self.gateway.workers
+    }
+
+    pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
+        let stop = stop_on_signal()?;
+        let gateway = GatewayService::new(&self.gateway, &self.serving, explicit);
+
+        each_game!(G => {
+            let default_strategy = Address::port(G::FACTS.grpc_port);
+            let default_engine = G::catalog(config).default;
+            gateway.start_game::<G>(default_strategy, default_engine).await?;
+        });
+        gateway.serve_watch().await?;
+        gateway.serve_metrics(&stop).await?;
+
+        self.serving.drain(&stop, gateway.drain()).await;
+        Ok(())
+    }
+}

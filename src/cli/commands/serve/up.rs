@@ -1,0 +1,147 @@
+//! `turnwire up` runs the strategies, the gateway and the arena in one process.
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::{Arg, Args};
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use tracing::warn;
+use turnwire_core::NamedEngine;
+use turnwire_wire::Address;
+
+use super::arena_flags::ArenaFlags;
+use super::arena_service::ArenaService;
+use super::engines::{ENGINE, choose_engine, ensure_some_game_has_engine, parse_engine_name};
+use super::gateway_flags::{GatewayFlags, STRATEGY};
+use super::gateway_service::GatewayService;
+use super::per_game::{GameFlag, GameFlagSet, MOVE_TIME, PerGameFlags};
+use crate::cli::flags::ExplicitFlags;
+use crate::cli::game_facts::GameFacts;
+use crate::cli::games::{Playable, each_game};
+use crate::process::stop_on_signal;
+use crate::serving::flags::ServingFlags;
+use crate::serving::port::{IfBusy, Listen, Port};
+use crate::serving::strategy::EngineFlags;
+
+const GRPC: GameFlag<Listen> = GameFlag {
+    suffix: "grpc",
+    value_name: "ADDRESS",
+    help: "Where its strategy listens",
+    parse: str::parse,
+};
+
+#[derive(Args)]
+pub(crate) struct UpCommand {
+    /// Who chooses the moves [default: best; for Santorini, course if there is a strategy.config]
+    #[arg(long, value_name = "NAME", value_parser = parse_engine_name)]
+    engine: Option<String>,
+    #[command(flatten)]
+    engine_flags: EngineFlags,
+    #[command(flatten)]
+    serving: ServingFlags,
+    #[command(flatten)]
+    gateway: GatewayFlags,
+    #[command(flatten)]
+    arena: ArenaFlags,
+    #[command(flatten)]
+    per_game: PerGameFlags<UpCommand>,
+}
+
+impl GameFlagSet for UpCommand {
+    fn arguments(game: &GameFacts) -> Vec<Arg> {
+        vec![GRPC.argument_showing_default(game, &game.grpc_port.to_string())]
+    }
+}
+
+impl UpCommand {
+    pub fn workers(&self) -> usize {
+        self.gateway.workers
+    }
+
+    pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
+        if let Some(name) = &self.engine {
+            ensure_some_game_has_engine(name, config)?;
+        }
+        let stop = stop_on_signal()?;
+        let gateway = GatewayService::new(&self.gateway, &self.serving, explicit);
+        let mut arena = self.open_arena(explicit);
+
+        each_game!(G => {
+            let catalog = G::catalog(config);
+            let for_this_game = self.per_game.get(&G::FACTS, &ENGINE);
+            let engine = choose_engine(&catalog, for_this_game, self.engine.as_deref())?;
+
+            let strategy = self.start_strategy(&engine, gateway.if_default_port_is_busy()).await?;
+            gateway.start_game::<G>(strategy, &engine.name).await?;
+            if let Some(arena) = &mut arena {
+                arena.start_game(engine, &catalog, &stop).await?;
+            }
+        });
+
+        let watch_address = gateway.serve_watch().await?;
+        let table_tasks = match arena {
+            Some(arena) => arena.serve_page(Vec::from_iter(watch_address)).await?,
+            None => JoinSet::new(),
+        };
+        gateway.serve_metrics(&stop).await?;
+
+        let running_games = async { tokio::join!(gateway.drain(), table_tasks.join_all()) };
+        self.serving.drain(&stop, running_games).await;
+        Ok(())
+    }
+
+    /// The gateway matters more than the arena. So a store that cannot be opened only gets a
+    /// warning, and a table's busy default port is replaced by a free one.
+    fn open_arena(&self, explicit: &ExplicitFlags) -> Option<ArenaService<'_>> {
+        self.arena.warn_of_unused_flags(explicit);
+        let form = self.gateway.xml.form();
+        match ArenaService::new(&self.arena, &self.serving, form, IfBusy::UseFreePort) {
+            Ok(arena) => Some(arena),
+            Err(error) => {
+                warn!("there are no tables and no page, since they have no store: {error}");
+                None
+            }
+        }
+    }
+
+    /// Serves `engine`, unless its port is off. Returns the gateway's default strategy address.
+    async fn start_strategy<G: Playable>(
+        &self,
+        engine: &NamedEngine<G>,
+        if_default_is_busy: IfBusy,
+    ) -> Result<Address> {
+        let game = &G::FACTS;
+        let Some(listener) = self.open_strategy_port(game, if_default_is_busy).await? else {
+            return Ok(Address::port(game.grpc_port));
+        };
+        let address = Address::of_listener(listener.local_addr()?);
+
+        let move_time = self.per_game.get(game, &MOVE_TIME).or(self.serving.move_time);
+        let service = self.engine_flags.service::<G>(engine.engine.clone(), move_time);
+        // The strategy keeps serving during the drain, since the games that are finishing need it.
+        let never_stop = CancellationToken::new();
+        tokio::spawn(service.serve(listener, never_stop));
+        Ok(address)
+    }
+
+    /// Our strategy is off by default if `--GAME-strategy` points the gateway at another.
+    async fn open_strategy_port(
+        &self,
+        game: &GameFacts,
+        if_default_is_busy: IfBusy,
+    ) -> Result<Option<TcpListener>> {
+        let uses_other_strategy = self.per_game.get(game, &STRATEGY).is_some();
+        let port = Port {
+            service: "strategy",
+            game: Some(game.name),
+            flag: &GRPC.name(game),
+            flag_value: self.per_game.get(game, &GRPC),
+            default_host: &self.serving.bind,
+            default_port: if uses_other_strategy { None } else { Some(game.grpc_port) },
+            if_default_is_busy,
+        };
+        port.open().await
+    }
+}

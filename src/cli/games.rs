@@ -1,0 +1,160 @@
+//! The list of the games, and what the commands need from each.
+
+use std::path::Path;
+
+use turnwire_core::{Catalog, Checkable, Picture, Question, excerpt};
+use turnwire_parcheesi::Parcheesi;
+use turnwire_santorini::Santorini;
+use turnwire_search::TrainingRun;
+use turnwire_tablut::Tablut;
+
+use super::errors::UsageError;
+use super::game_facts::GameFacts;
+use crate::serving::servable::Servable;
+
+/// Runs `$body` once for each game, with `$G` as the game's type.
+macro_rules! each_game {
+    ($G:ident => $body:expr) => {
+        $crate::cli::games::each_game!(
+            $G => $body;
+            turnwire_parcheesi::Parcheesi,
+            turnwire_santorini::Santorini,
+            turnwire_tablut::Tablut
+        )
+    };
+    ($G:ident => $body:expr; $($game:ty),+) => {{
+        $({
+            type $G = $game;
+            $body;
+        })+
+    }};
+}
+
+/// Evaluates `$body`, an `anyhow::Result`, with `$G` as the type of the game called `$name`.
+macro_rules! with_game {
+    ($name:expr, $G:ident => $body:expr) => {
+        'found: {
+            $crate::cli::games::each_game!($G => {
+                if <$G as turnwire_core::Game>::NAME.eq_ignore_ascii_case($name) {
+                    let result = $body;
+                    break 'found result;
+                }
+            });
+            Err(anyhow::Error::from($crate::cli::games::unknown_game($name)))
+        }
+    };
+}
+
+pub(super) use each_game;
+pub(super) use with_game;
+
+pub(super) fn all_games() -> Vec<GameFacts> {
+    let mut games = Vec::new();
+    each_game!(G => games.push(G::FACTS));
+    games
+}
+
+pub(super) fn game_names() -> Vec<&'static str> {
+    all_games().iter().map(|game| game.name).collect()
+}
+
+/// The game called `name`, in any letter case.
+pub(super) fn find_game(name: &str) -> Result<GameFacts, UsageError> {
+    let found = all_games().into_iter().find(|game| game.name.eq_ignore_ascii_case(name));
+    found.ok_or_else(|| unknown_game(name))
+}
+
+pub(super) fn unknown_game(name: &str) -> UsageError {
+    UsageError::new(format!("there is no game called {}", excerpt(name)))
+}
+
+/// What the commands need from a game, beyond its rules and its wire.
+pub(super) trait Playable: Checkable + Picture + Servable {
+    const FACTS: GameFacts;
+    const TRAINING: TrainingMethod;
+
+    /// Its engines. `config` is the file that `--config` names.
+    fn catalog(config: &Path) -> Catalog<Self>;
+
+    /// The number of sequences of `depth` moves from the opening. A game with dice has none.
+    fn perft(_depth: u32) -> Option<u64> {
+        None
+    }
+
+    /// What `play` prints when its player is asked `question`.
+    fn narrate(_question: &Question<Self>) -> Option<String> {
+        None
+    }
+}
+
+/// How `train` learns a game's network.
+pub(super) enum TrainingMethod {
+    /// In generations of self-play, which any game with a tree search can use.
+    Generations(GenerationTrainer),
+    /// In Parcheesi's own rounds of self-play.
+    ParcheesiRounds,
+}
+
+/// One game's entry points for training in generations.
+pub(super) struct GenerationTrainer {
+    /// Starts a run from a seed.
+    pub start: fn(u64) -> Box<dyn TrainingRun>,
+    /// Reads a run from a checkpoint, unless that is damaged or of another game.
+    pub resume: fn(&[u8]) -> Option<Box<dyn TrainingRun>>,
+    pub default_games: u64,
+}
+
+impl Playable for Parcheesi {
+    const FACTS: GameFacts = GameFacts { has_openings: false, ..GameFacts::new::<Self>(8100) };
+    const TRAINING: TrainingMethod = TrainingMethod::ParcheesiRounds;
+
+    fn catalog(_config: &Path) -> Catalog<Self> {
+        turnwire_parcheesi_engine::catalog()
+    }
+}
+
+impl Playable for Santorini {
+    const FACTS: GameFacts = GameFacts {
+        exact_engine: Some("course"),
+        reads_config: true,
+        ..GameFacts::new::<Self>(8101)
+    };
+    const TRAINING: TrainingMethod = TrainingMethod::Generations(GenerationTrainer {
+        start: turnwire_santorini_engine::start_training,
+        resume: turnwire_santorini_engine::resume_training,
+        default_games: 150_000,
+    });
+
+    fn catalog(config: &Path) -> Catalog<Self> {
+        turnwire_santorini_engine::catalog(config)
+    }
+
+    fn perft(depth: u32) -> Option<u64> {
+        Some(turnwire_santorini::Board::CORNERS.perft(turnwire_santorini::Color::Blue, depth))
+    }
+}
+
+impl Playable for Tablut {
+    const FACTS: GameFacts = GameFacts {
+        administrators_dial_us: false,
+        has_time_limit: true,
+        ..GameFacts::new::<Self>(8102)
+    };
+    const TRAINING: TrainingMethod = TrainingMethod::Generations(GenerationTrainer {
+        start: turnwire_tablut_engine::start_training,
+        resume: turnwire_tablut_engine::resume_training,
+        default_games: 105_000,
+    });
+
+    fn catalog(_config: &Path) -> Catalog<Self> {
+        turnwire_tablut_engine::catalog()
+    }
+
+    fn perft(depth: u32) -> Option<u64> {
+        Some(turnwire_tablut::Position::OPENING.perft(depth))
+    }
+
+    fn narrate(question: &Question<Self>) -> Option<String> {
+        turnwire_tablut::State::asking(question).map(|state| format!("\n{state}\n"))
+    }
+}

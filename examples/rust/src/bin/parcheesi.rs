@@ -5,9 +5,15 @@ use std::process::ExitCode;
 use turnwire::Clock;
 use turnwire::parcheesi::{Board, Color, Situation, Turn, serve};
 
+/// How far a colour's pawns have come, added up.
+fn progress(board: &Board, color: Color) -> i32 {
+    board.progress(color).into_iter().map(i32::from).sum()
+}
+
+/// Our lead over each of the three opponents, added up.
 fn score(board: &Board, us: Color) -> i32 {
-    let progress = |color| board.progress(color).map(i32::from).iter().sum::<i32>();
-    3 * progress(us) - us.opponents().map(progress).iter().sum::<i32>()
+    let lead_over = |opponent| progress(board, us) - progress(board, opponent);
+    us.opponents().into_iter().map(lead_over).sum()
 }
 
 fn choose(situation: &Situation, _: &Clock) -> Turn {

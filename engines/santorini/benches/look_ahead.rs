@@ -1,34 +1,55 @@
-//! Times the safe plays of each position in a corpus: `cargo bench --bench look_ahead -- FILE N…`.
+//! Times the safe plays of each position in a corpus.
+//!
+//! Run it with `cargo bench --bench look_ahead -- FILE [forced] N...`.
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use turnwire_core::testing::records;
 use turnwire_santorini::{Board, Color};
 use turnwire_santorini_engine::{LookAhead, Reading};
 
+/// How long one position of the corpus took.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Timing {
+    time: Duration,
+    id: u64,
+}
+
 fn main() {
+    // Cargo adds `--bench` to the arguments.
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let Some((file, settings)) = arguments.split_first() else {
-        return eprintln!("usage: FILE [forced] N...");
+        eprintln!("usage: FILE [forced] N...");
+        return;
     };
-    let reading =
-        if settings.contains(&"forced".to_owned()) { Reading::Forced } else { Reading::AnyLine };
+    let is_forced = settings.iter().any(|setting| setting == "forced");
+    let reading = if is_forced { Reading::Forced } else { Reading::AnyLine };
+
     for turns in settings.iter().filter_map(|setting| setting.parse().ok()) {
-        let time = |record: &serde_json::Value| {
-            let board: Board = record["board"].to_string().parse().expect("a board");
-            let color = Color::ALL[usize::from(record["color"] == "white")];
-            let began = Instant::now();
-            std::hint::black_box(LookAhead { turns, reading }.safe_plays(&board, color));
-            (began.elapsed(), record["id"].as_u64().unwrap_or_default())
-        };
-        let times: Vec<(Duration, u64)> = records(file).iter().map(time).collect();
-        let total = times.iter().map(|time| time.0).sum::<Duration>();
-        let (slowest, id) = times.iter().max().expect("a record");
+        let look_ahead = LookAhead { turns, reading };
+        let timings: Vec<Timing> =
+            records(file).iter().map(|record| time_position(look_ahead, record)).collect();
+
+        let total: Duration = timings.iter().map(|timing| timing.time).sum();
+        let Timing { time: slowest, id } = timings.iter().max().expect("a record");
         println!(
             "n={turns} {reading:?} positions={} seconds={:.6} slowest={slowest:.3?} id={id}",
-            times.len(),
+            timings.len(),
             total.as_secs_f64()
         );
     }
+}
+
+fn time_position(look_ahead: LookAhead, record: &Value) -> Timing {
+    let board: Board = record["board"].to_string().parse().expect("a board");
+    let color = if record["color"] == "white" { Color::White } else { Color::Blue };
+
+    let started = Instant::now();
+    black_box(look_ahead.safe_plays(&board, color));
+    let time = started.elapsed();
+
+    Timing { time, id: record["id"].as_u64().unwrap_or_default() }
 }

@@ -11,7 +11,7 @@ mod player;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-pub use config::{CONFIG_FILE, ConfigError};
+pub use config::{CONFIG_FILE, ConfigError, ConfigProblem};
 pub use look_ahead::{LookAhead, Reading};
 pub use node::SearchNode;
 use rand::seq::IndexedRandom;

@@ -3,43 +3,89 @@
 use rand::seq::IndexedRandom;
 use turnwire_core::seeded;
 use turnwire_santorini::{Board, Color, Play, Square, Squares, Worker};
-use turnwire_search::{Kind, Node, Pruning, Reduction, Step, Tuning, fingerprint};
+use turnwire_search::{
+    LegalMove, MoveKind, Node, PackedMove, Pruning, Reduction, Tuning, hash_words,
+};
 
-/// A board, and who plays.
+/// A board, and the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SearchNode {
-    pub(crate) board: Board,
-    pub(crate) color: Color,
+pub(crate) struct SearchNode {
+    pub board: Board,
+    pub color: Color,
 }
 
-/// A play is the squares that the worker leaves, steps to and builds on, in five bits each.
-#[inline(always)]
-fn encode(from: Square, to: Square, site: Square) -> Step {
-    (from.index() << 10 | to.index() << 5 | site.index()) as Step
-}
+// A packed play is three square indices of five bits each. From the highest bits down, they are the
+// square that the worker leaves, the one that it steps to, and the site that it builds on.
+const SQUARE_BITS: u32 = 5;
+const SQUARE_MASK: usize = (1 << SQUARE_BITS) - 1;
 
 #[inline(always)]
-fn indices(step: Step) -> [usize; 3] {
-    let step = usize::from(step);
-    [step >> 10, step >> 5 & 31, step & 31]
+fn pack(from: Square, to: Square, site: Square) -> PackedMove {
+    (from.index() << (2 * SQUARE_BITS) | to.index() << SQUARE_BITS | site.index()) as PackedMove
+}
+
+/// The three square indices of a packed play. They may be off the board.
+#[inline(always)]
+fn square_indices(packed: PackedMove) -> [usize; 3] {
+    let bits = usize::from(packed);
+    [bits >> (2 * SQUARE_BITS), (bits >> SQUARE_BITS) & SQUARE_MASK, bits & SQUARE_MASK]
+}
+
+/// Two sets of squares in one word, 32 bits each.
+#[inline(always)]
+fn join(low: Squares, high: Squares) -> u64 {
+    u64::from(low.bits()) | u64::from(high.bits()) << 32
+}
+
+/// A number from 0 to 3 for `square`. Its low bit says whether the square is in the low set of
+/// `joined`, and its high bit whether it is in the high set.
+#[inline(always)]
+fn two_bits_at(joined: u64, square: usize) -> usize {
+    let shifted = joined >> (square % 32);
+    ((shifted & 1) | ((shifted >> 31) & 2)) as usize
+}
+
+/// The sites on which a build leaves the side that has `workers` threatening to win.
+#[inline(always)]
+fn threatening_sites(workers: Squares, level_2: Squares, level_3: Squares) -> Squares {
+    let reach = (workers & level_2).spread();
+    let wins = reach & level_3;
+    match wins.len() {
+        // The build must raise a square to level 3.
+        0 => reach & level_2,
+        // The build must not put a dome on the only win.
+        1 => Squares::ALL - wins,
+        _ => Squares::ALL,
+    }
+}
+
+/// A play that has been unpacked.
+struct Unpacked {
+    worker: Worker,
+    to: Square,
+    site: Square,
 }
 
 impl SearchNode {
-    /// The board once blue's workers and then white's are on `squares`.
-    pub(crate) fn placed(squares: impl IntoIterator<Item = Square>) -> Self {
-        let placed = Worker::ALL.into_iter().zip(squares);
-        let board = placed.fold(Board::CORNERS, |board, (worker, to)| board.stepped(worker, to));
+    /// The first position of a game, with blue's workers and then white's on `squares`.
+    pub fn after_placement(squares: impl IntoIterator<Item = Square>) -> Self {
+        let mut board = Board::CORNERS;
+        for (worker, square) in Worker::ALL.into_iter().zip(squares) {
+            board = board.stepped(worker, square);
+        }
         Self { board, color: Color::Blue }
     }
 
-    /// The worker that a code moves, where to, and where it builds.
+    /// Unpacks a play of the side to move, without checking that it is legal.
     #[inline(always)]
-    fn decode(&self, step: Step) -> Option<(Worker, Square, Square)> {
-        let ([from, to, site], [first, second]) = (indices(step), self.color.workers());
+    fn unpack(&self, packed: PackedMove) -> Option<Unpacked> {
+        let [from, to, site] = square_indices(packed);
+        let [first, second] = self.color.workers();
         let worker = if self.board.square(first).index() == from { first } else { second };
-        Some((worker, Square::from_index(to)?, Square::from_index(site)?))
+        Some(Unpacked { worker, to: Square::from_index(to)?, site: Square::from_index(site)? })
     }
 
+    /// The squares on which `color`'s workers stand.
     #[inline(always)]
     fn workers(&self, color: Color) -> Squares {
         let [first, second] = color.workers();
@@ -52,31 +98,43 @@ impl SearchNode {
         self.board.at_least(height) - self.board.at_least(height + 1)
     }
 
-    /// Where a side's workers can step.
+    /// The squares below level 3 to which one of `workers` can step.
     #[inline(always)]
     fn steps(&self, workers: Squares) -> Squares {
-        let climbers = workers & self.board.at_least(1);
-        ((workers.spread() - self.board.at_least(2)) | (climbers.spread() - self.board.at_least(3)))
-            & self.board.free()
+        let raised_workers = workers & self.board.at_least(1);
+        let up_to_level_1 = workers.spread() - self.board.at_least(2);
+        let up_to_level_2 = raised_workers.spread() - self.board.at_least(3);
+        (up_to_level_1 | up_to_level_2) & self.board.free()
     }
 
-    /// A side's planes: its workers by level, where they can step, and what is too high for them.
+    /// The sites on which the side to move can build without letting the opponent win at once.
+    /// Returns `None` if the opponent has two winning steps, since a dome stops only one.
     #[inline(always)]
-    fn planes(&self, color: Color) -> [u64; 4] {
+    fn safe_sites(&self) -> Option<Squares> {
+        let their_reach = (self.workers(self.color.opponent()) & self.level(2)).spread();
+        let their_wins = their_reach & self.level(3);
+        match their_wins.len() {
+            // Raising a square in their reach to level 3 would give them a win.
+            0 => Some(Squares::ALL - (their_reach & self.level(2))),
+            1 => Some(their_wins),
+            _ => None,
+        }
+    }
+
+    /// The eight planes of the network's inputs that describe one side: its workers by level, its
+    /// steps by level, and the neighbouring squares on levels 2 and 3 that are not among its steps.
+    #[inline(always)]
+    fn side_inputs(&self, color: Color) -> [u64; 4] {
         let workers = self.workers(color);
-        let (steps, near) = (self.steps(workers), workers.spread() & self.board.free());
+        let steps = self.steps(workers);
+        let neighbours = workers.spread() & self.board.free();
         [
-            pair(workers & self.level(0), workers & self.level(1)),
-            pair(workers & self.level(2), steps & self.level(0)),
-            pair(steps & self.level(1), steps & self.level(2)),
-            pair((near - steps) & self.level(2), near & self.level(3)),
+            join(workers & self.level(0), workers & self.level(1)),
+            join(workers & self.level(2), steps & self.level(0)),
+            join(steps & self.level(1), steps & self.level(2)),
+            join((neighbours - steps) & self.level(2), neighbours & self.level(3)),
         ]
     }
-}
-
-#[inline(always)]
-fn pair(low: Squares, high: Squares) -> u64 {
-    u64::from(low.bits()) | u64::from(high.bits()) << 32
 }
 
 impl Node for SearchNode {
@@ -84,31 +142,41 @@ impl Node for SearchNode {
     type Move = Play;
 
     const TUNING: Tuning = Tuning {
-        surplus_per_ply: 150,
-        pruning: Pruning { moves: 10, moves_per_depth: 5, futility_per_ply: 400, futile_moves: 4 },
+        reverse_futility_margin: 150,
+        pruning: Pruning {
+            base_moves: 10,
+            moves_per_depth_squared: 5,
+            futility_margin: 400,
+            moves_when_futile: 4,
+        },
         reduction: Reduction { percent: 45, bias: 25, history_per_ply: 4096 },
-        noisy_plies: 3,
+        quiescence_plies: 3,
         contempt: 0,
     };
-    const WIDTH: usize = 5;
-    const PLANE: usize = 32;
+    const BOARD_WIDTH: usize = 5;
+    const PLANE_BITS: usize = 32;
     const HEADS: usize = 1;
-    const REPEATS: bool = false;
+    const CAN_REPEAT: bool = false;
 
-    /// Workers anywhere, but more often where there is room, as good players place them.
+    /// Workers may start anywhere. Squares with more neighbours are likelier, as in good play.
     fn opening(seed: u64) -> Self {
         let squares: Vec<Square> = Squares::ALL.iter().collect();
-        let room = |square: &Square| square.neighbours().len().pow(2);
-        let placed = squares.sample_weighted(&mut seeded(seed), 4, room).expect("room is positive");
-        Self::placed(placed.copied())
+        let weight = |square: &Square| square.neighbours().len().pow(2);
+        let chosen = squares.sample_weighted(&mut seeded(seed), Worker::ALL.len(), weight);
+        Self::after_placement(chosen.expect("every square has neighbours").copied())
     }
 
-    fn choices(&self) -> Vec<(Play, Option<Self>)> {
-        let after = |play: Play| {
-            let board = self.board.play(self.color, play).ok().filter(|_| play.build.is_some())?;
+    fn legal_moves(&self) -> Vec<LegalMove<Self>> {
+        let child_after = |play: Play| {
+            let is_win = play.build.is_none();
+            if is_win {
+                return None;
+            }
+            let board = self.board.play(self.color, play).ok()?;
             Some(Self { board, color: self.color.opponent() })
         };
-        self.board.plays(self.color).map(|play| (play, after(play))).collect()
+        let plays = self.board.plays(self.color);
+        plays.map(|play| LegalMove { action: play, child: child_after(play) }).collect()
     }
 
     #[inline(always)]
@@ -116,20 +184,25 @@ impl Node for SearchNode {
         self.color as usize
     }
 
-    /// The same for either order of a side's workers.
+    /// The key is the same whichever of a side's workers is which.
     #[inline(always)]
     fn key(&self) -> u64 {
-        let (board, us) = (&self.board, self.color);
-        fingerprint([
-            pair(board.at_least(1) - board.at_least(3), board.at_least(2) - board.at_least(4)),
-            pair(board.at_least(4), self.workers(us)) | (us as u64) << 63,
-            self.workers(us.opponent()).bits().into(),
+        let board = &self.board;
+        // These three sets are enough to tell the five heights apart.
+        let level_1_or_2 = board.at_least(1) - board.at_least(3);
+        let level_2_or_3 = board.at_least(2) - board.at_least(4);
+        let domes = board.at_least(4);
+        hash_words([
+            join(level_1_or_2, level_2_or_3),
+            join(domes, self.workers(self.color)) | (self.color as u64) << 63,
+            self.workers(self.color.opponent()).bits().into(),
         ])
     }
 
     #[inline(always)]
     fn wins_at_once(&self) -> bool {
-        !((self.workers(self.color) & self.board.at_least(2)).spread() & self.level(3)).is_empty()
+        let high_workers = self.workers(self.color) & self.board.at_least(2);
+        !(high_workers.spread() & self.level(3)).is_empty()
     }
 
     #[inline(always)]
@@ -137,92 +210,104 @@ impl Node for SearchNode {
         self.steps(self.workers(self.color)).is_empty()
     }
 
-    /// A noisy play threatens to win. Only a dome stops a worker that is about to win.
+    /// A noisy play is one that threatens to win.
     #[inline(always)]
-    fn moves(&self, kind: Kind, mut add: impl FnMut(Step)) {
-        let (board, ours) = (&self.board, self.workers(self.color));
-        let (second, third) = (self.level(2), self.level(3));
-        if kind == Kind::Noisy && ((ours | self.steps(ours)) & second).is_empty() {
+    fn generate_moves(&self, kind: MoveKind, mut add: impl FnMut(PackedMove)) {
+        let board = &self.board;
+        let ours = self.workers(self.color);
+        let level_2 = self.level(2);
+        let level_3 = self.level(3);
+
+        // A threat needs a worker that is on level 2 after the step.
+        if kind == MoveKind::Noisy && ((ours | self.steps(ours)) & level_2).is_empty() {
             return;
         }
-        let watched = (self.workers(self.color.opponent()) & second).spread();
-        let useful = match (watched & third).len() {
-            0 => Squares::ALL - (watched & second),
-            1 => watched & third,
-            _ => return,
-        };
+        let Some(safe_sites) = self.safe_sites() else { return };
+
         for worker in self.color.workers() {
             let from = board.square(worker);
             for to in board.steps(worker).iter() {
-                let reach = (((ours - from.alone()) | to.alone()) & second).spread();
-                let threatening = match (reach & third).len() {
-                    0 => reach & second,
-                    1 => Squares::ALL - (reach & third),
-                    _ => Squares::ALL,
-                };
-                let sites = to.neighbours() & (board.free() | from.alone()) & useful;
+                let after_step = (ours - from.alone()) | to.alone();
+                let threatening = threatening_sites(after_step, level_2, level_3);
+                let all_sites = to.neighbours() & (board.free() | from.alone()) & safe_sites;
                 let sites = match kind {
-                    Kind::Noisy => sites & threatening,
-                    Kind::Quiet => sites - threatening,
-                    Kind::Defences => sites,
+                    MoveKind::Noisy => all_sites & threatening,
+                    MoveKind::Quiet => all_sites - threatening,
+                    MoveKind::Defences => all_sites,
                 };
                 for site in sites.iter() {
-                    add(encode(from, to, site));
+                    add(pack(from, to, site));
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn allows(&self, step: Step) -> bool {
-        self.decode(step).is_some_and(|(worker, to, site)| {
-            self.board.square(worker).index() == indices(step)[0]
-                && self.board.steps(worker).contains(to)
-                && self.board.stepped(worker, to).sites(worker).contains(site)
-        })
+    fn is_legal(&self, packed: PackedMove) -> bool {
+        let Some(Unpacked { worker, to, site }) = self.unpack(packed) else { return false };
+        let [from, ..] = square_indices(packed);
+        self.board.square(worker).index() == from
+            && self.board.steps(worker).contains(to)
+            && self.board.stepped(worker, to).sites(worker).contains(site)
     }
 
-    /// The step, the build, and the heights of both beside what the opponent can reach.
+    /// The keys describe the step, the build, and the play's pattern with no regard to its squares.
     #[inline(always)]
-    fn motifs(&self) -> impl Fn(Step) -> [usize; 3] {
-        let (board, theirs) = (&self.board, self.workers(self.color.opponent()));
-        let odd = pair(self.level(1) | self.level(3), board.at_least(2));
-        let near = pair(theirs.spread(), (theirs & board.at_least(1)).spread());
+    fn history_keys(&self) -> impl Fn(PackedMove) -> [usize; 3] {
+        // Each key has its own range of the table. The step's range starts at 0.
+        const BUILD_KEYS: usize = 1 << 12;
+        const PATTERN_KEYS: usize = 2 << 12;
+        const TWO_SQUARES_MASK: usize = (1 << (2 * SQUARE_BITS)) - 1;
+
+        // Two bits for each square: the binary digits of its height.
+        let heights = join(self.level(1) | self.level(3), self.board.at_least(2));
+        // Two more: whether it is next to an opponent, and next to one that is off the ground.
+        let theirs = self.workers(self.color.opponent());
+        let contacts = join(theirs.spread(), (theirs & self.board.at_least(1)).spread());
+
         #[inline(always)]
-        move |step| {
-            let two_bits = |pair: u64, square: usize| {
-                let both = pair >> (square % 32);
-                (both & 1 | both >> 31 & 2) as usize
-            };
-            let [from, to, site] = indices(step);
-            let climb = two_bits(odd, from) << 2 | two_bits(odd, to);
-            let height = two_bits(odd, site);
-            [
-                usize::from(step >> 5) << 2 | climb & 3,
-                1 << 12 | usize::from(step & 1023) << 2 | height,
-                2 << 12 | climb << 6 | height << 4 | two_bits(near, site) << 2 | two_bits(near, to),
-            ]
+        move |packed| {
+            let [from, to, site] = square_indices(packed);
+            let from_and_to = usize::from(packed) >> SQUARE_BITS;
+            let to_and_site = usize::from(packed) & TWO_SQUARES_MASK;
+            let to_height = two_bits_at(heights, to);
+            let site_height = two_bits_at(heights, site);
+
+            let step_key = from_and_to << 2 | to_height;
+            let build_key = BUILD_KEYS | to_and_site << 2 | site_height;
+            let pattern_key = PATTERN_KEYS
+                | two_bits_at(heights, from) << 8
+                | to_height << 6
+                | site_height << 4
+                | two_bits_at(contacts, site) << 2
+                | two_bits_at(contacts, to);
+            [step_key, build_key, pattern_key]
         }
     }
 
     #[inline(always)]
-    fn after(&self, step: Step) -> Self {
-        let board = self
-            .decode(step)
-            .map_or(self.board, |(worker, to, site)| self.board.stepped(worker, to).built(site));
+    fn after(&self, packed: PackedMove) -> Self {
+        let board = match self.unpack(packed) {
+            Some(Unpacked { worker, to, site }) => self.board.stepped(worker, to).built(site),
+            None => self.board,
+        };
         Self { board, color: self.color.opponent() }
     }
 
     #[inline(always)]
-    fn passed(&self) -> Self {
+    fn after_null_move(&self) -> Self {
         Self { color: self.color.opponent(), ..*self }
     }
 
+    /// Four planes for the buildings, then eight for the side to move and eight for its opponent.
     #[inline(always)]
     fn inputs(&self) -> [u64; 10] {
-        let [a, b, c, d] = self.planes(self.color);
-        let [e, f, g, h] = self.planes(self.color.opponent());
-        let storeys = |low| pair(self.board.at_least(low), self.board.at_least(low + 1));
-        [storeys(1), storeys(3), a, b, c, d, e, f, g, h]
+        let board = &self.board;
+        let mut inputs = [0; 10];
+        inputs[0] = join(board.at_least(1), board.at_least(2));
+        inputs[1] = join(board.at_least(3), board.at_least(4));
+        inputs[2..6].copy_from_slice(&self.side_inputs(self.color));
+        inputs[6..].copy_from_slice(&self.side_inputs(self.color.opponent()));
+        inputs
     }
 }

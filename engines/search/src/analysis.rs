@@ -1,119 +1,132 @@
-//! The search's findings in a game's own moves.
+//! The results of a search, written in a game's own moves.
 
 use turnwire_core::SearchLimits;
 
-use crate::score::{WIN, chance, plies_to_end};
-use crate::{Line, Node, Root, Score, Searcher};
+use crate::moves::MoveList;
+use crate::score::{WIN, expected_points, is_proved, plies_to_end};
+use crate::{Node, Root, RootMove, Score, Searcher};
 
 /// The best moves of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis<M> {
-    /// The best first.
+    /// One variation for each move, the best first.
     pub variations: Vec<Variation<M>>,
     /// The last depth that was finished, in plies.
     pub depth: u32,
-    /// The positions that were visited.
+    /// How many positions were visited.
     pub nodes: u64,
 }
 
-/// A move, and what comes of it.
+/// A move, with its score and the play that is expected to follow it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variation<M> {
     /// The move, and then the best play of both sides as far as it is known. Never empty.
     pub moves: Vec<M>,
-    /// For the side that makes the first move.
+    /// The score for the side that makes the first move.
     pub score: Score,
 }
 
 impl<M> Variation<M> {
-    /// The share of a point that the mover can expect, from 0 to 1.
+    /// The points that the mover can expect, from 0 for a loss to 1 for a win.
     pub fn chance(&self) -> f32 {
-        chance(self.score)
+        expected_points(self.score)
     }
 
-    /// If the mover wins by force, in at most how many of its turns, this one included.
+    /// If the mover wins by force, the most turns that it needs, including this one.
     pub fn wins_in(&self) -> Option<u32> {
-        plies_to_end(self.score).filter(|_| self.score > 0).map(|plies| plies.div_ceil(2))
+        let plies = plies_to_end(self.score)?;
+        (self.score > 0).then_some(plies.div_ceil(2))
     }
 
-    /// If the opponent wins by force, in at most how many of its turns.
+    /// If the opponent wins by force, the most turns that the opponent needs.
     pub fn loses_in(&self) -> Option<u32> {
-        plies_to_end(self.score).filter(|_| self.score < 0).map(|plies| plies / 2)
-    }
-}
-
-/// A position's moves, apart by whether they win at once.
-pub(crate) struct Choices<N: Node> {
-    pub wins: Vec<N::Move>,
-    pub others: Vec<N::Move>,
-    /// The position after each of `others`.
-    pub nodes: Vec<N>,
-}
-
-impl<N: Node> Choices<N> {
-    pub fn of(node: &N) -> Self {
-        let all = node.choices();
-        let wins = all.iter().filter(|(_, after)| after.is_none()).map(|&(win, _)| win).collect();
-        let (others, nodes) =
-            all.into_iter().filter_map(|(step, after)| Some((step, after?))).unzip();
-        Self { wins, others, nodes }
+        let plies = plies_to_end(self.score)?;
+        (self.score < 0).then_some(plies / 2)
     }
 }
 
 impl<N: Node> Searcher<N> {
-    /// The `wanted` best moves of `node`, or all that it has. The positions `seen` would be a draw.
+    /// The `count` best moves of `node`, or all of them if it has fewer. Repeating a position in
+    /// `seen` is a draw.
     pub fn analyze(
         &self,
         node: &N,
         seen: &[N],
-        wanted: usize,
+        count: usize,
         limits: &SearchLimits<'_>,
     ) -> Analysis<N::Move> {
-        let Choices { wins, others, nodes } = Choices::of(node);
-        let win = |&win| Variation { moves: vec![win], score: WIN - 1 };
-        let variations: Vec<_> = wins.iter().take(wanted).map(win).collect();
-        let lines = nodes.len().min(wanted - variations.len());
-        let mut analysis = Analysis { variations, depth: 1, nodes: wins.len() as u64 };
-        if lines > 0 {
-            let root = Root { seen, lines, is_hasty: false, ..Root::of(&nodes) };
-            let found = self.search(&root, limits);
-            (analysis.depth, analysis.nodes) = (found.depth as u32, analysis.nodes + found.nodes);
-            analysis.variations.extend(found.lines.iter().take(lines).map(|line| Variation {
-                moves: spelled(others[line.choice], nodes[line.choice], line),
-                score: line.score,
-            }));
+        let MoveList { wins, others, children } = MoveList::of(node);
+
+        // A move that wins at once needs no search.
+        let mut analysis = Analysis { variations: Vec::new(), depth: 1, nodes: wins.len() as u64 };
+        for &win in wins.iter().take(count) {
+            analysis.variations.push(Variation { moves: vec![win], score: WIN - 1 });
+        }
+        let exact_scores = children.len().min(count - analysis.variations.len());
+        if exact_scores == 0 {
+            return analysis;
+        }
+
+        let root = Root { seen, exact_scores, stops_when_forced: false, ..Root::new(&children) };
+        let result = self.search(&root, limits);
+        analysis.depth = result.depth as u32;
+        analysis.nodes += result.nodes;
+        for root_move in result.moves.iter().take(exact_scores) {
+            let index = root_move.index;
+            analysis.variations.push(unpack_variation(others[index], children[index], root_move));
         }
         analysis
     }
 
-    /// Each side's chance of winning from `node`, by [`Node::side`].
+    /// Each side's chance of winning from `node`, indexed by [`Node::side`].
     pub fn chances(&self, node: &N, seen: &[N], limits: &SearchLimits<'_>) -> Vec<f32> {
-        let own =
-            self.analyze(node, seen, 1, limits).variations.first().map_or(0.0, Variation::chance);
-        if node.side() == 0 { vec![own, 1.0 - own] } else { vec![1.0 - own, own] }
+        let analysis = self.analyze(node, seen, 1, limits);
+        let for_mover = analysis.variations.first().map_or(0.0, Variation::chance);
+        let for_opponent = 1.0 - for_mover;
+        if node.side() == 0 { vec![for_mover, for_opponent] } else { vec![for_opponent, for_mover] }
     }
 }
 
-/// The moves of `line`, whose `first` leads to `node`. A proof that gets so far ends with the win.
-fn spelled<N: Node>(first: N::Move, mut node: N, line: &Line) -> Vec<N::Move> {
-    let mut moves = vec![first];
-    for &step in &line.steps {
-        let (choices, next) = (node.choices(), node.after(step));
-        let leads_there = |after: &Option<N>| after.is_some_and(|after| after.key() == next.key());
-        moves.extend(choices.iter().find(|(_, after)| leads_there(after)).map(|&(step, _)| step));
+/// Writes `root_move` in the game's own moves. It starts with `first`, which leads to `child`.
+fn unpack_variation<N: Node>(first: N::Move, child: N, root_move: &RootMove) -> Variation<N::Move> {
+    let mut variation = Variation { moves: vec![first], score: root_move.score };
+    let mut node = child;
+    for &packed in &root_move.principal_variation {
+        let next = node.after(packed);
+        if let Some(action) = move_between(&node, &next) {
+            variation.moves.push(action);
+        }
         node = next;
     }
-    // The table has no move for a side whose every move loses at once, and no winning move.
-    let is_winners_turn = |moves: &Vec<_>| moves.len().is_multiple_of(2) == (line.score > 0);
-    if plies_to_end(line.score).is_some() {
-        let Choices { others, nodes, .. } = Choices::of(&node);
-        if !is_winners_turn(&moves) && !nodes.is_empty() && nodes.iter().all(N::wins_at_once) {
-            moves.push(others[0]);
-            node = nodes[0];
-        }
-        if is_winners_turn(&moves) {
-            moves.extend(Choices::of(&node).wins.first());
-        }
+    if is_proved(variation.score) {
+        append_winning_move(&mut variation, node);
     }
-    moves
+    variation
+}
+
+/// The legal move that leads from `node` to `next`.
+fn move_between<N: Node>(node: &N, next: &N) -> Option<N::Move> {
+    let MoveList { others, children, .. } = MoveList::of(node);
+    let index = children.iter().position(|child| child.key() == next.key())?;
+    Some(others[index])
+}
+
+/// Finishes a proved variation that has reached `node`, if the win is at most two plies away.
+///
+/// The transposition table cannot supply these last moves. It holds no winning move, and no move
+/// for a side whose every move loses at once.
+fn append_winning_move<N: Node>(variation: &mut Variation<N::Move>, mut node: N) {
+    let is_first_movers_turn = variation.moves.len().is_multiple_of(2);
+    let is_winners_turn = is_first_movers_turn == (variation.score > 0);
+    if !is_winners_turn {
+        let MoveList { others, children, .. } = MoveList::of(&node);
+        if children.is_empty() || !children.iter().all(N::wins_at_once) {
+            return;
+        }
+        variation.moves.push(others[0]);
+        node = children[0];
+    }
+    if let Some(&win) = MoveList::of(&node).wins.first() {
+        variation.moves.push(win);
+    }
 }

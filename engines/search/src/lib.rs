@@ -1,5 +1,8 @@
-//! What Turnwire's engines share. For two players and no chance: a selective alpha-beta search, its
-//! integer network, and their training by self-play. For four players and dice: [`chances`].
+//! The search, networks and training that Turnwire's engines share.
+//!
+//! A game for two players with no chance implements [`Node`]. It then gets a selective alpha-beta
+//! search ([`Searcher`]), an integer network that evaluates positions ([`Weights`]), and training
+//! by self-play ([`Training`]). A game for four players with dice uses [`chances`].
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
@@ -10,6 +13,7 @@ mod evaluation;
 mod instructions;
 mod level;
 mod measure;
+mod moves;
 mod node;
 mod parallel;
 mod score;
@@ -18,6 +22,7 @@ mod symmetry;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod training;
+mod tuning;
 
 pub use adam::falling_rate;
 pub use analysis::{Analysis, Variation};
@@ -25,9 +30,10 @@ pub use evaluation::Weights;
 pub use instructions::Instructions;
 pub use level::Level;
 pub use measure::Speed;
-pub use node::{Kind, MOTIFS, Node, Step, fingerprint};
+pub use node::{HISTORY_SIZE, LegalMove, MoveKind, Node, PackedMove, hash_words};
 pub use parallel::thread_pool;
 pub use score::Score;
-pub use search::{Found, Line, Pruning, Reduction, Root, Searcher, Tuning};
-pub use symmetry::reflect;
+pub use search::{Root, RootMove, SearchResult, Searcher};
+pub use symmetry::{SYMMETRIES, apply_symmetry};
 pub use training::{Generation, Training, TrainingRun};
+pub use tuning::{Pruning, Reduction, Tuning};

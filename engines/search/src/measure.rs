@@ -1,49 +1,42 @@
-//! The benchmark, whose count of nodes is the search's signature.
+//! The benchmark. Its node count shows whether a change has altered the search.
 
 use std::time::{Duration, Instant};
 
-use rand::seq::IndexedRandom;
-use turnwire_core::{Budget, SearchLimits, seeded};
+use turnwire_core::{Budget, SearchLimits};
 
-use crate::analysis::Choices;
-use crate::node::all_moves;
-use crate::search::Memory;
+use crate::moves::{MoveList, random_position};
+use crate::search::SearchTables;
 use crate::{Instructions, Node, Root, Searcher};
 
-const POSITIONS: u64 = 24;
-const ROOM: u64 = 1 << 18;
+const POSITION_COUNT: u64 = 24;
+/// The size of the transposition table.
+const TABLE_ENTRIES: u64 = 1 << 18;
 
-/// One run of the benchmark.
+/// The result of one run of the benchmark.
 #[derive(Clone, Copy, Debug)]
 pub struct Speed {
-    /// The same on every run and processor, until the search or the weights change.
+    /// How many positions were visited. This is the same on every run and every processor, until
+    /// the search or the weights change.
     pub nodes: u64,
-    /// How long they took.
+    /// How long the run took.
     pub time: Duration,
 }
 
 impl<N: Node> Searcher<N> {
     /// Searches a fixed set of positions to `depth`, on one thread.
     pub fn measure(&self, depth: i32, instructions: Instructions) -> Speed {
-        let mut searcher = Self::new(self.weights.clone());
-        searcher.instructions = instructions;
+        let searcher = self.with_instructions(instructions);
         let limits = SearchLimits::new(Budget::of(Duration::MAX));
-        let search = |seed| {
-            let choices = Choices::of(&wander::<N>(seed, seed as usize)).nodes;
-            let root = Root { deepest: depth, ..Root::of(&choices) };
-            searcher.search_in(&mut Memory::default(), ROOM, &root, &limits).nodes
-        };
-        let started = Instant::now();
-        Speed { nodes: (0..POSITIONS).map(search).sum(), time: started.elapsed() }
-    }
-}
 
-/// An opening, and then up to `plies` random moves that leave the opponent no win at once.
-pub(crate) fn wander<N: Node>(seed: u64, plies: usize) -> N {
-    let mut random = seeded(seed);
-    (0..plies).fold(N::opening(seed), |node, _| {
-        let next = all_moves(&node).into_iter().map(|step| node.after(step));
-        let open: Vec<N> = next.filter(|next| !next.wins_at_once() && !next.is_stuck()).collect();
-        *open.choose(&mut random).unwrap_or(&node)
-    })
+        let started = Instant::now();
+        let mut nodes = 0;
+        for seed in 0..POSITION_COUNT {
+            let position: N = random_position(seed, seed as usize);
+            let children = MoveList::of(&position).children;
+            let root = Root { max_depth: depth, ..Root::new(&children) };
+            let mut tables = SearchTables::default();
+            nodes += searcher.search_with(&mut tables, TABLE_ENTRIES, &root, &limits).nodes;
+        }
+        Speed { nodes, time: started.elapsed() }
+    }
 }

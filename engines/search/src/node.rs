@@ -1,30 +1,48 @@
+//! What a game must provide for the search to play it.
+
 use std::fmt::Debug;
 
 use crate::Tuning;
 
-/// A move that does not win at once, in its game's own code. No move is [`u16::MAX`].
-pub type Step = u16;
+/// A move that does not win at once, packed into 16 bits in a way that its game chooses. No move
+/// may be [`u16::MAX`].
+pub type PackedMove = u16;
 
-/// Every number from [`Node::motifs`] is below this.
-pub const MOTIFS: usize = 1 << 14;
+/// Stands for "no move" where an `Option` would not fit.
+pub(crate) const NO_MOVE: PackedMove = PackedMove::MAX;
+/// The most moves that one call of [`Node::generate_moves`] may give.
+pub(crate) const MAX_MOVES: usize = 256;
 
-/// Which moves to generate. Any that loses at once may be left out.
+/// The entries that the history table has for each side. Every history key is below this.
+pub const HISTORY_SIZE: usize = 1 << 14;
+
+/// Which moves to generate. A move that lets the opponent win at once may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// Those that make an evaluation unreliable until they are played out.
+pub enum MoveKind {
+    /// Moves such as captures and threats. An evaluation is unreliable until they are played out.
     Noisy,
-    /// The others.
+    /// The moves that are not noisy.
     Quiet,
-    /// All, in a position that [`Node::is_threatened`].
+    /// All the moves of a position that [`Node::is_threatened`].
     Defences,
+}
+
+/// A legal move, and the position that it leads to.
+#[derive(Clone, Copy, Debug)]
+pub struct LegalMove<N: Node> {
+    /// The move, as the rules write it.
+    pub action: N::Move,
+    /// The position after the move, or `None` if the move wins the game.
+    pub child: Option<N>,
 }
 
 /// A position in a game that is not over, as the search and the network see it.
 ///
-/// Mark the methods `#[inline(always)]`, so that they are compiled for the processor that the search
-/// finds at run time.
+/// Mark the methods `#[inline(always)]`. The search chooses its vector instructions at run time,
+/// and only inlined code is compiled for them.
 pub trait Node: Copy + Debug + Send + Sync + 'static {
-    /// The network's inputs, a bit each: planes of [`Self::PLANE`] bits, square by square.
+    /// The network's inputs, one bit each. They form planes of [`Self::PLANE_BITS`] bits. A plane
+    /// starts with a bit for each square, row by row.
     type Inputs: AsRef<[u64]> + Copy + Default + Send;
 
     /// A move as the rules write it.
@@ -32,25 +50,26 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
 
     /// How selective the search is.
     const TUNING: Tuning;
-    /// The board is this many squares wide, and plays the same when turned or mirrored.
-    const WIDTH: usize;
-    /// The bits of the inputs that each plane has room for.
-    const PLANE: usize;
-    /// 1 if the inputs are seen from the side to move. With 2, each side has its own upper layers.
+    /// The width of the board. The game must play the same when the board is rotated or reflected.
+    const BOARD_WIDTH: usize;
+    /// The size of one plane of the inputs, including its unused bits.
+    const PLANE_BITS: usize;
+    /// How many sets of upper layers the network has: 1 if the inputs are seen from the side to
+    /// move, or 2 if each side needs its own.
     const HEADS: usize;
-    /// Whether a position can come again, which is a draw.
-    const REPEATS: bool;
+    /// Whether a position can occur again, which is a draw.
+    const CAN_REPEAT: bool;
 
-    /// A position from which self-play may start.
+    /// A random position from which self-play may start.
     fn opening(seed: u64) -> Self;
 
-    /// Every legal move, and the position after it unless it wins. This one need not be fast.
-    fn choices(&self) -> Vec<(Self::Move, Option<Self>)>;
+    /// Every legal move. This method need not be fast.
+    fn legal_moves(&self) -> Vec<LegalMove<Self>>;
 
-    /// Who moves: 0 or 1.
+    /// The side to move: 0 or 1.
     fn side(&self) -> usize;
 
-    /// A hash of the position, the side to move included.
+    /// A hash of the position, including the side to move.
     fn key(&self) -> u64;
 
     /// Whether the side to move has a move that wins.
@@ -59,47 +78,49 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
     /// Whether the opponent would win at once if it were to move.
     #[inline(always)]
     fn is_threatened(&self) -> bool {
-        self.passed().wins_at_once()
+        self.after_null_move().wins_at_once()
     }
 
     /// Whether the side to move has no move at all, and so has lost.
     fn is_stuck(&self) -> bool;
 
-    /// Calls `add` with each move of a kind, at most 256 times. The side to move cannot win at once.
-    fn moves(&self, kind: Kind, add: impl FnMut(Step));
+    /// Calls `add` with each move of a kind, at most 256 times. This is called only when the side
+    /// to move cannot win at once.
+    fn generate_moves(&self, kind: MoveKind, add: impl FnMut(PackedMove));
 
-    /// Whether a code that comes from another position is a move in this one.
-    fn allows(&self, step: Step) -> bool;
+    /// Whether `packed`, which may come from another position, is a legal move in this one.
+    fn is_legal(&self, packed: PackedMove) -> bool;
 
-    /// Describes a move in three ways. Moves that share a motif share what is learned of them.
-    fn motifs(&self) -> impl Fn(Step) -> [usize; 3];
+    /// A function that gives a move's three keys in the history table.
+    ///
+    /// Each key describes one aspect of the move, such as its squares. Moves that have a key in
+    /// common share what the search learns about that key.
+    fn history_keys(&self) -> impl Fn(PackedMove) -> [usize; 3];
 
     /// The position after a move.
     #[must_use]
-    fn after(&self, step: Step) -> Self;
+    fn after(&self, packed: PackedMove) -> Self;
 
     /// The same board, with the other side to move.
     #[must_use]
-    fn passed(&self) -> Self;
+    fn after_null_move(&self) -> Self;
 
-    /// What the network sees.
+    /// What the network sees of the position.
     fn inputs(&self) -> Self::Inputs;
 }
 
-/// Every move that [`Node::moves`] gives.
-pub(crate) fn all_moves(node: &impl Node) -> Vec<Step> {
-    let kinds: &[Kind] =
-        if node.is_threatened() { &[Kind::Defences] } else { &[Kind::Noisy, Kind::Quiet] };
-    let mut steps = Vec::new();
-    kinds.iter().for_each(|&kind| node.moves(kind, |step| steps.push(step)));
-    steps
-}
-
-/// A well-mixed hash of a few words.
+/// A well-mixed hash of a few words, for [`Node::key`].
 #[inline(always)]
-pub fn fingerprint<const N: usize>(words: [u64; N]) -> u64 {
-    words.into_iter().fold(0x243f_6a88_85a3_08d3, |hash, word| {
-        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-        product as u64 ^ (product >> 64) as u64
-    })
+pub fn hash_words<const N: usize>(words: [u64; N]) -> u64 {
+    // These are the fractional bits of π and of the golden ratio, which have no pattern.
+    const INITIAL_HASH: u64 = 0x243f_6a88_85a3_08d3;
+    const MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15;
+
+    let mut hash = INITIAL_HASH;
+    for word in words {
+        // Combining both halves of the product lets every bit of the word affect the low bits.
+        let product = u128::from(hash ^ word) * MULTIPLIER;
+        hash = product as u64 ^ (product >> 64) as u64;
+    }
+    hash
 }

@@ -1,74 +1,54 @@
+//! The network's weights as fixed-point integers, and the file that stores them.
+
 use std::marker::PhantomData;
 
-use crate::score::UNIT;
-use crate::{Node, Score};
+use super::layout::{
+    ACCUMULATOR_SIZE, HEAD_LEN, HIDDEN_SIZE, OUTPUT_BIAS_INDEX, OUTPUT_WEIGHTS_START,
+    input_layer_len, total_len,
+};
+use crate::Node;
+use crate::score::SCORE_SCALE;
 
-pub(crate) const WIDE: usize = 128;
-pub(crate) const NARROW: usize = 16;
-/// A narrow unit is clipped here, and a wide one at 1.
-pub(crate) const NARROW_CEILING: Score = 8;
-/// What stands for a weight of 1 in the second layer. In the others it is [`UNIT`].
-pub(crate) const SECOND_ONE: Score = 1024;
-/// No weight of a head goes further than this, so no sum overflows.
-const HEAVIEST: i16 = 1 << 13;
+/// The integer that stands for 1.0 in every unit's value, and in the input and output weights. It
+/// equals the scale of scores, so the network's output is a score.
+pub(super) const ONE: i32 = SCORE_SCALE;
+/// The integer that stands for 1.0 in the hidden layer's weights and biases.
+pub(super) const HIDDEN_WEIGHT_ONE: i32 = 1024;
+/// The weights of a head lie between this and its negative, so that no sum overflows.
+const MAX_WEIGHT: i16 = 1 << 13;
 
-/// The numbers of one head.
-const HEAD: usize = NARROW * WIDE + 2 * NARROW + 1;
-
-pub(crate) const fn input_count<N: Node>() -> usize {
-    8 * size_of::<N::Inputs>()
-}
-
-/// A number for each wide unit.
+/// A number for each unit of the accumulator, aligned for vector instructions.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-pub(crate) struct Row(pub [i16; WIDE]);
+pub(crate) struct Row(pub [i16; ACCUMULATOR_SIZE]);
 
 impl Row {
+    /// The row in pieces that each fill a 256-bit vector.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[inline(always)]
-    pub fn lanes(&self) -> &[[i16; 16]] {
+    pub fn vectors(&self) -> &[[i16; 16]] {
         self.0.as_chunks().0
     }
 }
 
-/// Where the layers lie in a flat list of numbers, which is the order of a file of weights.
-pub(crate) struct Parts;
-
-impl Parts {
-    /// A row for each input, and then the bias.
-    pub const fn first<N: Node>() -> usize {
-        (input_count::<N>() + 1) * WIDE
-    }
-
-    /// All the numbers.
-    pub const fn total<N: Node>() -> usize {
-        Self::first::<N>() + N::HEADS * HEAD
-    }
-
-    /// A head has a row for each narrow unit, their biases, their weights, and the last bias.
-    pub fn head<N: Node>(side: usize) -> std::ops::Range<usize> {
-        let start = Self::first::<N>() + side % N::HEADS * HEAD;
-        start..start + HEAD
-    }
-}
-
+/// The hidden layer and the output.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Head {
-    pub second: [Row; NARROW],
-    pub second_bias: [i32; NARROW],
-    pub third: [i32; NARROW],
-    pub third_bias: i32,
+pub(super) struct Head {
+    pub hidden_weights: [Row; HIDDEN_SIZE],
+    pub hidden_biases: [i32; HIDDEN_SIZE],
+    pub output_weights: [i32; HIDDEN_SIZE],
+    pub output_bias: i32,
 }
 
 impl Head {
     fn new(numbers: &[i16]) -> Self {
         let (rows, rest) = numbers.as_chunks();
+        // A bias is added to products of a weight and a value, so it takes a value's scale too.
         Self {
-            second: std::array::from_fn(|unit| Row(rows[unit])),
-            second_bias: std::array::from_fn(|unit| UNIT * i32::from(rest[unit])),
-            third: std::array::from_fn(|unit| rest[NARROW + unit].into()),
-            third_bias: UNIT * i32::from(rest[2 * NARROW]),
+            hidden_weights: std::array::from_fn(|unit| Row(rows[unit])),
+            hidden_biases: std::array::from_fn(|unit| ONE * i32::from(rest[unit])),
+            output_weights: std::array::from_fn(|unit| rest[OUTPUT_WEIGHTS_START + unit].into()),
+            output_bias: ONE * i32::from(rest[OUTPUT_BIAS_INDEX]),
         }
     }
 }
@@ -76,34 +56,52 @@ impl Head {
 /// A trained evaluation network for one game.
 #[derive(Clone, Debug)]
 pub struct Weights<N> {
-    pub(crate) first: Vec<Row>,
-    pub(crate) bias: Row,
-    pub(crate) heads: Vec<Head>,
+    /// What each input adds to the accumulator when it is on.
+    pub(super) input_rows: Vec<Row>,
+    /// The accumulator when every input is off.
+    pub(super) input_biases: Row,
+    pub(super) heads: Vec<Head>,
     game: PhantomData<N>,
 }
 
 impl<N: Node> Weights<N> {
-    /// Reads little-endian 16-bit integers, if they are as many as this game's network has.
+    /// Reads a weights file, which is a list of little-endian 16-bit integers. Returns `None` if
+    /// its length does not fit this game's network, or a weight is out of range.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let numbers: Vec<i16> =
-            bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
-        let (first, heads) = numbers.split_at_checked(Parts::first::<N>())?;
-        let is_sound = bytes.len() == 2 * Parts::total::<N>()
-            && heads.iter().all(|weight| (-HEAVIEST..=HEAVIEST).contains(weight));
-        let mut first: Vec<Row> = first.as_chunks().0.iter().copied().map(Row).collect();
-        let bias = first.pop().filter(|_| is_sound)?;
-        let heads = heads.chunks(HEAD).map(Head::new).collect();
-        Some(Self { first, bias, heads, game: PhantomData })
+        if bytes.len() != size_of::<i16>() * total_len::<N>() {
+            return None;
+        }
+        let (byte_pairs, _) = bytes.as_chunks();
+        let numbers: Vec<i16> = byte_pairs.iter().copied().map(i16::from_le_bytes).collect();
+        let (input_layer, heads) = numbers.split_at(input_layer_len::<N>());
+        if !heads.iter().all(|weight| (-MAX_WEIGHT..=MAX_WEIGHT).contains(weight)) {
+            return None;
+        }
+
+        let (rows, _) = input_layer.as_chunks();
+        let (&input_biases, input_rows) = rows.split_last()?;
+        Some(Self {
+            input_rows: input_rows.iter().copied().map(Row).collect(),
+            input_biases: Row(input_biases),
+            heads: heads.chunks(HEAD_LEN).map(Head::new).collect(),
+            game: PhantomData,
+        })
     }
 
-    /// Rounds the numbers that training works with, to what [`Self::from_bytes`] reads.
-    pub(crate) fn round(numbers: &[f32]) -> Vec<u8> {
-        let round = |(index, number): (usize, &f32)| {
-            let in_head = index.checked_sub(Parts::first::<N>()).map(|index| index % HEAD);
-            let is_second = in_head.is_some_and(|index| index < NARROW * (WIDE + 1));
-            let one = if is_second { SECOND_ONE } else { UNIT };
-            ((number * one as f32).round() as i16).clamp(-HEAVIEST, HEAVIEST).to_le_bytes()
-        };
-        numbers.iter().enumerate().flat_map(round).collect()
+    /// Rounds the trainer's floating-point weights, and returns them as a weights file.
+    pub(crate) fn quantize(weights: &[f32]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for (index, weight) in weights.iter().enumerate() {
+            let one = if is_in_hidden_layer::<N>(index) { HIDDEN_WEIGHT_ONE } else { ONE };
+            let rounded = (weight * one as f32).round() as i16;
+            bytes.extend(rounded.clamp(-MAX_WEIGHT, MAX_WEIGHT).to_le_bytes());
+        }
+        bytes
     }
+}
+
+/// Whether the number at `index` of the flat list is a weight or a bias of a hidden layer.
+fn is_in_hidden_layer<N: Node>(index: usize) -> bool {
+    let Some(index_in_heads) = index.checked_sub(input_layer_len::<N>()) else { return false };
+    index_in_heads % HEAD_LEN < HIDDEN_SIZE * ACCUMULATOR_SIZE + HIDDEN_SIZE
 }

@@ -1,0 +1,77 @@
+//! The engines that play by the shared search: `best`, `medium` and `easy`.
+
+use turnwire_core::{Engine, SearchLimits};
+use turnwire_santorini::{Board, Color, Move, Santorini, Situation};
+use turnwire_search::Level;
+
+use crate::node::SearchNode;
+use crate::search::SEARCHER;
+use crate::{LookAhead, Reading, placement};
+
+/// The time divided by this is kept back for proving that the chosen play is safe.
+const PROOF_TIME_DIVISOR: u32 = 5;
+
+/// The search at one of its levels.
+pub(crate) struct SearchEngine {
+    pub level: Level,
+    /// The course's look-ahead, if one is configured. The engine then never allows a forced loss
+    /// within this many turns that it could avoid.
+    pub safe_turns: Option<u8>,
+}
+
+impl SearchEngine {
+    fn choose_play(&self, board: Board, color: Color, limits: &SearchLimits<'_>) -> Move {
+        let node = SearchNode { board, color };
+        let Some(turns) = self.safe_turns else {
+            let ranked = self.level.rank_moves(&SEARCHER, &node, &[], limits);
+            return ranked.first().map_or(Move::Stuck, |&play| Move::Play(play));
+        };
+
+        let mut search_limits = *limits;
+        search_limits.budget.time -= limits.budget.time / PROOF_TIME_DIVISOR;
+        let ranked = self.level.rank_moves(&SEARCHER, &node, &[], &search_limits);
+
+        let look_ahead = LookAhead { turns, reading: Reading::Forced };
+        look_ahead.safest(&board, color, ranked.into_iter(), limits)
+    }
+}
+
+impl Engine<Santorini> for SearchEngine {
+    fn choose(&self, situation: &Situation, limits: &SearchLimits<'_>) -> Move {
+        match *situation {
+            Situation::Place { taken, .. } => {
+                Move::Place(placement::choose(self.level, taken, limits))
+            }
+            Situation::Play { color, board } => self.choose_play(board, color, limits),
+        }
+    }
+
+    fn chances(
+        &self,
+        situation: &Situation,
+        chosen: &Move,
+        limits: &SearchLimits<'_>,
+    ) -> Option<Vec<f32>> {
+        let after = match (*situation, *chosen) {
+            (Situation::Play { color, board }, Move::Play(play)) if play.build.is_some() => {
+                SearchNode { board: board.play(color, play).ok()?, color: color.opponent() }
+            }
+            (Situation::Play { color, .. }, Move::Stuck) => {
+                return Some(certain_win(color.opponent()));
+            }
+            // A play with no build is a winning step.
+            (Situation::Play { color, .. }, _) => return Some(certain_win(color)),
+            (Situation::Place { color: Color::White, taken: Some(blue) }, Move::Place(white)) => {
+                SearchNode::after_placement(blue.into_iter().chain(white))
+            }
+            // The network cannot evaluate a board on which only one side has placed.
+            (Situation::Place { .. }, _) => return None,
+        };
+        Some(SEARCHER.chances(&after, &[], limits))
+    }
+}
+
+/// Each side's chance of winning a game that `winner` has won.
+fn certain_win(winner: Color) -> Vec<f32> {
+    Color::ALL.map(|color| f32::from(color == winner)).into()
+}

@@ -1,0 +1,180 @@
+//! Runs a search: sets up its tables, and starts and stops its threads.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use parking_lot::Mutex;
+use turnwire_core::{SearchLimits, derive_seed};
+
+use super::alpha_beta::{AlphaBeta, SharedState};
+use super::deepening::IterativeDeepening;
+use super::history::History;
+use super::root::{Root, SearchResult};
+use super::transposition_table::TranspositionTable;
+use crate::evaluation::{Evaluator, with_kernel};
+use crate::node::NO_MOVE;
+use crate::{Instructions, Node, PackedMove, Score, Tuning, Weights};
+
+/// About how many entries a millisecond of search stores in the transposition table.
+const ENTRIES_PER_MILLISECOND: u64 = 2048;
+
+/// The tables that a search fills. Reusing them makes the next search faster.
+#[derive(Default)]
+pub(crate) struct SearchTables {
+    /// The memory of the transposition table.
+    transpositions: Vec<AtomicU64>,
+    history: History,
+}
+
+/// Searches the positions of one game. Any number of callers may use it at once.
+pub struct Searcher<N> {
+    weights: Weights<N>,
+    tuning: Tuning,
+    instructions: Instructions,
+    /// The tables that timed searches have finished with. A search takes one set, and returns it.
+    idle_tables: Mutex<Vec<SearchTables>>,
+}
+
+impl<N: Node> Searcher<N> {
+    /// A searcher with its game's tuning, on the best instructions that this processor has.
+    pub fn new(weights: Weights<N>) -> Self {
+        Self {
+            weights,
+            tuning: N::TUNING,
+            instructions: Instructions::detect(),
+            idle_tables: Mutex::default(),
+        }
+    }
+
+    /// A new searcher with the same weights, which runs on `instructions`.
+    pub(crate) fn with_instructions(&self, instructions: Instructions) -> Self {
+        Self { instructions, ..Self::new(self.weights.clone()) }
+    }
+
+    /// This searcher, changed to score a draw as a level position.
+    pub(crate) fn without_contempt(mut self) -> Self {
+        self.tuning.contempt = 0;
+        self
+    }
+
+    /// Ranks the moves of `root` within `limits`. It looks one ply ahead even if there is no time.
+    ///
+    /// A search that is limited by nodes uses empty tables and one thread, so that its result is
+    /// the same on every run.
+    pub fn search(&self, root: &Root<'_, N>, limits: &SearchLimits<'_>) -> SearchResult {
+        let table_entries = expected_entries(limits);
+        if let Some(nodes) = limits.budget.nodes {
+            let mut tables = SearchTables::default();
+            let one_thread = SearchLimits { threads: 1, ..*limits };
+            return self.search_with(&mut tables, nodes.min(table_entries), root, &one_thread);
+        }
+
+        let mut tables = self.idle_tables.lock().pop().unwrap_or_default();
+        let result = self.search_with(&mut tables, table_entries, root, limits);
+        self.idle_tables.lock().push(tables);
+        result
+    }
+
+    /// The network's score for each position, with no search.
+    pub(crate) fn evaluate(&self, nodes: &[N]) -> Vec<Score> {
+        let mut evaluator = Evaluator::new(&self.weights);
+        with_kernel!(self.instructions, kernel => {
+            nodes.iter().map(|node| evaluator.evaluate(kernel, node)).collect()
+        })
+    }
+
+    /// Searches with the caller's `tables`, and a transposition table of about `table_entries`.
+    pub(crate) fn search_with(
+        &self,
+        tables: &mut SearchTables,
+        table_entries: u64,
+        root: &Root<'_, N>,
+        limits: &SearchLimits<'_>,
+    ) -> SearchResult {
+        let mut seen_keys: Vec<u64> = root.seen.iter().map(N::key).collect();
+        seen_keys.sort_unstable();
+        let shared = SharedState {
+            tuning: self.tuning,
+            limits,
+            stop: &AtomicBool::new(false),
+            table: TranspositionTable::new(&mut tables.transpositions, table_entries),
+            seen_keys: &seen_keys,
+            key_salt: self.key_salt(root),
+        };
+
+        let mut result = self.run_threads(shared, &mut tables.history, root);
+        for root_move in result.moves.iter_mut().take(root.exact_scores) {
+            let child = root.children[root_move.index];
+            root_move.principal_variation = principal_variation(child, result.depth, &shared);
+        }
+        result
+    }
+
+    /// With contempt, scores depend on which side searches. Each side then gets its own salt, so
+    /// that it does not read the other's entries in a reused transposition table.
+    fn key_salt(&self, root: &Root<'_, N>) -> u64 {
+        if self.tuning.contempt == 0 {
+            return 0;
+        }
+        let opponent = root.children.first().map_or(0, N::side);
+        derive_seed(0, opponent as u64)
+    }
+
+    /// Lazy SMP: every thread searches the same tree, and the result is the main thread's. The
+    /// other threads help only by filling the transposition table.
+    fn run_threads(
+        &self,
+        shared: SharedState<'_>,
+        main_history: &mut History,
+        root: &Root<'_, N>,
+    ) -> SearchResult {
+        let run_thread = |history: &mut History, first_depth| {
+            let evaluator = Evaluator::new(&self.weights);
+            with_kernel!(self.instructions, kernel => {
+                let alpha_beta = AlphaBeta::new(shared, kernel, evaluator, history);
+                IterativeDeepening::new(alpha_beta, root).run(first_depth)
+            })
+        };
+        std::thread::scope(|scope| {
+            for thread in 1..shared.limits.threads as i32 {
+                // Starting at different depths keeps the threads from all doing the same work.
+                let first_depth = 2 + thread % 2;
+                scope.spawn(move || run_thread(&mut History::default(), first_depth));
+            }
+            let result = run_thread(main_history, 1);
+            shared.stop.store(true, Relaxed);
+            result
+        })
+    }
+}
+
+/// How many entries a search is likely to store in the time that it has.
+fn expected_entries(limits: &SearchLimits<'_>) -> u64 {
+    let milliseconds = limits.budget.time.as_millis().try_into().unwrap_or(u64::MAX);
+    ENTRIES_PER_MILLISECOND.saturating_mul(milliseconds)
+}
+
+/// Follows the best moves in the transposition table from `node`, until the game would end or the
+/// line is twice as long as `depth`.
+fn principal_variation<N: Node>(
+    mut node: N,
+    depth: i32,
+    shared: &SharedState<'_>,
+) -> Vec<PackedMove> {
+    let mut moves = Vec::new();
+    let mut seen_keys = shared.seen_keys.to_vec();
+    for _ in 0..2 * depth {
+        if node.wins_at_once() || seen_keys.contains(&node.key()) {
+            break;
+        }
+        let entry = shared.table.probe(shared.table_key(&node), 0);
+        let best_move = entry.map_or(NO_MOVE, |entry| entry.best_move);
+        if best_move == NO_MOVE || !node.is_legal(best_move) {
+            break;
+        }
+        seen_keys.push(node.key());
+        moves.push(best_move);
+        node = node.after(best_move);
+    }
+    moves
+}

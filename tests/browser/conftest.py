@@ -1,10 +1,11 @@
-"""Drives the web page in Chromium. TURNWIRE names the binary, and CHROMIUM the browser."""
+"""Fixtures that drive the page in Chromium. TURNWIRE names the binary, and CHROMIUM the browser."""
 
 import json
 import os
 import shutil
 import subprocess
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -12,44 +13,88 @@ from playwright.sync_api import expect, sync_playwright
 
 TURNWIRE = Path(os.environ.get("TURNWIRE", "target/debug/turnwire")).resolve()
 GAMES = ["parcheesi", "santorini", "tablut"]
-# Only ever reached by a test that fails.
-PATIENCE_MS = 60_000
+# Only a test that fails waits this long.
+TIMEOUT_MS = 60_000
 
-expect.set_options(timeout=PATIENCE_MS)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 class Arena:
     """`turnwire up` on free ports, and the other commands that run in its folder."""
 
     def __init__(self, folder):
-        self.folder, self.processes, self.addresses = folder, [], {}
+        self.folder = folder
+        self.processes = []
+
         ports = [f"--{game}-{port}=0" for game in GAMES for port in ["listen", "grpc", "table"]]
         ports += [f"--{service}-listen=0" for service in ["metrics", "watch", "web"]]
-        terms = ["--no-fallback", "--move-time=5ms", "--reply-limit=none"]
-        up = self.start("up", "--log-format=json", *terms, *ports)
-        for line in map(json.loads, up.stderr):
-            if line["message"] == "listening":
-                self.addresses[line["service"], line.get("game")] = line["address"]
-            if line["message"] == "watching a gateway":
-                break
-        threading.Thread(target=up.stderr.read, daemon=True).start()
+        settings = ["--no-fallback", "--move-time=5ms", "--reply-limit=none"]
+        server = self.start("up", "--log-format=json", *settings, *ports)
+
+        self.addresses = read_addresses(server.stderr)
         self.url = f"http://{self.addresses['web', None]}/"
+        # Keep reading the log, so that its pipe never fills up.
+        threading.Thread(target=server.stderr.read, daemon=True).start()
 
     def start(self, *arguments):
-        settings = {name: value for name, value in os.environ.items() if "TURNWIRE" not in name}
-        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-        process = subprocess.Popen([TURNWIRE, *arguments], cwd=self.folder, env=settings, **pipes)
+        """Starts a command, which is killed at the end of the test."""
+        environment = {name: value for name, value in os.environ.items() if "TURNWIRE" not in name}
+        process = subprocess.Popen(
+            [TURNWIRE, *arguments],
+            cwd=self.folder,
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
         self.processes.append(process)
         return process
 
     def run(self, *arguments):
+        """Runs a command that must succeed."""
         process = self.start(*arguments)
-        log = process.communicate()[1]
+        _, log = process.communicate()
         assert process.returncode == 0, log
 
-    def table(self, game):
-        """Where a program dials to take the first seat, if that depends on the port."""
-        return self.addresses["white table" if game == "tablut" else "table", game]
+    def table_address(self, game):
+        """Where a program dials for a game. Tablut has a port for each seat; this is the first."""
+        service = "white table" if game == "tablut" else "table"
+        return self.addresses[service, game]
+
+
+def read_addresses(log):
+    """Reads the log of `turnwire up` until it is ready. Returns addresses by (service, game)."""
+    addresses = {}
+    for line in log:
+        entry = json.loads(line)
+        if entry["message"] == "listening":
+            addresses[entry["service"], entry.get("game")] = entry["address"]
+        if entry["message"] == "watching a gateway":
+            break
+    return addresses
+
+
+@contextmanager
+def checked_page(browser, base_url):
+    """A page that fails its test on any console error, or any request to another site."""
+    problems = []
+
+    def check_console_message(message):
+        if message.type == "error":
+            problems.append(message.text)
+
+    def check_request(request):
+        if not request.url.startswith((base_url, "file:")):
+            problems.append(f"a request to {request.url}")
+
+    with browser.new_context(base_url=base_url) as context:
+        context.set_default_timeout(TIMEOUT_MS)
+        page = context.new_page()
+        page.on("console", check_console_message)
+        page.on("pageerror", lambda error: problems.append(error.stack))
+        page.on("request", check_request)
+        yield page
+    assert problems == []
 
 
 @pytest.fixture
@@ -70,18 +115,5 @@ def browser():
 
 @pytest.fixture
 def page(browser, arena):
-    """A page that fails its test on any console error, or any request to another site."""
-    context = browser.new_context(base_url=arena.url)
-    context.set_default_timeout(PATIENCE_MS)
-    page, problems = context.new_page(), []
-
-    def check_request(request):
-        if not request.url.startswith((arena.url, "file:")):
-            problems.append(f"a request to {request.url}")
-
-    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
-    page.on("pageerror", lambda error: problems.append(error.stack))
-    page.on("request", check_request)
-    yield page
-    context.close()
-    assert problems == []
+    with checked_page(browser, arena.url) as page:
+        yield page

@@ -1,15 +1,24 @@
+"""Uses each part of the web page as a person would."""
+
 import re
 import socket
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from conftest import GAMES
+from conftest import GAMES, checked_page
 from playwright.sync_api import expect
 
 REQUESTS = Path(__file__).parents[2] / "examples" / "requests"
+# A name that must be shown as text. If it were taken as HTML, it would cause an error.
 MARKUP = "<img src=x onerror=alert(1)></script>"
-SEATS = {"parcheesi": 4, "santorini": 2, "tablut": 2}
-MOVE = {"parcheesi": r"enters|moves", "santorini": r"workers on", "tablut": r"\w\d-\w\d"}
+SEAT_COUNT = {"parcheesi": 4, "santorini": 2, "tablut": 2}
+# What tells a move from the other frames in the list.
+MOVE_PATTERN = {"parcheesi": r"enters|moves", "santorini": r"workers on", "tablut": r"\w\d-\w\d"}
+# What an administrator sends before it first asks for a move.
 GREETING = {
     "parcheesi": b"<start-game> green </start-game>\n",
     "santorini": f'["Register"] ["Place", "blue", {[[0] * 5] * 5}]'.encode(),
@@ -22,6 +31,25 @@ def dial(address):
     return socket.create_connection((host, int(port)))
 
 
+def framed(game, message):
+    """A message as it goes on the wire."""
+    if game == "tablut":
+        return len(message).to_bytes(4) + message
+    return message + b"\n"
+
+
+@contextmanager
+def static_server(folder):
+    """Serves the files in `folder`, and gives its address."""
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
 def region(page, name):
     return page.get_by_role("region", name=name, exact=True)
 
@@ -31,15 +59,25 @@ def moves(page):
 
 
 def pieces(page):
+    """The markup of everything that stands on the board."""
     return page.locator(".board [data-shape]").evaluate_all("all => all.map(use => use.outerHTML)")
 
 
-def store_games(arena, game, count=1, first="random"):
-    players = [first] + ["random"] * (SEATS[game] - 1)
+def store_games(arena, game, count=1, first_player="random"):
+    players = [first_player] + ["random"] * (SEAT_COUNT[game] - 1)
     arena.run("match", game, *players, f"--games={count}", "--seed=1", "--store=turnwire.db")
 
 
-def sit_down(page, game, opponent, seat=0):
+def run_tournament(arena, engines_by_name):
+    """Plays the games of a Tablut tournament that are not yet stored, and exports it to `site`."""
+    text = f"game = 'tablut'\nname = '{MARKUP}'\nmove-time = '5ms'\n"
+    for name, engine in engines_by_name.items():
+        text += f"[[entrant]]\nname = '{name}'\nplayer = '{engine}'\n"
+    (arena.folder / "cup.toml").write_text(text)
+    arena.run("tournament", "cup.toml", "--html=site")
+
+
+def start_game(page, game, opponent, seat=0):
     page.goto("#/play")
     page.get_by_label("Your name").fill("Ada")
     form = page.get_by_role("form", name=game)
@@ -49,18 +87,18 @@ def sit_down(page, game, opponent, seat=0):
 
 
 def play_a_move(page, game, pick):
-    """Picks whatever is on offer until the move is whole, and waits for it in the list."""
-    made = moves(page).filter(has_text=re.compile(MOVE[game]))
+    """Calls `pick` until the move is complete, and waits for the move to be listed."""
+    played_moves = moves(page).filter(has_text=re.compile(MOVE_PATTERN[game]))
     expect(page.locator(".option").first).to_be_attached()
-    count = made.count()
+    count = played_moves.count()
     while True:
-        with page.expect_response(re.compile("api/seats/")) as picked:
+        with page.expect_response(re.compile("api/seats/")) as response:
             pick()
-        draft = picked.value.json()
-        if "options" not in draft:
+        result = response.value.json()
+        if "options" not in result:
             break
-        expect(region(page, "Your move").get_by_role("status")).to_have_text(draft["prompt"])
-    expect(made.nth(count)).to_be_attached()
+        expect(region(page, "Your move").get_by_role("status")).to_have_text(result["prompt"])
+    expect(played_moves.nth(count)).to_be_attached()
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -68,7 +106,7 @@ def test_a_game_at_a_table_is_seen_live_and_ends_in_the_store(page, arena, game)
     page.goto("")
     expect(page.get_by_text("No game is being played")).to_be_visible()
     # It connects and says nothing, so the game cannot end before it is opened.
-    with dial(arena.table(game)):
+    with dial(arena.table_address(game)):
         page.get_by_role("link", name=game).click()
         expect(page.locator(".title .live")).to_be_visible()
         expect(region(page, "Players")).to_contain_text("guest")
@@ -79,39 +117,48 @@ def test_a_game_at_a_table_is_seen_live_and_ends_in_the_store(page, arena, game)
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_through_the_gateway_is_seen_live(page, arena, game):
-    room = next(room for room in page.request.get("api/rooms").json() if room["game"] == game)
-    board = room["example"]["message"].encode()
+    game_infos = page.request.get("api/rooms").json()
+    game_info = next(info for info in game_infos if info["game"] == game)
+    question = game_info["example"]["message"].encode()
+
     page.goto("")
     with dial(arena.addresses["gateway", game]) as administrator:
         administrator.sendall(GREETING[game])
         page.get_by_role("link", name="the gateway").click()
         expect(moves(page).first).to_contain_text("Turnwire")
         before = pieces(page)
-        administrator.sendall(len(board).to_bytes(4) + board if game == "tablut" else board + b"\n")
-        expect(region(page, "This move")).to_contain_text(board.decode()[:30])
+
+        administrator.sendall(framed(game, question))
+        expect(region(page, "This move")).to_contain_text(question.decode()[:30])
         expect(page.locator(".trails path").first).to_be_attached()
         assert pieces(page) != before
     expect(page.get_by_text("The game has ended")).to_be_visible()
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_replay_by_keys_slider_and_link(page, arena, game):
+def test_a_replay_is_stepped_through_by_keys_slider_and_link_and_is_reviewed(page, arena, game):
     store_games(arena, game)
     page.goto("#/games")
     page.get_by_role("link", name=f"{game} 1").click()
     expect(moves(page).first).to_be_attached()
-    count, opening = moves(page).count(), pieces(page)
+    count = moves(page).count()
+    opening = pieces(page)
+
     page.keyboard.press("End")
     expect(page.locator("output")).to_have_text(f"{count} / {count}")
     assert pieces(page) != opening
+
     page.get_by_role("slider").fill("9")
     page.keyboard.press("ArrowRight")
     expect(page).to_have_url(re.compile("#/games/1/11$"))
-    board, said = pieces(page), region(page, "This move").inner_text()
-    assert re.search(r"\d (µs|ms)\s+Sent\s+[<\[{].*Reply", said, re.DOTALL), said
+    board = pieces(page)
+    details = region(page, "This move").inner_text()
+    assert re.search(r"\d (µs|ms)\s+Sent\s+[<\[{].*Reply", details, re.DOTALL), details
+
     page.reload()
     expect(page.locator("output")).to_have_text(f"11 / {count}")
-    assert (pieces(page), region(page, "This move").inner_text()) == (board, said)
+    assert pieces(page) == board
+    assert region(page, "This move").inner_text() == details
 
     page.get_by_role("button", name="Review with the engine").click()
     review = region(page, "Review")
@@ -126,9 +173,10 @@ def test_a_replay_by_keys_slider_and_link(page, arena, game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_person_plays_by_keyboard_by_mouse_and_by_hint(page, game):
-    sit_down(page, game, "random")
+    start_game(page, game, "random")
     expect(page.locator(".option.lit")).to_be_attached()
     play_a_move(page, game, lambda: page.keyboard.press("Enter"))
+
     expect(page.locator(".option").first).to_be_attached()
     with page.expect_response(re.compile("api/seats/")):
         page.locator(".option").first.click()
@@ -142,13 +190,14 @@ def test_a_person_plays_by_keyboard_by_mouse_and_by_hint(page, game):
     page.keyboard.press("Enter")
     expect(moves(page).nth(count)).to_contain_text(hint)
     expect(page.locator(".option").first).to_be_attached()
+
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Resign").click()
     expect(region(page, "Players")).to_contain_text("forfeits: resigned")
 
 
 def test_arrows_move_among_the_options_as_they_lie_on_the_board(page):
-    sit_down(page, "santorini", "easy")
+    start_game(page, "santorini", "easy")
     expect(page.locator(":focus")).to_have_text("[0,0]")
     for key in ["ArrowDown", "ArrowRight", "ArrowDown", "ArrowLeft", "ArrowLeft"]:
         page.keyboard.press(key)
@@ -157,9 +206,11 @@ def test_arrows_move_among_the_options_as_they_lie_on_the_board(page):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_person_plays_the_next_program_to_dial_in(page, arena, game):
-    sit_down(page, game, "the next program to dial in", seat=1)
+    start_game(page, game, "the next program to dial in", seat=1)
     expect(region(page, "Your move")).to_contain_text("Waiting for a program")
-    arena.start("play", game, f"--dial={arena.table(game)}", "--as=random", f"--name={MARKUP}")
+    arena.start(
+        "play", game, f"--dial={arena.table_address(game)}", "--as=random", f"--name={MARKUP}"
+    )
     expect(region(page, "Players")).to_contain_text(f"{MARKUP} (guest)")
     expect(page.locator(".seats li").nth(1)).to_contain_text("Ada (person)")
     play_a_move(page, game, lambda: page.locator(".option").last.click())
@@ -173,6 +224,7 @@ def test_past_games_are_paged_and_filtered(page, arena):
     expect(rows).to_have_count(25)
     page.get_by_role("link", name="Older").click()
     expect(rows).to_have_count(6)
+
     page.get_by_label("Player").fill("easy")
     page.keyboard.press("Enter")
     expect(rows.first).to_contain_text("Santorini 30")
@@ -187,16 +239,18 @@ def test_a_pasted_message_gets_a_board_and_an_answer_or_its_error(page, game):
     page.get_by_role("button", name="Try an example").click()
     ours = region(page, "Our answer").locator("pre").inner_text()
     assert pieces(page)
+
     page.get_by_label("Reply, if").fill(ours)
     page.get_by_role("button", name="Read it").click()
     expect(region(page, "Your reply")).to_contain_text("The referee accepts it")
+
     page.get_by_role("textbox", name="Message").fill(MARKUP)
     page.get_by_role("button", name="Read it").click()
     expect(page.get_by_role("alert")).to_be_visible()
     assert not pieces(page)
 
 
-def test_a_pasted_conversation_finds_its_game_and_an_illegal_reply_its_rule(page):
+def test_the_game_of_pasted_messages_is_detected_and_an_illegal_reply_is_explained(page):
     page.goto("#/paste")
     page.get_by_label("Game").select_option("tablut")
     page.get_by_role("textbox", name="Message").fill((REQUESTS / "parcheesi.xml").read_text())
@@ -207,24 +261,19 @@ def test_a_pasted_conversation_finds_its_game_and_an_illegal_reply_its_rule(page
 
 
 def test_standings_fill_in_and_are_exported_as_files(page, arena):
-    def run_with(entrants):
-        tables = (
-            f"[[entrant]]\nname = '{name}'\nplayer = '{engine}'\n" for name, engine in entrants
-        )
-        file = f"game = 'tablut'\nname = '{MARKUP}'\nmove-time = '5ms'\n{''.join(tables)}"
-        (arena.folder / "cup.toml").write_text(file)
-        arena.run("tournament", "cup.toml", "--html=site")
-
-    run_with([("ada", "best"), (MARKUP, "random")])
+    run_tournament(arena, {"ada": "best", MARKUP: "random"})
     page.goto("#/tournaments")
     page.get_by_role("link", name=MARKUP).click()
     expect(region(page, "Cross-table").locator("tbody tr").first).to_contain_text("2–0–0")
-    run_with([("ada", "best"), (MARKUP, "random"), ("bob", "random")])
+
+    run_tournament(arena, {"ada": "best", MARKUP: "random", "bob": "random"})
     expect(page.get_by_text("6 games played")).to_be_visible()
     standings = region(page, "Standings").inner_text()
 
     page.goto((arena.folder / "site" / "index.html").as_uri())
-    assert region(page, "Standings").inner_text() == standings and MARKUP in standings
+    assert region(page, "Standings").inner_text() == standings
+    assert MARKUP in standings
+
     page.get_by_role("link", name="Tablut 6").click()
     expect(moves(page).first).to_be_attached()
     opening = pieces(page)
@@ -232,3 +281,14 @@ def test_standings_fill_in_and_are_exported_as_files(page, arena):
     page.reload()
     expect(moves(page).last.get_by_role("link")).to_have_attribute("aria-current", "step")
     assert pieces(page) != opening
+
+
+def test_exported_files_work_from_a_static_server(browser, arena):
+    run_tournament(arena, {"ada": "easy", "bob": "random"})
+    with static_server(arena.folder) as url, checked_page(browser, url) as page:
+        page.goto("site/")
+        region(page, "Standings").get_by_role("link", name="ada").click()
+        expect(page.get_by_role("heading", name="Games of ada")).to_be_visible()
+        page.get_by_role("link", name="Tablut 2").click()
+        expect(moves(page).first).to_be_attached()
+        assert pieces(page)

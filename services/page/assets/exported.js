@@ -1,34 +1,78 @@
 // The pages of `tournament --html`, which carry their data with them.
+//
+// `src/bundle.rs` joins this module and those that it imports into one script. It understands only
+// the forms of import and export that these files use.
 
-import { html, put } from './dom.js';
-import { gamesTable, standingsView } from './tables.js';
-import { Viewer } from './viewer.js';
+/** @import { ExportedData, ExportedReplay, GameSummary, StandingsView } from "./responses.js" */
 
-async function showReplay(main, packed) {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  const { stage, game } = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
-  const viewer = new Viewer(stage, (frame) => `#${frame + 1}`, new AbortController().signal);
-  const linked = () => (Number(location.hash.slice(1)) ? Math.trunc(location.hash.slice(1)) - 1 : undefined);
-  put(main, viewer.element);
-  viewer.update(game, linked());
-  addEventListener('hashchange', () => viewer.show(linked() ?? 0));
+import { html, requiredElement, setChildren } from "./dom.js";
+import { gamesTable, standingsTables } from "./tables.js";
+import { parseFrameNumber, Viewer } from "./viewer.js";
+
+const main = requiredElement("main");
+
+/** @param {string} packed */
+async function showReplay(packed) {
+  const { stage: layout, game } = await unpack(packed);
+  const { frames, ...summary } = game;
+
+  /** @param {number | null} index */
+  const linkToFrame = (index) => `#${(index ?? 0) + 1}`;
+  const frameInAddress = () => parseFrameNumber(location.hash.slice(1));
+  const neverAborted = new AbortController().signal;
+
+  const viewer = new Viewer(layout, summary, linkToFrame, neverAborted);
+  setChildren(main, viewer.element);
+  viewer.update(summary, frames, frameInAddress());
+  addEventListener("hashchange", () => viewer.showFrame(frameInAddress() ?? 0));
 }
 
-function showStandings(main, standings, games) {
-  const list = html('div');
-  const filter = () => {
-    const player = new URLSearchParams(location.hash.slice(1)).get('player');
-    const shown = games.filter((game) => !player || game.seats.some((seat) => seat.player === player));
-    put(list,
-      html('div', { class: 'row spread' }, html('h2', {}, player ? `Games of ${player}` : 'Games'), player && html('a', { href: '#all' }, 'All games')),
-      gamesTable(shown, (game) => `game-${game.number}.html`));
-    if (player) list.scrollIntoView();
-  };
-  put(main, standingsView(standings, (player) => `#${new URLSearchParams({ player })}`), list);
-  addEventListener('hashchange', filter);
-  filter();
+/**
+ * @param {string} packed JSON, compressed by gzip and encoded in Base64.
+ * @returns {Promise<ExportedReplay>}
+ */
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(json).json();
 }
 
-const exported = JSON.parse(document.getElementById('data').textContent);
-if (exported.packed) showReplay(document.querySelector('main'), exported.packed);
-else showStandings(document.querySelector('main'), exported.standings, exported.games);
+/**
+ * @param {StandingsView} standings
+ * @param {GameSummary[]} games
+ */
+function showIndex(standings, games) {
+  /** @param {string} player */
+  const linkToPlayer = (player) => `#${new URLSearchParams({ player })}`;
+  const gameList = html("div");
+  setChildren(main, standingsTables(standings, linkToPlayer), gameList);
+
+  showGames(gameList, games);
+  addEventListener("hashchange", () => showGames(gameList, games));
+}
+
+/**
+ * Lists the games of the player that the address names, or else all of them.
+ * @param {HTMLElement} container
+ * @param {GameSummary[]} games
+ */
+function showGames(container, games) {
+  const player = new URLSearchParams(location.hash.slice(1)).get("player");
+  const listed = player
+    ? games.filter((game) => game.seats.some((seat) => seat.player === player))
+    : games;
+
+  const title = html("h2", {}, player ? `Games of ${player}` : "Games");
+  const allGamesLink = player && html("a", { href: "#all" }, "All games");
+  const table = gamesTable(listed, (game) => `game-${game.number}.html`);
+  setChildren(container, html("div", { class: "row spread" }, title, allGamesLink), table);
+  if (player) container.scrollIntoView();
+}
+
+/** @type {ExportedData} */
+const data = JSON.parse(requiredElement("#data").textContent);
+if ("packed" in data) {
+  showReplay(data.packed);
+} else {
+  showIndex(data.standings, data.games);
+}

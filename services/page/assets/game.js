@@ -1,38 +1,75 @@
-// A live or stored game, with its review and, for whoever holds the key, a seat.
+// The view of a live or stored game, with its review and, for whoever has the key, a seat.
 
-import { lines, pause, rooms } from './api.js';
-import { put } from './dom.js';
-import { addReview } from './review.js';
-import { addSeat } from './seat.js';
-import { Viewer } from './viewer.js';
+/**
+ * @import { GameInfo, GameSummary } from "./responses.js"
+ * @import { ViewContext } from "./view.js"
+ */
 
-const RETRY_MS = 2000;
+import { followGame, getGameInfos, isNetworkError } from "./api.js";
+import { setChildren } from "./dom.js";
+import { sleep } from "./poll.js";
+import { ReviewPanel } from "./review.js";
+import { SeatPanel } from "./seat.js";
+import { parseFrameNumber, Viewer } from "./viewer.js";
 
-export async function gameView({ main, signal, warn }, id, move) {
+const RECONNECT_DELAY_MS = 2000;
+
+/**
+ * @param {ViewContext} context
+ * @param {string} id
+ * @param {string | undefined} frameNumber The frame to begin with, as the address has it.
+ */
+async function gameView(context, id, frameNumber) {
+  const gameInfos = await getGameInfos();
+  /** @type {Viewer | undefined} */
   let viewer;
-  // A stored game's number outlasts its live id.
-  const link = (frame) => `#/games/${viewer.heading.number ?? id}${frame == null ? '' : `/${frame + 1}`}`;
-  const [stages, key] = [await rooms(), sessionStorage.getItem(id)];
-  while (!viewer?.heading.is_over && !signal.aborted) {
-    // A stream starts from the first frame, so after a break the known ones are skipped.
-    let known = viewer?.frames.length ?? 0;
+
+  while (!viewer?.summary.is_over && !context.signal.aborted) {
+    // A stream's first update has all the frames, so after a reconnection some are known already.
+    let knownFrames = viewer?.frames.length ?? 0;
     try {
-      for await (const update of lines(`games/${encodeURIComponent(id)}`, signal)) {
-        if (!viewer) {
-          const stage = stages.find((stage) => stage.game === update.game);
-          viewer = new Viewer(stage, link, signal);
-          addReview(viewer, stage, signal);
-          if (key) addSeat(viewer, stage, key, signal);
-          put(main, viewer.element);
-        }
-        warn(null);
-        viewer.update({ ...update, frames: update.frames.slice(known) }, Number(move) ? Math.trunc(move) - 1 : undefined);
-        known = 0;
+      for await (const { frames, ...summary } of followGame(id, context.signal)) {
+        viewer ??= showViewer(context, id, gameInfos, summary);
+        context.clearError();
+        viewer.update(summary, frames.slice(knownFrames), parseFrameNumber(frameNumber));
+        knownFrames = 0;
       }
     } catch (error) {
-      if (!viewer || !(error instanceof TypeError)) throw error;
-      warn(error);
+      if (!viewer || !isNetworkError(error)) throw error;
+      context.showError(error);
     }
-    await pause(RETRY_MS);
+    await sleep(RECONNECT_DELAY_MS);
   }
 }
+
+/**
+ * @param {ViewContext} context
+ * @param {string} id
+ * @param {GameInfo[]} gameInfos
+ * @param {GameSummary} summary
+ */
+function showViewer({ main, signal }, id, gameInfos, summary) {
+  const gameInfo = gameInfos.find((info) => info.game === summary.game);
+  if (!gameInfo) throw new Error(`This page cannot draw ${summary.game}.`);
+
+  /**
+   * @param {number | null} index
+   * @returns {string}
+   */
+  function linkToFrame(index) {
+    // Prefer the number in the store, which still works after the live id has expired.
+    const game = `#/games/${viewer.summary.number ?? id}`;
+    return index === null ? game : `${game}/${index + 1}`;
+  }
+  const viewer = new Viewer(gameInfo, summary, linkToFrame, signal);
+
+  new ReviewPanel(viewer, gameInfo, signal).attach();
+  // Only the browser tab that took the seat has its key.
+  const seatKey = sessionStorage.getItem(id);
+  if (seatKey) new SeatPanel(viewer, gameInfo, seatKey, signal).attach();
+
+  setChildren(main, viewer.element);
+  return viewer;
+}
+
+export { gameView };

@@ -1,30 +1,73 @@
-import { keepFresh } from './api.js';
-import { capital, html, moment, put } from './dom.js';
-import { gameLink, playerLink } from './lists.js';
-import { gamesTable } from './tables.js';
+// The first view: the live games, and the latest stored ones.
 
-const LATEST = 8;
+/**
+ * @import { GameSummary } from "./responses.js"
+ * @import { ViewContext } from "./view.js"
+ */
 
-function liveCard(game) {
-  const names = game.seats.map((seat) => seat.player).join(', ') || 'Waiting for the players';
-  return html('a', { class: 'card tile', href: gameLink(game) },
-    html('div', { class: 'row' }, html('h3', {}, capital(game.game)),
-      html('span', { class: game.is_over ? 'tag' : 'tag live' }, game.is_over ? 'ended' : 'live')),
-    html('bdi', { class: 'names' }, names),
-    html('span', { class: 'quiet' }, `${game.place} · ${moment(game.started_ms)}`));
-}
+import { getLiveGames, getStoredGames } from "./api.js";
+import { html, setChildren } from "./dom.js";
+import { capitalize, formatDateTime } from "./format.js";
+import { gameLink, playerLink } from "./links.js";
+import { showAndPoll } from "./poll.js";
+import { gamesTable } from "./tables.js";
 
-const nothingLive = () => html('div', { class: 'card empty' },
-  html('p', {}, 'No game is being played. One shows here as soon as a program dials a table, or an administrator the gateway.'),
-  html('a', { class: 'button primary', href: '#/play' }, 'Play a game yourself'));
+const LATEST_GAME_COUNT = 8;
 
-export async function homeView({ main, signal, warn }) {
-  const [live, past] = [html('div'), html('div')];
-  const showLive = (games) => put(live, games.length ? html('div', { class: 'tiles' }, games.map(liveCard)) : nothingLive());
-  const showPast = ({ games }) => put(past, games.length > 0 && [
-    html('div', { class: 'row spread' }, html('h2', {}, 'Latest games'), html('a', { href: '#/games' }, 'All games')),
-    gamesTable(games.slice(0, LATEST), gameLink, playerLink),
+/** @param {ViewContext} context */
+async function homeView(context) {
+  const live = html("div");
+  const latest = html("div");
+  await Promise.all([
+    showAndPoll(
+      context,
+      () => getLiveGames(context.signal),
+      (games) => setChildren(live, liveGames(games)),
+    ),
+    showAndPoll(
+      context,
+      () => getStoredGames(new URLSearchParams(), context.signal),
+      (list) => setChildren(latest, latestGames(list.games)),
+    ),
   ]);
-  await Promise.all([keepFresh('live', signal, showLive, warn), keepFresh('games', signal, showPast, warn)]);
-  put(main, html('h1', {}, 'Live games'), live, past);
+  setChildren(context.main, html("h1", {}, "Live games"), live, latest);
 }
+
+/** @param {GameSummary[]} games */
+function liveGames(games) {
+  if (games.length > 0) return html("div", { class: "tiles" }, games.map(liveGameTile));
+
+  const explanation =
+    "No game is being played. One shows here as soon as a program dials a table, " +
+    "or an administrator the gateway.";
+  const playLink = html("a", { class: "button primary", href: "#/play" }, "Play a game yourself");
+  return html("div", { class: "card empty" }, html("p", {}, explanation), playLink);
+}
+
+/** @param {GameSummary} game */
+function liveGameTile(game) {
+  const players = game.seats.map((seat) => seat.player).join(", ");
+  const status = game.is_over
+    ? html("span", { class: "tag" }, "ended")
+    : html("span", { class: "tag live" }, "live");
+  return html(
+    "a",
+    { class: "card tile", href: gameLink(game) },
+    html("div", { class: "row" }, html("h3", {}, capitalize(game.game)), status),
+    html("bdi", {}, players || "Waiting for the players"),
+    html("span", { class: "muted" }, `${game.place} · ${formatDateTime(game.started_ms)}`),
+  );
+}
+
+/** @param {GameSummary[]} games */
+function latestGames(games) {
+  if (games.length === 0) return null;
+
+  const allGamesLink = html("a", { href: "#/games" }, "All games");
+  return [
+    html("div", { class: "row spread" }, html("h2", {}, "Latest games"), allGamesLink),
+    gamesTable(games.slice(0, LATEST_GAME_COUNT), gameLink, playerLink),
+  ];
+}
+
+export { homeView };

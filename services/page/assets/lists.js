@@ -1,48 +1,143 @@
-// Past games, and tournaments.
+// The views of the stored games, of the tournaments, and of one tournament's standings.
 
-import { call, keepFresh } from './api.js';
-import { capital, field, html, put } from './dom.js';
-import { gamesTable, standingsView } from './tables.js';
+/**
+ * @import { GameFilter } from "./links.js"
+ * @import { GameList, TournamentSummary } from "./responses.js"
+ * @import { ViewContext } from "./view.js"
+ */
 
-const search = (filter) => new URLSearchParams(Object.entries(filter).filter(([, value]) => value));
-const listLink = (filter) => `#/games?${search(filter)}`;
+import { getPlayerNames, getStandings, getStoredGames, getTournaments } from "./api.js";
+import { field, html, setChildren } from "./dom.js";
+import { capitalize } from "./format.js";
+import { filterQuery, gameLink, gameListLink, playerLink } from "./links.js";
+import { showAndPoll } from "./poll.js";
+import { gamesTable, standingsTables } from "./tables.js";
 
-export const gameLink = (game) => `#/games/${game.id}`;
-export const playerLink = (player) => listLink({ player });
-
-export async function gamesView({ main, signal, warn, query }) {
-  const { player, tournament, before } = Object.fromEntries(query);
-  const [list, names] = [html('div'), html('datalist', { id: 'names' })];
-  const input = html('input', { type: 'search', list: 'names', value: player, placeholder: 'Anyone', autocomplete: 'off' });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    location.hash = listLink({ player: input.value.trim(), tournament });
+/** @param {ViewContext} context */
+async function gamesView(context) {
+  const filter = {
+    player: context.query.get("player"),
+    tournament: context.query.get("tournament"),
+    before: context.query.get("before"),
   };
-  const page = (label, before) => html('a', { class: 'button', href: listLink({ player, tournament, before }) }, label);
-  const show = ({ games, has_more }) => put(list,
-    games.length
-      ? gamesTable(games, gameLink, playerLink)
-      : html('p', { class: 'card empty' }, player ? 'No stored game has a player of exactly that name.' : 'No game is stored yet.'),
-    html('div', { class: 'row pages' }, before && page('Newest'), has_more && page('Older', games.at(-1).id)));
-  await keepFresh(`games?${search({ player, tournament, before })}`, signal, show, warn);
-  put(main,
-    html('h1', {}, tournament ? 'Games of one tournament' : 'Past games'),
-    html('form', { class: 'row filter', onsubmit }, field('Player', input), names, html('button', {}, 'Filter')),
-    list);
-  put(names, (await call('players', signal)).map((value) => html('option', { value })));
+  const results = html("div");
+  await showAndPoll(
+    context,
+    () => getStoredGames(filterQuery(filter), context.signal),
+    (list) => setChildren(results, gameResults(list, filter), pagination(list, filter)),
+  );
+
+  const title = filter.tournament ? "Games of one tournament" : "Past games";
+  const suggestions = html("datalist", { id: "names" });
+  setChildren(context.main, html("h1", {}, title), filterForm(filter, suggestions), results);
+
+  const names = await getPlayerNames(context.signal);
+  const options = names.map((name) => html("option", { value: name }));
+  setChildren(suggestions, options);
 }
 
-export async function tournamentsView({ main, signal, warn }) {
-  const tile = ({ id, name, game, entrants }) => html('a', { class: 'card tile', href: `#/tournaments/${id}` },
-    html('h3', {}, name), html('span', { class: 'quiet' }, `${capital(game)} · ${entrants} entrants`));
-  const none = html('p', { class: 'card empty' },
-    html('span', {}, 'The store has no tournament yet. ', html('code', {}, 'turnwire tournament FILE.toml'), ' runs one.'));
-  const show = (all) => put(main, html('h1', {}, 'Tournaments'), all.length ? html('div', { class: 'tiles' }, all.map(tile)) : none);
-  await keepFresh('tournaments', signal, show, warn);
+/**
+ * @param {GameFilter} filter
+ * @param {HTMLDataListElement} suggestions The names that the browser offers while one is typed.
+ */
+function filterForm(filter, suggestions) {
+  const input = html("input", {
+    type: "search",
+    list: suggestions.id,
+    value: filter.player,
+    placeholder: "Anyone",
+    autocomplete: "off",
+  });
+
+  /** @param {Event} event */
+  function onSubmit(event) {
+    event.preventDefault();
+    location.hash = gameListLink({ player: input.value.trim(), tournament: filter.tournament });
+  }
+  return html(
+    "form",
+    { class: "row filter", onsubmit: onSubmit },
+    field("Player", input),
+    suggestions,
+    html("button", {}, "Filter"),
+  );
 }
 
-export async function tournamentView({ main, signal, warn }, id) {
-  const games = html('div', { class: 'row pages' }, html('a', { class: 'button', href: listLink({ tournament: id }) }, 'Its games'));
-  const show = (standings) => put(main, standingsView(standings, (player) => listLink({ player, tournament: id })), games);
-  await keepFresh(`tournaments/${encodeURIComponent(id)}`, signal, show, warn);
+/**
+ * @param {GameList} list
+ * @param {GameFilter} filter
+ */
+function gameResults(list, filter) {
+  if (list.games.length > 0) return gamesTable(list.games, gameLink, playerLink);
+
+  const explanation = filter.player
+    ? "No stored game has a player of exactly that name."
+    : "No game is stored yet.";
+  return html("p", { class: "card empty" }, explanation);
 }
+
+/**
+ * @param {GameList} list
+ * @param {GameFilter} filter
+ */
+function pagination(list, filter) {
+  const newest = gameListLink({ ...filter, before: null });
+  const older = gameListLink({ ...filter, before: list.games.at(-1)?.id });
+  return html(
+    "div",
+    { class: "row pagination" },
+    filter.before && html("a", { class: "button", href: newest }, "Newest"),
+    list.has_more && html("a", { class: "button", href: older }, "Older"),
+  );
+}
+
+/** @param {ViewContext} context */
+async function tournamentsView(context) {
+  const title = html("h1", {}, "Tournaments");
+  await showAndPoll(
+    context,
+    () => getTournaments(context.signal),
+    (tournaments) => setChildren(context.main, title, tournamentTiles(tournaments)),
+  );
+}
+
+/** @param {TournamentSummary[]} tournaments */
+function tournamentTiles(tournaments) {
+  if (tournaments.length > 0) {
+    return html("div", { class: "tiles" }, tournaments.map(tournamentTile));
+  }
+  const command = html("code", {}, "turnwire tournament FILE.toml");
+  const explanation = html("span", {}, "The store has no tournament yet. ", command, " runs one.");
+  return html("p", { class: "card empty" }, explanation);
+}
+
+/** @param {TournamentSummary} tournament */
+function tournamentTile({ id, name, game, entrants }) {
+  return html(
+    "a",
+    { class: "card tile", href: `#/tournaments/${id}` },
+    html("h3", {}, name),
+    html("span", { class: "muted" }, `${capitalize(game)} · ${entrants} entrants`),
+  );
+}
+
+/**
+ * @param {ViewContext} context
+ * @param {string} id
+ */
+async function tournamentView(context, id) {
+  /** @param {string} player */
+  const linkToPlayer = (player) => gameListLink({ player, tournament: id });
+  const footer = html(
+    "div",
+    { class: "row pagination" },
+    html("a", { class: "button", href: gameListLink({ tournament: id }) }, "Its games"),
+  );
+  await showAndPoll(
+    context,
+    () => getStandings(id, context.signal),
+    (standings) => setChildren(context.main, standingsTables(standings, linkToPlayer), footer),
+  );
+}
+
+export { gamesView, tournamentsView, tournamentView };

@@ -1,44 +1,110 @@
-// Shows the view that the address names.
+// Shows the view that the address names, such as `#/games/12/37` or `#/games?player=ada`.
 
-import { html, notice, put } from './dom.js';
-import { gameView } from './game.js';
-import { homeView } from './home.js';
-import { gamesView, tournamentView, tournamentsView } from './lists.js';
-import { pasteView } from './paste.js';
-import { playView } from './play.js';
+/** @import { ViewContext } from "./view.js" */
 
-/** By section: its own view, and that of one thing in it. */
-const VIEWS = new Map([
-  ['', [homeView]],
-  ['games', [gamesView, gameView]],
-  ['tournaments', [tournamentsView, tournamentView]],
-  ['play', [playView]],
-  ['paste', [pasteView]],
-]);
-const [frame, banner] = [document.querySelector('main'), html('div', { class: 'banner' })];
-let leaving;
+import { errorNotice, html, requiredElement, setChildren } from "./dom.js";
+import { gameView } from "./game.js";
+import { homeView } from "./home.js";
+import { gamesView, tournamentsView, tournamentView } from "./lists.js";
+import { pasteView } from "./paste.js";
+import { playView } from "./play.js";
 
-async function route() {
-  leaving?.abort();
-  const { signal } = (leaving = new AbortController());
-  const [path, query] = location.hash.replace(/^#\/?/, '').split('?');
-  const [section, ...rest] = path.split('/');
-  const main = html('div');
-  const warn = (error) => signal.aborted || put(banner, notice('fault', error?.message));
-  for (const link of document.querySelectorAll('nav a')) {
-    link.ariaCurrent = link.hash === `#/${section}` ? 'page' : null;
-  }
-  document.title = 'Turnwire';
-  put(frame, put(banner), main).focus({ preventScroll: true });
+const container = requiredElement("main");
+const banner = html("div", { class: "banner" });
+/** Aborting this ends the requests and the listeners of the view that is shown. */
+let viewController = new AbortController();
+
+async function navigate() {
+  viewController.abort();
+  viewController = new AbortController();
+
+  const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [section, id, frameNumber] = path.split("/");
+  const context = makeContext(viewController.signal, new URLSearchParams(query));
+
+  markCurrentSection(section);
+  document.title = "Turnwire";
+  setChildren(banner);
+  setChildren(container, banner, context.main);
+  container.focus({ preventScroll: true });
   scrollTo(0, 0);
+
   try {
-    const view = VIEWS.get(section)?.[rest[0] ? 1 : 0];
-    if (!view) throw new Error('There is no such page.');
-    await view({ main, signal, warn, query: new URLSearchParams(query) }, ...rest);
+    if (id) {
+      await showItem(context, section, id, frameNumber);
+    } else {
+      await showSection(context, section);
+    }
   } catch (error) {
-    warn(error);
+    context.showError(error);
   }
 }
 
-addEventListener('hashchange', route);
-route();
+/**
+ * @param {AbortSignal} signal
+ * @param {URLSearchParams} query
+ * @returns {ViewContext}
+ */
+function makeContext(signal, query) {
+  return {
+    main: html("div"),
+    query,
+    signal,
+    // A view that has been left must not change the banner of the next.
+    showError(error) {
+      if (!signal.aborted) setChildren(banner, errorNotice(error));
+    },
+    clearError() {
+      if (!signal.aborted) setChildren(banner);
+    },
+  };
+}
+
+/** @param {string} section */
+function markCurrentSection(section) {
+  for (const link of requiredElement("nav").querySelectorAll("a")) {
+    link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
+  }
+}
+
+/**
+ * @param {ViewContext} context
+ * @param {string} section
+ */
+function showSection(context, section) {
+  switch (section) {
+    case "":
+      return homeView(context);
+    case "games":
+      return gamesView(context);
+    case "tournaments":
+      return tournamentsView(context);
+    case "play":
+      return playView(context);
+    case "paste":
+      return pasteView(context);
+    default:
+      throw new Error("There is no such page.");
+  }
+}
+
+/**
+ * Shows one game or one tournament.
+ * @param {ViewContext} context
+ * @param {string} section
+ * @param {string} id
+ * @param {string | undefined} frameNumber
+ */
+function showItem(context, section, id, frameNumber) {
+  switch (section) {
+    case "games":
+      return gameView(context, id, frameNumber);
+    case "tournaments":
+      return tournamentView(context, id);
+    default:
+      throw new Error("There is no such page.");
+  }
+}
+
+addEventListener("hashchange", navigate);
+navigate();

@@ -1,66 +1,183 @@
-// A pasted legacy message, as a board with our answer or its error.
+// The view that shows a pasted legacy message as a board, with our answer or with its error.
 
-import { call, rooms } from './api.js';
-import { Board } from './board.js';
-import { button, capital, field, html, message, notice, put } from './dom.js';
+/**
+ * @import { Content } from "./dom.js"
+ * @import { GameInfo, OurAnswer, PasteReport, ReplyVerdict, SceneView } from "./responses.js"
+ * @import { ViewContext } from "./view.js"
+ */
 
-export async function pasteView({ main, signal }) {
-  const all = await rooms();
-  const room = () => all.find((room) => room.game === game.value);
-  const game = html('select', { onchange: () => showGame() }, all.map(({ game }) => html('option', { value: game }, capital(game))));
-  const [seat, stage, outcome] = [html('select'), html('div', { class: 'stage' }), html('div', { class: 'side', 'aria-live': 'polite' })];
-  const text = html('textarea', { rows: 7, required: true, spellcheck: 'false', placeholder: 'What an administrator sent' });
-  const reply = html('textarea', { rows: 2, spellcheck: 'false', placeholder: 'What your player replied' });
-  let board;
+import { getGameInfos, readPaste } from "./api.js";
+import { Board } from "./board.js";
+import { button, errorNotice, field, html, notice, setChildren, wireMessage } from "./dom.js";
+import { capitalize } from "./format.js";
 
-  function showGame() {
-    board = new Board(room());
-    board.show();
-    put(stage, board.element);
-    put(seat, room().seats.map((value) => html('option', { value }, value)));
-    put(outcome);
+/** @param {ViewContext} context */
+async function pasteView({ main, signal }) {
+  const reader = new PasteReader(await getGameInfos(), signal);
+  setChildren(main, reader.element);
+}
+
+class PasteReader {
+  element;
+
+  #gameInfos;
+  #signal;
+  #board;
+
+  #gameSelect = html("select", { onchange: () => this.#showSelectedGame() });
+  #seatSelect = html("select");
+  #messageInput = html("textarea", {
+    rows: 7,
+    required: true,
+    spellcheck: "false",
+    placeholder: "What an administrator sent",
+  });
+  #replyInput = html("textarea", {
+    rows: 2,
+    spellcheck: "false",
+    placeholder: "What your player replied",
+  });
+  #boardColumn = html("div", { class: "board-column" });
+  #results = html("div", { class: "side-column", "aria-live": "polite" });
+
+  /**
+   * @param {GameInfo[]} gameInfos
+   * @param {AbortSignal} signal
+   */
+  constructor(gameInfos, signal) {
+    this.#gameInfos = gameInfos;
+    this.#signal = signal;
+    const options = gameInfos.map(({ game }) => html("option", { value: game }, capitalize(game)));
+    setChildren(this.#gameSelect, options);
+    this.#board = new Board(this.#selectedGame);
+    this.#resetFields();
+
+    this.element = html(
+      "div",
+      { class: "game paste" },
+      html("div", { class: "title" }, html("h1", {}, "Paste a message")),
+      this.#boardColumn,
+      html("div", { class: "side-column" }, this.#makeForm(), this.#results),
+    );
   }
 
-  const answer = (title, { text, scene, fault, warning, message: wire }, verdict) =>
-    html('section', { class: 'card', 'aria-label': title },
-      html('div', { class: 'row spread' }, html('h2', {}, title), scene && button('Show', () => board.show(scene, text))),
-      text && html('p', { class: 'strong' }, text),
-      notice('fault', fault), notice('warning', warning), !fault && notice('fine', verdict), message('On the wire', wire));
+  get #selectedGame() {
+    return this.#gameInfos[this.#gameSelect.selectedIndex];
+  }
 
-  async function read(event) {
-    event?.preventDefault();
+  #makeForm() {
+    const selects = [field("Game", this.#gameSelect), field("Sent to", this.#seatSelect)];
+    const submitButton = html("button", { class: "primary" }, "Read it");
+    const exampleButton = button("Try an example", () => this.#readExample());
+    const form = html(
+      "form",
+      { class: "card tile" },
+      html("div", { class: "pair" }, selects),
+      field("Message", this.#messageInput),
+      field("Reply, if you want it judged", this.#replyInput),
+      html("div", { class: "row" }, submitButton, exampleButton),
+    );
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#read();
+    });
+    return form;
+  }
+
+  #showSelectedGame() {
+    this.#board = new Board(this.#selectedGame);
+    this.#resetFields();
+  }
+
+  /** Shows the selected game's empty board and its seats, and no results. */
+  #resetFields() {
+    this.#board.show();
+    setChildren(this.#boardColumn, this.#board.element);
+    const options = this.#selectedGame.seats.map((seat) => html("option", { value: seat }, seat));
+    setChildren(this.#seatSelect, options);
+    setChildren(this.#results);
+  }
+
+  #readExample() {
+    this.#messageInput.value = this.#selectedGame.example.message ?? "";
+    this.#replyInput.value = "";
+    this.#read();
+  }
+
+  async #read() {
+    const pasteRequest = {
+      game: this.#gameSelect.value,
+      seat: this.#seatSelect.value,
+      message: this.#messageInput.value,
+      reply: this.#replyInput.value,
+    };
     try {
-      const found = await call('paste', signal, { game: game.value, seat: seat.value, message: text.value, reply: reply.value });
-      if (found.game !== game.value) {
-        game.value = found.game;
-        showGame();
+      const result = await readPaste(pasteRequest, this.#signal);
+      // The server may have found that the message belongs to another game.
+      if (result.game !== this.#gameSelect.value) {
+        this.#gameSelect.value = result.game;
+        this.#showSelectedGame();
       }
-      if (found.problem) throw new Error(found.problem);
-      seat.value = found.seat ?? seat.value;
-      board.show(found.scene ?? undefined, found.text);
-      board.point((found.reply ?? found.ours).scene?.trails ?? [], !found.reply);
-      put(outcome,
-        html('div', { class: 'card row spread' }, html('span', {}, capital(found.text ?? '')), found.scene && button('Show', () => board.show(found.scene, found.text))),
-        found.reply && answer('Your reply', found.reply, 'The referee accepts it.'),
-        answer('Our answer', found.ours));
+      if ("problem" in result) throw new Error(result.problem);
+      this.#showReport(result);
     } catch (error) {
-      board.show();
-      put(outcome, notice('fault', error.message));
+      this.#board.show();
+      setChildren(this.#results, errorNotice(error));
     }
   }
 
-  const example = button('Try an example', () => {
-    [text.value, reply.value] = [room().example.message, ''];
-    read();
-  });
-  showGame();
-  put(main, html('div', { class: 'game paste' },
-    html('div', { class: 'title' }, html('h1', {}, 'Paste a message')),
-    stage,
-    html('div', { class: 'side' },
-      html('form', { class: 'card tile', onsubmit: read },
-        html('div', { class: 'pair' }, field('Game', game), field('Sent to', seat)),
-        field('Message', text), field('Reply, if you want it judged', reply),
-        html('div', { class: 'row' }, html('button', { class: 'primary' }, 'Read it'), example)),
-      outcome)));
+  /** @param {PasteReport} report */
+  #showReport({ seat, scene, text, ours, reply }) {
+    if (seat !== null) this.#seatSelect.value = seat;
+
+    // The board shows the question, with the arrows of the pasted reply or else of our answer.
+    const answer = reply ?? ours;
+    this.#board.show(scene, text ?? undefined);
+    this.#board.showTrails(answer.scene?.trails ?? [], { isSuggestion: !reply });
+
+    const questionCard = html(
+      "div",
+      { class: "card row spread" },
+      html("span", {}, capitalize(text ?? "")),
+      this.#showButton(scene, text ?? undefined),
+    );
+    const ourCard = this.#answerCard("Our answer", ours, wireMessage("On the wire", ours.message));
+    const replyCard = reply && this.#answerCard("Your reply", reply, verdictNotices(reply));
+    setChildren(this.#results, questionCard, replyCard, ourCard);
+  }
+
+  /**
+   * @param {string} title
+   * @param {OurAnswer | ReplyVerdict} answer
+   * @param {Content} details
+   */
+  #answerCard(title, { text, scene }, details) {
+    return html(
+      "section",
+      { class: "card", "aria-label": title },
+      html("div", { class: "row spread" }, html("h2", {}, title), this.#showButton(scene, text)),
+      text && html("p", { class: "strong" }, text),
+      details,
+    );
+  }
+
+  /**
+   * A button that puts `scene` on the board, or nothing if there is no scene.
+   * @param {SceneView | null | undefined} scene
+   * @param {string | undefined} label
+   */
+  #showButton(scene, label) {
+    return scene && button("Show", () => this.#board.show(scene, label));
+  }
 }
+
+/** @param {ReplyVerdict} verdict */
+function verdictNotices({ fault, warning }) {
+  return [
+    notice("fault", fault),
+    notice("warning", warning),
+    !fault && notice("success", "The referee accepts it."),
+  ];
+}
+
+export { pasteView };

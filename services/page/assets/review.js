@@ -1,80 +1,160 @@
-// The engine's review of a game: a graph of the chances, the worst moves, and what it would have played.
+// The engine's review of a game: the chances, the worst moves, and what it would have played.
 
-import { lines } from './api.js';
-import { button, html, notice, percent, put, svg } from './dom.js';
+/**
+ * @import { RatedMove } from "./chance-graph.js"
+ * @import { BoardLayout, MoveReview } from "./responses.js"
+ * @import { Viewer } from "./viewer.js"
+ */
 
-const [WIDTH, HEIGHT, MARGIN] = [400, 110, 6];
-const WORST = 5;
+import { reviewGame } from "./api.js";
+import { ChanceGraph } from "./chance-graph.js";
+import { button, errorNotice, html, setChildren } from "./dom.js";
+import { formatPercent } from "./format.js";
 
-export function addReview(viewer, stage, signal) {
-  const reviews = new Map();
-  // Two sides' chances mirror each other, so one line is enough.
-  const seats = stage.seats.length === 2 ? stage.seats.slice(0, 1) : stage.seats;
-  const leastLoss = 0.2 / stage.seats.length ** 2;
-  const x = (frame) => MARGIN + ((WIDTH - 2 * MARGIN) * frame) / Math.max(viewer.frames.length - 1, 1);
-  const y = (chance) => MARGIN + (HEIGHT - 2 * MARGIN) * (1 - chance);
-  const [curves, cursor] = [svg('g'), svg('line', { class: 'cursor', y1: 0, y2: HEIGHT })];
-  const [legend, worstList, status] = [html('div', { class: 'legend' }), html('div', { class: 'chips' }), html('div')];
-  const seek = (event) => {
-    const { left, width } = graph.getBoundingClientRect();
-    viewer.jump(Math.round((((event.clientX - left) / width) * WIDTH - MARGIN) / (x(1) - MARGIN)));
-  };
-  const graph = svg('svg', { class: 'graph', viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: 'img', 'aria-label': 'Winning chances, move by move', onclick: seek },
-    svg('line', { class: 'even', x1: 0, x2: WIDTH, y1: y(1 / stage.seats.length), y2: y(1 / stage.seats.length) }), cursor, curves);
-  const start = button('Review with the engine', run);
-  let worst = [];
+const MAX_MISTAKES = 5;
+/** A smaller loss would be rounded to 0%. */
+const MIN_SHOWN_LOSS = 0.005;
 
-  async function run() {
-    put(viewer.slots.review, html('section', { class: 'card', 'aria-label': 'Review' }, legend, graph, worstList, status));
-    const progress = html('progress', { max: viewer.frames.length, value: 0, 'aria-label': 'Moves reviewed' });
-    put(status, progress);
+class ReviewPanel {
+  #viewer;
+  #signal;
+  #graph;
+  /** The least loss of chance that counts as a mistake. */
+  #minMistakeLoss;
+
+  /**
+   * The reviews so far, by the index of their frame.
+   * @type {Map<number, MoveReview>}
+   */
+  #reviews = new Map();
+  /**
+   * The worst moves so far, the worst first.
+   * @type {RatedMove[]}
+   */
+  #mistakes = [];
+
+  #startButton = button("Review with the engine", () => this.#run());
+  #mistakeButtons = html("div", { class: "chips" });
+  #status = html("div");
+
+  /**
+   * @param {Viewer} viewer
+   * @param {BoardLayout} layout
+   * @param {AbortSignal} signal
+   */
+  constructor(viewer, layout, signal) {
+    this.#viewer = viewer;
+    this.#signal = signal;
+    this.#graph = new ChanceGraph(viewer, layout.seats);
+    // One move matters less among more players. This is 5% for two, and 1.25% for four.
+    this.#minMistakeLoss = 0.2 / layout.seats.length ** 2;
+  }
+
+  /** Puts the button that starts the review in the viewer. */
+  attach() {
+    setChildren(this.#viewer.slots.review, this.#startButton);
+    this.#viewer.addChangeListener(() => this.#showCurrentFrame());
+  }
+
+  async #run() {
+    const panel = html(
+      "section",
+      { class: "card", "aria-label": "Review" },
+      this.#graph.legend,
+      this.#graph.element,
+      this.#mistakeButtons,
+      this.#status,
+    );
+    setChildren(this.#viewer.slots.review, panel);
+    const frameCount = this.#viewer.frames.length;
+    const progress = html("progress", {
+      max: frameCount,
+      value: 0,
+      "aria-label": "Moves reviewed",
+    });
+    setChildren(this.#status, progress);
+
     try {
-      for await (const review of lines(`games/${viewer.heading.id}/review`, signal, {})) {
-        if (review.error) throw new Error(review.error);
-        reviews.set((progress.value = review.frame), review);
-        draw();
+      for await (const line of reviewGame(this.#viewer.summary.id, this.#signal)) {
+        if ("error" in line) throw new Error(line.error);
+        progress.value = line.frame;
+        this.#addReview(line);
       }
-      put(status, !worst.length && html('p', { class: 'quiet' }, 'No move lost much.'), !viewer.heading.is_over && start);
+      setChildren(
+        this.#status,
+        this.#mistakes.length === 0 && html("p", { class: "muted" }, "No move lost much."),
+        // A live game gets more moves, and can be reviewed again.
+        !this.#viewer.summary.is_over && this.#startButton,
+      );
     } catch (error) {
-      put(status, notice('fault', error.message), start);
+      setChildren(this.#status, errorNotice(error), this.#startButton);
     }
   }
 
-  function draw() {
-    const judged = [...reviews.values()].filter((review) => review.chances);
-    worst.forEach(({ frame }) => viewer.mark(frame, null));
-    worst = judged.filter(({ loss }) => loss >= leastLoss).sort((a, b) => b.loss - a.loss).slice(0, WORST);
-    worst.forEach(({ frame, loss }) => viewer.mark(frame, `−${percent(loss)}`));
-    const curve = (seat, index) =>
-      svg('polyline', { class: `curve line-${index}`, 'data-seat': seat, points: judged.map(({ frame, chances }) => [x(frame), y(chances[index])]).join(' ') });
-    const dot = ({ frame, chances }) => {
-      const line = Math.max(seats.indexOf(viewer.frames[frame]?.seat), 0);
-      return svg('circle', { class: 'worst', cx: x(frame), cy: y(chances[line]), r: 4.5 });
-    };
-    const chip = ({ frame, loss }) =>
-      button([viewer.board.icon(viewer.frames[frame]?.seat), `${frame + 1}: −${percent(loss)}`], () => viewer.jump(frame));
-    put(curves, seats.map(curve), worst.map(dot));
-    put(worstList, worst.length > 0 && html('span', { class: 'quiet' }, 'Worst moves'), worst.map(chip));
-    follow();
+  /** @param {MoveReview} review */
+  #addReview(review) {
+    this.#reviews.set(review.frame, review);
+    const moves = this.#ratedMoves();
+    const mistakes = moves
+      .filter((move) => move.loss >= this.#minMistakeLoss)
+      .sort((first, second) => second.loss - first.loss)
+      .slice(0, MAX_MISTAKES);
+
+    this.#graph.showCurves(moves, mistakes);
+    this.#showMistakes(mistakes);
+    this.#showCurrentFrame();
   }
 
-  function follow() {
-    const { chances } = [...reviews.values()].findLast(({ frame, chances }) => chances && frame <= viewer.at) ?? {};
-    const key = (seat, index) => html('span', {},
-      svg('svg', { class: 'swatch', viewBox: '0 0 22 4' }, svg('path', { class: `curve line-${index}`, 'data-seat': seat, d: 'M0 2H22' })),
-      seat, ' ', html('b', {}, chances ? percent(chances[index]) : '–'));
-    put(legend, html('span', { class: 'quiet' }, 'Chance to win'), seats.map(key));
-    ['x1', 'x2'].forEach((end) => cursor.setAttribute(end, x(viewer.at)));
-    put(viewer.slots.advice, reviews.has(viewer.at) && advice(reviews.get(viewer.at)));
+  /** @returns {RatedMove[]} */
+  #ratedMoves() {
+    const moves = [];
+    for (const { frame, chances, loss } of this.#reviews.values()) {
+      if (chances) moves.push({ frame, chances, loss: loss ?? 0 });
+    }
+    return moves;
   }
 
-  function advice({ is_best, loss, best }) {
-    if (is_best) return html('p', { class: 'advised' }, 'The engine would have played this too.');
-    const show = () => viewer.board.show(best.scene, best.text, true);
-    const gain = loss >= 0.005 ? `, for ${percent(loss)} more chance.` : '.';
-    return html('p', { class: 'advised' }, html('span', {}, 'The engine would have played ', html('b', {}, best.text), gain), button('Show', show));
+  /** @param {RatedMove[]} mistakes */
+  #showMistakes(mistakes) {
+    const { board, frames, moveList } = this.#viewer;
+    for (const { frame } of this.#mistakes) moveList.setMistakeTag(frame, null);
+    this.#mistakes = mistakes;
+
+    const buttons = [];
+    for (const { frame, loss } of mistakes) {
+      const lossText = `−${formatPercent(loss)}`;
+      moveList.setMistakeTag(frame, lossText);
+      const label = [board.seatIcon(frames[frame]?.seat), `${frame + 1}: ${lossText}`];
+      buttons.push(button(label, () => this.#viewer.jumpTo(frame)));
+    }
+    const title = mistakes.length > 0 && html("span", { class: "muted" }, "Worst moves");
+    setChildren(this.#mistakeButtons, title, buttons);
   }
 
-  viewer.listeners.push(follow);
-  put(viewer.slots.review, start);
+  #showCurrentFrame() {
+    const { currentIndex, slots } = this.#viewer;
+    const latestMove = this.#ratedMoves().findLast((move) => move.frame <= currentIndex);
+    this.#graph.showCurrent(latestMove?.chances);
+
+    const review = this.#reviews.get(currentIndex);
+    setChildren(slots.suggestion, review && this.#suggestion(review));
+  }
+
+  /** @param {MoveReview} review */
+  #suggestion({ is_best, loss, best }) {
+    if (is_best) return html("p", { class: "advised" }, "The engine would have played this too.");
+
+    const hasLoss = loss !== null && loss >= MIN_SHOWN_LOSS;
+    const ending = hasLoss ? `, for ${formatPercent(loss)} more chance.` : ".";
+    const move = html("b", {}, best.text);
+    const show = () => this.#viewer.board.show(best.scene, best.text, { isSuggestion: true });
+    return html(
+      "p",
+      { class: "advised" },
+      html("span", {}, "The engine would have played ", move, ending),
+      button("Show", show),
+    );
+  }
 }
+
+export { ReviewPanel };

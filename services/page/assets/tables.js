@@ -1,66 +1,197 @@
-// Games, standings and cross-tables. `link` gives the address of a game, and `linkPlayer` of a name.
+// The HTML tables of games, of standings, and of results between each two players.
 
-import { capital, html, moment } from './dom.js';
+/**
+ * @import { Content } from "./dom.js"
+ * @import { GameSummary, HeadToHead, SeatRecord } from "./responses.js"
+ * @import { StandingsRow, StandingsView } from "./responses.js"
+ */
 
-const table = (label, heads, rows) =>
-  html('div', { class: 'card scroll', tabindex: 0, role: 'region', 'aria-label': label },
-    html('table', {}, html('thead', {}, html('tr', {}, heads)), html('tbody', {}, rows)));
-const head = (text, kind) => html('th', { scope: 'col', class: kind }, text);
-const cell = (content, kind) => html('td', { class: kind }, content);
-const signed = (value) => (Math.round(value) > 0 ? '+' : '') + String(Math.round(value) || 0).replace('-', '−');
+import { html } from "./dom.js";
+import { capitalize, formatDateTime, formatSigned } from "./format.js";
 
-export function result({ score, forfeit }, isScored) {
-  if (forfeit) return html('span', { class: 'tag forfeit', title: forfeit.reason }, forfeit.kind);
-  return isScored && score !== 'loss' && html('span', { class: `tag ${score}` }, score === 'win' ? 'won' : 'draw');
+/** @typedef {(game: GameSummary) => string} LinkToGame Gives the address of a game. */
+/** @typedef {(player: string) => string} LinkToPlayer Gives the address of a player's games. */
+
+/**
+ * A tag that shows a forfeit, a win or a draw. A plain loss has none.
+ * @param {SeatRecord} seat
+ * @param {boolean} isScored Whether the seat's score is final.
+ */
+function resultTag({ score, forfeit }, isScored) {
+  if (forfeit) return html("span", { class: "tag forfeit", title: forfeit.reason }, forfeit.kind);
+  if (!isScored || score === "loss") return null;
+  return html("span", { class: `tag ${score}` }, score === "win" ? "won" : "draw");
 }
 
-export function gamesTable(games, link, linkPlayer) {
-  const player = (seat) => {
-    const name = linkPlayer ? html('a', { href: linkPlayer(seat.player) }, seat.player) : seat.player;
-    return html('span', { class: `player ${seat.score}` }, html('bdi', {}, name), result(seat, true));
-  };
-  const row = (game) =>
-    html('tr', {},
-      cell(html('a', { href: link(game), class: 'strong' }, `${capital(game.game)} ${game.number}`), 'tight'),
-      cell(html('div', { class: 'players' }, game.seats.map(player))),
-      cell(game.place, 'quiet wide'),
-      cell(moment(game.started_ms), 'quiet wide tight'));
-  const heads = [head('Game'), head('Players, in the order of play'), head('Tournament', 'wide'), head('Started', 'wide')];
-  return table('Games', heads, games.map(row));
+/**
+ * @param {GameSummary[]} games
+ * @param {LinkToGame} linkToGame
+ * @param {LinkToPlayer} [linkToPlayer]
+ */
+function gamesTable(games, linkToGame, linkToPlayer) {
+  const headers = [
+    header("Game"),
+    header("Players, in the order of play"),
+    header("Tournament", "wide-screen"),
+    header("Started", "wide-screen"),
+  ];
+  const rows = games.map((game) => gameRow(game, linkToGame, linkToPlayer));
+  return table("Games", headers, rows);
 }
 
-export function standingsView({ tournament, game, games, unplayed, players, cross }, linkPlayer) {
-  const name = ({ name }) => html('bdi', {}, linkPlayer ? html('a', { href: linkPlayer(name) }, name) : name);
-  const forfeits = (kinds) => Object.entries(kinds).map(([kind, count]) => `${count} ${kind}`).join(', ') || '–';
-  const standing = (row) =>
-    html('tr', {},
-      cell(row.rank, 'number quiet tight'),
-      cell(name(row), 'strong name'),
-      cell(row.games, 'number wide'),
-      cell(`${row.wins}–${row.draws}–${row.losses}`, 'number'),
-      cell(row.points, 'number'),
-      cell(row.games ? signed(row.elo.value) : '–', 'number strong'),
-      cell(row.games ? `${signed(row.elo.low)} to ${signed(row.elo.high)}` : '', 'quiet wide'),
-      cell(forfeits(row.forfeits_by_kind), 'quiet wide'));
-  const meeting = (counts, isSelf) => {
-    if (!counts) return cell(isSelf ? '' : '·', isSelf ? 'meeting self' : 'meeting quiet');
-    const [behind, level, ahead] = counts;
-    return cell(`${ahead}–${level}–${behind}`, `meeting ${['behind', 'level', 'ahead'][1 + Math.sign(ahead - behind)]}`);
-  };
-  const crossRow = (row, index) =>
-    html('tr', {},
-      html('th', { scope: 'row', class: 'name' }, html('span', { class: 'quiet' }, `${index + 1} `), name(row)),
-      cross[index].map((counts, column) => meeting(counts, column === index)));
-  const rival = (row, index) => html('th', { scope: 'col', class: 'meeting', title: row.name }, index + 1);
-  const heads = [head('#', 'number'), head('Player'), head('Games', 'number wide'), head('W–D–L', 'number'),
-    head('Points', 'number'), head('Elo', 'number'), head('95% interval', 'wide'), head('Forfeits', 'wide')];
+/**
+ * @param {GameSummary} game
+ * @param {LinkToGame} linkToGame
+ * @param {LinkToPlayer} [linkToPlayer]
+ */
+function gameRow(game, linkToGame, linkToPlayer) {
+  const title = `${capitalize(game.game)} ${game.number}`;
+  const players = game.seats.map((seat) => {
+    const name = playerName(seat.player, linkToPlayer);
+    return html("span", { class: `player ${seat.score}` }, name, resultTag(seat, true));
+  });
+  return html(
+    "tr",
+    {},
+    cell(html("a", { href: linkToGame(game), class: "strong" }, title), "narrow"),
+    cell(html("div", { class: "players" }, players)),
+    cell(game.place, "muted wide-screen"),
+    cell(formatDateTime(game.started_ms), "muted wide-screen narrow"),
+  );
+}
+
+/**
+ * A tournament's title, its progress, its standings and its cross-table.
+ * @param {StandingsView} standings
+ * @param {LinkToPlayer} linkToPlayer
+ */
+function standingsTables(standings, linkToPlayer) {
+  const { games, unplayed } = standings;
+  const played = `${capitalize(standings.game)}: ${games} games played`;
+  const progress = { value: games, max: games + unplayed, "aria-label": "Games played" };
+  const explanation = "How often each row finished ahead of, level with and behind each column.";
   return [
-    html('h1', {}, tournament),
-    html('p', { class: 'lead' }, `${capital(game)}: ${games} games played`, unplayed ? `, and ${unplayed} to go.` : '.'),
-    unplayed > 0 && html('progress', { value: games, max: games + unplayed, 'aria-label': 'Games played' }),
-    table('Standings', heads, players.map(standing)),
-    html('h2', {}, 'Cross-table'),
-    html('p', { class: 'lead' }, 'How often each row finished ahead of, level with and behind each column.'),
-    table('Cross-table', [head('Player'), players.map(rival)], players.map(crossRow)),
+    html("h1", {}, standings.tournament),
+    html("p", { class: "subtitle" }, played, unplayed > 0 ? `, and ${unplayed} to go.` : "."),
+    unplayed > 0 && html("progress", progress),
+    rankingTable(standings.players, linkToPlayer),
+    html("h2", {}, "Cross-table"),
+    html("p", { class: "subtitle" }, explanation),
+    crossTable(standings, linkToPlayer),
   ];
 }
+
+/**
+ * @param {StandingsRow[]} players
+ * @param {LinkToPlayer} linkToPlayer
+ */
+function rankingTable(players, linkToPlayer) {
+  const headers = [
+    header("#", "number"),
+    header("Player"),
+    header("Games", "number wide-screen"),
+    header("W–D–L", "number"),
+    header("Points", "number"),
+    header("Elo", "number"),
+    header("95% interval", "wide-screen"),
+    header("Forfeits", "wide-screen"),
+  ];
+  const rows = players.map((player) => rankingRow(player, linkToPlayer));
+  return table("Standings", headers, rows);
+}
+
+/**
+ * @param {StandingsRow} player
+ * @param {LinkToPlayer} linkToPlayer
+ */
+function rankingRow(player, linkToPlayer) {
+  const hasPlayed = player.games > 0;
+  const interval = `${formatSigned(player.elo.low)} to ${formatSigned(player.elo.high)}`;
+  const forfeits = Object.entries(player.forfeits_by_kind)
+    .map(([kind, count]) => `${count} ${kind}`)
+    .join(", ");
+  return html(
+    "tr",
+    {},
+    cell(player.rank, "number muted narrow"),
+    cell(playerName(player.name, linkToPlayer), "strong name"),
+    cell(player.games, "number wide-screen"),
+    cell(`${player.wins}–${player.draws}–${player.losses}`, "number"),
+    cell(player.points, "number"),
+    cell(hasPlayed ? formatSigned(player.elo.value) : "–", "number strong"),
+    cell(hasPlayed ? interval : "", "muted wide-screen"),
+    cell(forfeits || "–", "muted wide-screen"),
+  );
+}
+
+/**
+ * @param {StandingsView} standings
+ * @param {LinkToPlayer} linkToPlayer
+ */
+function crossTable({ players, cross }, linkToPlayer) {
+  const opponentHeaders = players.map((player, column) =>
+    html("th", { scope: "col", class: "head-to-head", title: player.name }, column + 1),
+  );
+  const rows = players.map((player, row) => {
+    const number = html("span", { class: "muted" }, `${row + 1} `);
+    const name = playerName(player.name, linkToPlayer);
+    const cells = cross[row].map((results, column) => headToHeadCell(results, column === row));
+    return html("tr", {}, html("th", { scope: "row", class: "name" }, number, name), cells);
+  });
+  return table("Cross-table", [header("Player"), ...opponentHeaders], rows);
+}
+
+/**
+ * @param {HeadToHead | null} results `null` if the two players have not met.
+ * @param {boolean} isSamePlayer
+ */
+function headToHeadCell(results, isSamePlayer) {
+  if (!results) {
+    return isSamePlayer ? cell("", "head-to-head self") : cell("·", "head-to-head muted");
+  }
+  const [behind, level, ahead] = results;
+  let balance = "level";
+  if (ahead > behind) balance = "ahead";
+  if (ahead < behind) balance = "behind";
+  return cell(`${ahead}–${level}–${behind}`, `head-to-head ${balance}`);
+}
+
+/**
+ * The `bdi` element keeps a name that is written from right to left from reordering its neighbours.
+ * @param {string} name
+ * @param {LinkToPlayer} [linkToPlayer]
+ */
+function playerName(name, linkToPlayer) {
+  return html("bdi", {}, linkToPlayer ? html("a", { href: linkToPlayer(name) }, name) : name);
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement[]} headers
+ * @param {HTMLElement[]} rows
+ */
+function table(label, headers, rows) {
+  return html(
+    "div",
+    { class: "card scroll", tabindex: 0, role: "region", "aria-label": label },
+    html("table", {}, html("thead", {}, html("tr", {}, headers)), html("tbody", {}, rows)),
+  );
+}
+
+/**
+ * @param {string} text
+ * @param {string} [classes]
+ */
+function header(text, classes) {
+  return html("th", { scope: "col", class: classes }, text);
+}
+
+/**
+ * @param {Content} content
+ * @param {string} [classes]
+ */
+function cell(content, classes) {
+  return html("td", { class: classes }, content);
+}
+
+export { gamesTable, resultTag, standingsTables };

@@ -1,182 +1,256 @@
-// One game, frame by frame: its board, its players, its moves and their messages.
+// Shows one game frame by frame, with controls to step through it or to play it automatically.
 
-import { Board } from './board.js';
-import { button, capital, duration, html, message, moment, notice, onKeys, put, svg } from './dom.js';
-import { result } from './tables.js';
+/** @import { BoardLayout, FrameView, GameSummary, SceneView } from "./responses.js" */
 
-const PACE_MS = 600;
-/** A live game that is further ahead than this is caught up with at once. */
-const LONGEST_LAG = 10;
-const GLYPHS = {
-  first: 'M5 4h3v16H5zM20 4v16L9 12z',
-  back: 'M17 4v16L6 12z',
-  forward: 'M7 4v16l11-8z',
-  last: 'M16 4h3v16h-3zM4 4v16l11-8z',
+import { Board } from "./board.js";
+import { addKeyboardShortcuts, button, html, setChildren, svg } from "./dom.js";
+import { frameDetails, gameName, gameNotes, gameTitle, playerItems } from "./game-details.js";
+import { MoveList } from "./move-list.js";
+
+const AUTOPLAY_INTERVAL_MS = 600;
+/** When a live game is more frames ahead than this, autoplay skips to its end. */
+const MAX_FRAMES_BEHIND = 10;
+/** Any index past the end means the last frame. */
+const LAST_FRAME = Infinity;
+const ICON_PATHS = {
+  first: "M5 4h3v16H5zM20 4v16L9 12z",
+  back: "M17 4v16L6 12z",
+  forward: "M7 4v16l11-8z",
+  last: "M16 4h3v16h-3zM4 4v16l11-8z",
 };
 
-export class Viewer {
+class Viewer {
+  element;
+  board;
+  moveList;
+  summary;
+  /** @type {FrameView[]} */
   frames = [];
-  heading = { seats: [] };
-  at = -1;
-  /** Called after each frame is shown. */
-  listeners = [];
-  /** Where others may put a panel. */
-  slots = { seat: html('div'), review: html('div'), advice: html('div') };
+  /** The index of the frame that is shown, or -1 while there is none. */
+  currentIndex = -1;
+  /** The places where other modules put their panels. */
+  slots = { seat: html("div"), review: html("div"), suggestion: html("div") };
 
-  #link;
-  #timer;
-  #isRolling = false;
-  #title = html('div', { class: 'title' });
-  #seats = html('ul', { class: 'seats' });
-  #notes = html('div');
-  #detail = html('div');
-  #list = html('ol', { class: 'moves' });
-  #counter = html('output', { class: 'quiet' });
-  #slider = html('input', { type: 'range', min: 0, max: 0, 'aria-label': 'Move', oninput: () => this.jump(this.#slider.valueAsNumber) });
-  #roll = button('Play', () => this.#setRolling(!this.#isRolling), { class: 'roll', title: 'P' });
+  #linkToFrame;
+  /** @type {(() => void)[]} */
+  #changeListeners = [];
+  #isAutoplaying = false;
+  /** @type {number | undefined} */
+  #autoplayTimer;
 
-  /** `link` gives the address of a frame. */
-  constructor(stage, link, signal) {
-    this.board = new Board(stage);
-    this.#link = link;
-    const steps = { first: () => 0, back: () => this.at - 1, forward: () => this.at + 1, last: () => Infinity };
-    const [first, back, forward, last] = Object.values(steps).map((step) => () => this.jump(step()));
-    onKeys(signal, { Home: first, ArrowLeft: back, ArrowRight: forward, End: last, p: () => this.#roll.click() });
-    signal.addEventListener('abort', () => clearTimeout(this.#timer));
-    const control = (name, label, onclick) =>
-      button(svg('svg', { viewBox: '0 0 24 24', class: 'glyph' }, svg('path', { d: GLYPHS[name] })), onclick, { 'aria-label': label, title: label });
-    this.element = html('div', { class: 'game' },
-      this.#title,
-      html('div', { class: 'stage' },
-        this.board.element,
-        html('div', { class: 'controls' },
-          control('first', 'First (Home)', first), control('back', 'Back (←)', back),
-          control('forward', 'Forward (→)', forward), control('last', 'Last (End)', last),
-          this.#roll, this.#slider, this.#counter)),
-      html('div', { class: 'side' },
-        this.slots.seat,
-        html('section', { class: 'card', 'aria-label': 'Players' }, this.#seats, this.#notes),
-        this.slots.review,
-        html('section', { class: 'card', 'aria-label': 'This move' }, this.#detail, this.slots.advice),
-        html('section', { class: 'card flush', 'aria-label': 'Moves' }, this.#list)));
+  #title = html("div", { class: "title" });
+  #players = html("ul", { class: "seats" });
+  #notes = html("div");
+  #details = html("div");
+  #counter = html("output", { class: "muted" });
+  #slider = html("input", { type: "range", min: 0, max: 0, "aria-label": "Move" });
+  #autoplayButton = button("Play", () => this.#toggleAutoplay(), { class: "autoplay", title: "P" });
+
+  /**
+   * @param {BoardLayout} layout
+   * @param {GameSummary} summary
+   * @param {(index: number | null) => string} linkToFrame Gives the address of a frame. With
+   *   `null`, it gives the address that follows a live game.
+   * @param {AbortSignal} signal Aborted when the viewer is no longer shown.
+   */
+  constructor(layout, summary, linkToFrame, signal) {
+    this.summary = summary;
+    this.#linkToFrame = linkToFrame;
+    this.board = new Board(layout);
+    this.moveList = new MoveList(this.board, linkToFrame, (index) => this.jumpTo(index));
+
+    const controls = this.#makeControls(signal);
+    const boardColumn = html("div", { class: "board-column" }, this.board.element, controls);
+    const sideColumn = html(
+      "div",
+      { class: "side-column" },
+      this.slots.seat,
+      card("Players", this.#players, this.#notes),
+      this.slots.review,
+      card("This move", this.#details, this.slots.suggestion),
+      html("section", { class: "card flush", "aria-label": "Moves" }, this.moveList.element),
+    );
+    this.element = html("div", { class: "game" }, this.#title, boardColumn, sideColumn);
+
+    signal.addEventListener("abort", () => clearTimeout(this.#autoplayTimer));
   }
 
   get isAtEnd() {
-    return this.at === this.frames.length - 1;
+    return this.currentIndex === this.frames.length - 1;
   }
 
-  /** Takes a heading and the frames since the last. `start` is the frame to begin with, if any. */
-  update({ frames, ...heading }, start) {
-    const [isFirst, wasAtEnd, hasNewNumber] = [this.at < 0, this.isAtEnd, heading.number !== this.heading.number];
-    this.heading = heading;
-    if (hasNewNumber) this.#list.querySelectorAll('a').forEach((link, index) => link.setAttribute('href', this.#link(index)));
-    this.#list.append(...frames.map((frame) => this.#item(frame, this.frames.push(frame) - 1)));
-    this.#slider.max = Math.max(this.frames.length - 1, 0);
-    this.#showHeading();
-    if (isFirst) {
-      const opening = Math.max(this.frames.findIndex((frame) => frame.scene), 0);
-      this.show(start ?? (heading.is_over ? opening : Infinity));
-    } else if (wasAtEnd && frames.length) {
-      this.#setRolling(true);
+  /** @param {() => void} listener Called after each update, and whenever a frame is shown. */
+  addChangeListener(listener) {
+    this.#changeListeners.push(listener);
+  }
+
+  /**
+   * @param {GameSummary} summary
+   * @param {FrameView[]} newFrames The frames since the previous update.
+   * @param {number} [startIndex] The frame to show, if none is shown yet.
+   */
+  update(summary, newFrames, startIndex) {
+    const wasEmpty = this.currentIndex < 0;
+    const wasAtEnd = this.isAtEnd;
+    const hasNewNumber = summary.number !== this.summary.number;
+
+    this.summary = summary;
+    if (hasNewNumber) this.moveList.refreshLinks();
+    for (const frame of newFrames) {
+      this.frames.push(frame);
+      this.moveList.append(frame);
+    }
+    this.#slider.max = String(Math.max(this.frames.length - 1, 0));
+    this.#showSummary();
+
+    if (wasEmpty) {
+      this.showFrame(startIndex ?? this.#defaultStartIndex());
+    } else if (wasAtEnd && newFrames.length > 0) {
+      this.#autoplayStep();
     } else {
-      this.#showPlace();
+      this.#showProgress();
     }
   }
 
-  /** Goes to a frame at the viewer's wish, and puts it in the address. */
-  jump(index) {
-    this.#setRolling(false);
-    this.show(index);
-    if (this.at >= 0) history.replaceState(null, '', this.#link(this.heading.is_over || !this.isAtEnd ? this.at : null));
+  /**
+   * Goes to a frame that the person chose, and puts it in the address.
+   * @param {number} index
+   */
+  jumpTo(index) {
+    this.#setAutoplaying(false);
+    this.showFrame(index);
+    if (this.currentIndex < 0) return;
+
+    const isFollowingLive = this.isAtEnd && !this.summary.is_over;
+    history.replaceState(null, "", this.#linkToFrame(isFollowingLive ? null : this.currentIndex));
   }
 
-  show(index) {
-    this.#list.children[this.at]?.firstChild.removeAttribute('aria-current');
-    this.#list.children[this.at]?.firstChild.setAttribute('tabindex', -1);
-    this.at = Math.min(Math.max(index, 0), this.frames.length - 1);
-    const [frame, item] = [this.frames[this.at], this.#list.children[this.at]];
-    this.board.show(this.#scene(), frame?.text);
-    put(this.#detail, frame ? this.#describe(frame) : html('p', { class: 'quiet' }, 'Nothing has been said yet.'));
-    item?.firstChild.setAttribute('aria-current', 'step');
-    item?.firstChild.setAttribute('tabindex', 0);
-    requestAnimationFrame(() => item && (this.#list.scrollTop = item.offsetTop - this.#list.clientHeight / 2));
-    this.#showPlace();
+  /** @param {number} index An index that is out of range means the nearest frame. */
+  showFrame(index) {
+    this.currentIndex = Math.min(Math.max(index, 0), this.frames.length - 1);
+    const frame = this.frames.at(this.currentIndex);
+    this.board.show(frame?.scene ?? this.#nearestScene(), frame?.text);
+    setChildren(this.#details, frameDetails(frame, this.board));
+    this.moveList.setCurrent(this.currentIndex);
+    this.#showProgress();
   }
 
-  /** Puts a mark beside a frame in the list. */
-  mark(index, text) {
-    const item = this.#list.children[index];
-    item?.querySelector('.mistake')?.remove();
-    if (text) item?.querySelector('.text').after(html('span', { class: 'tag mistake' }, text));
+  /** @param {AbortSignal} signal */
+  #makeControls(signal) {
+    const first = () => this.jumpTo(0);
+    const back = () => this.jumpTo(this.currentIndex - 1);
+    const forward = () => this.jumpTo(this.currentIndex + 1);
+    const last = () => this.jumpTo(LAST_FRAME);
+
+    this.#slider.addEventListener("input", () => this.jumpTo(this.#slider.valueAsNumber));
+    addKeyboardShortcuts(signal, {
+      Home: first,
+      ArrowLeft: back,
+      ArrowRight: forward,
+      End: last,
+      p: () => this.#toggleAutoplay(),
+    });
+    return html(
+      "div",
+      { class: "controls" },
+      iconButton(ICON_PATHS.first, "First (Home)", first),
+      iconButton(ICON_PATHS.back, "Back (←)", back),
+      iconButton(ICON_PATHS.forward, "Forward (→)", forward),
+      iconButton(ICON_PATHS.last, "Last (End)", last),
+      this.#autoplayButton,
+      this.#slider,
+      this.#counter,
+    );
   }
 
-  /** A frame with no board of its own keeps the last one, or else shows the first. */
-  #scene() {
-    const own = this.frames[this.at]?.scene;
-    const near = () => this.frames.findLast((frame, index) => frame.scene && index < this.at) ?? this.frames.find((frame) => frame.scene);
-    return own ?? { pieces: near()?.scene.pieces };
+  /** A live game opens at its latest frame, and a finished one at its first board. */
+  #defaultStartIndex() {
+    if (!this.summary.is_over) return LAST_FRAME;
+    const firstBoard = this.frames.findIndex((frame) => frame.scene);
+    return Math.max(firstBoard, 0);
   }
 
-  #setRolling(isRolling) {
-    clearTimeout(this.#timer);
-    const lag = this.frames.length - 1 - this.at;
-    if (isRolling) this.show(lag === 0 ? 0 : !this.heading.is_over && lag > LONGEST_LAG ? Infinity : this.at + 1);
-    this.#isRolling = isRolling && !this.isAtEnd;
-    this.#roll.textContent = this.#isRolling ? 'Pause' : 'Play';
-    if (this.#isRolling) this.#timer = setTimeout(() => this.#setRolling(true), PACE_MS);
+  /**
+   * For a frame that has no board: the pieces of the latest board before it, or else of the first.
+   * @returns {Partial<SceneView>}
+   */
+  #nearestScene() {
+    const earlier = this.frames.slice(0, this.currentIndex).findLast((frame) => frame.scene);
+    const nearest = earlier ?? this.frames.find((frame) => frame.scene);
+    return { pieces: nearest?.scene?.pieces };
   }
 
-  #showPlace() {
-    this.#slider.value = this.at;
-    this.#counter.textContent = `${this.at + 1} / ${this.frames.length}`;
-    this.listeners.forEach((listener) => listener());
+  #toggleAutoplay() {
+    if (this.#isAutoplaying) {
+      this.#setAutoplaying(false);
+    } else {
+      this.#autoplayStep();
+    }
   }
 
-  #showHeading() {
-    const { game, number, place, started_ms, seats, is_scored, is_over, note } = this.heading;
-    const name = number ? `${capital(game)} ${number}` : capital(game);
-    document.title = `${name} · Turnwire`;
-    put(this.#title,
-      html('h1', {}, name),
-      !is_over && html('span', { class: 'tag live' }, 'live'),
-      html('span', { class: 'quiet' }, [place, moment(started_ms)].filter(Boolean).join(' · ')));
-    const row = (seat) => {
-      const colour = seat.seat || this.frames.find((frame) => frame.seat)?.seat;
-      return html('li', {}, this.board.icon(colour), html('bdi', { class: 'strong' }, seat.player),
-        html('span', { class: 'quiet' }, colour), result(seat, is_scored));
-    };
-    put(this.#seats, seats.map(row));
-    put(this.#notes,
-      !seats.length && html('p', { class: 'quiet' }, is_over ? 'Nobody came.' : 'Waiting for the players.'),
-      seats.map(({ seat, forfeit }) => forfeit && notice('fault', `${capital(seat)} forfeits: ${forfeit.reason}`)),
-      is_over && !is_scored && seats.length > 0 && notice('plain', 'The game has ended. Its result is not known here.'),
-      notice('warning', note));
+  /** Shows the next frame, and goes on until the end. From the end, it starts again. */
+  #autoplayStep() {
+    const framesBehind = this.frames.length - 1 - this.currentIndex;
+    if (framesBehind === 0) {
+      this.showFrame(0);
+    } else if (framesBehind > MAX_FRAMES_BEHIND && !this.summary.is_over) {
+      this.showFrame(LAST_FRAME);
+    } else {
+      this.showFrame(this.currentIndex + 1);
+    }
+    this.#setAutoplaying(!this.isAtEnd);
   }
 
-  #item({ seat, text, micros, fault, warning }, index) {
-    const onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      this.jump(index);
-    };
-    return html('li', {}, html('a', { href: this.#link(index), tabindex: -1, onclick },
-      html('span', { class: 'quiet count' }, index + 1),
-      this.board.icon(seat),
-      html('span', { class: 'text' }, text),
-      (fault || warning) && html('span', { class: `tag ${fault ? 'forfeit' : 'draw'}` }, fault ? 'forfeit' : 'warning'),
-      micros != null && html('span', { class: 'quiet' }, duration(micros))));
+  /** @param {boolean} isAutoplaying */
+  #setAutoplaying(isAutoplaying) {
+    this.#isAutoplaying = isAutoplaying;
+    this.#autoplayButton.textContent = isAutoplaying ? "Pause" : "Play";
+    clearTimeout(this.#autoplayTimer);
+    if (isAutoplaying) {
+      this.#autoplayTimer = setTimeout(() => this.#autoplayStep(), AUTOPLAY_INTERVAL_MS);
+    }
   }
 
-  #describe({ seat, text, sent, received, micros, fault, warning }) {
-    return [
-      html('div', { class: 'said' },
-        seat && this.board.icon(seat),
-        html('span', { class: 'strong text' }, text),
-        micros != null && html('span', { class: 'quiet' }, duration(micros))),
-      notice('fault', fault),
-      notice('warning', warning),
-      message('Sent', sent),
-      message('Reply', received),
-    ];
+  /** Shows how far through the game the current frame is, and tells the listeners. */
+  #showProgress() {
+    this.#slider.value = String(this.currentIndex);
+    this.#counter.textContent = `${this.currentIndex + 1} / ${this.frames.length}`;
+    for (const listener of this.#changeListeners) listener();
+  }
+
+  #showSummary() {
+    document.title = `${gameName(this.summary)} · Turnwire`;
+    setChildren(this.#title, gameTitle(this.summary));
+    setChildren(this.#players, playerItems(this.summary, this.frames, this.board));
+    setChildren(this.#notes, gameNotes(this.summary));
   }
 }
+
+/**
+ * The index of the frame that an address names. Addresses count from 1.
+ * @param {string | undefined} text
+ */
+function parseFrameNumber(text) {
+  const number = Number(text);
+  return number ? Math.trunc(number) - 1 : undefined;
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement[]} children
+ */
+function card(label, ...children) {
+  return html("section", { class: "card", "aria-label": label }, children);
+}
+
+/**
+ * @param {string} path
+ * @param {string} label
+ * @param {() => void} onClick
+ */
+function iconButton(path, label, onClick) {
+  const icon = svg("svg", { viewBox: "0 0 24 24", class: "button-icon" }, svg("path", { d: path }));
+  return button(icon, onClick, { "aria-label": label, title: label });
+}
+
+export { parseFrameNumber, Viewer };

@@ -1,4 +1,4 @@
-//! A tournament as static files, which work from any web server and from the disk.
+//! Writes a tournament as static files, which work from any web server and from the disk.
 
 use std::io::Write;
 use std::path::Path;
@@ -7,19 +7,18 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use quick_xml::escape::escape;
-use serde_json::{Value, json};
+use serde::Deserialize;
 use turnwire_competition::tournament::{Standings, Tournament};
 use turnwire_core::{Picture, printable};
 use turnwire_referee::ArenaError;
-use turnwire_store::Selection;
+use turnwire_store::{Selection, Store, StoredGame};
 
-use super::assets;
-use super::frames::{Projector, stage};
-use super::games::stored_heading;
-use super::tournaments::with_cross_table;
-
-/// Browsers load no module from the disk, so these become one plain script.
-const MODULES: [&str; 5] = ["dom.js", "board.js", "tables.js", "viewer.js", "exported.js"];
+use crate::assets;
+use crate::bundle::bundle;
+use crate::frames::{AnyFrameBuilder, FrameBuilder};
+use crate::responses::{
+    BoardLayout, ExportedData, ExportedReplay, GameSummary, GameUpdate, StandingsView, to_json,
+};
 
 /// Writes `index.html`, with `standings`, and a replay of each game that counts in them.
 pub fn export<G: Picture>(
@@ -27,52 +26,98 @@ pub fn export<G: Picture>(
     standings: &Standings,
     folder: &Path,
 ) -> Result<(), ArenaError> {
-    let write = |name: &str, text: &str| {
-        let path = folder.join(name);
-        std::fs::write(&path, text).map_err(ArenaError::file(&path))
-    };
+    let new_frame_builder = || -> Box<dyn AnyFrameBuilder> { Box::new(FrameBuilder::<G>::new()) };
+    write_site(tournament, standings, folder, &BoardLayout::of::<G>(), new_frame_builder)
+}
+
+/// The part of [`export`] that is the same for every game, and so is compiled only once.
+fn write_site(
+    tournament: &mut Tournament<'_>,
+    standings: &Standings,
+    folder: &Path,
+    layout: &BoardLayout,
+    new_frame_builder: fn() -> Box<dyn AnyFrameBuilder>,
+) -> Result<(), ArenaError> {
     std::fs::create_dir_all(folder).map_err(ArenaError::file(folder))?;
     for name in ["style.css", "icon.svg"] {
-        write(name, assets::text(name).unwrap_or_default())?;
+        write_file(folder, name, assets::text(name).expect("the asset is built in"))?;
     }
-    write("turnwire.js", &script())?;
+    write_file(folder, "turnwire.js", &script())?;
 
-    let (standings, stage) = (with_cross_table(standings), stage::<G>());
-    let name = standings["tournament"].as_str().unwrap_or_default();
-    let (store, id) = tournament.stored();
-    let listed = id.map(|id| {
-        store.newest(&Selection { tournament: Some(id), ..Selection::default() }, u32::MAX)
-    });
-    let listed = listed.transpose()?.unwrap_or_default();
-    for number in listed.iter().map(|game| game.id) {
-        let Some(game) = store.game(number)? else { continue };
-        let (mut view, mut projector) = (stored_heading(&game), Projector::<G>::new());
-        view["frames"] =
-            game.record.exchanges.iter().flat_map(|exchange| projector.views(exchange)).collect();
-        // A game's messages are much alike, and pack to a twentieth.
-        let data = json!({ "packed": packed(&json!({ "stage": stage, "game": view })) });
-        write(&format!("game-{number}.html"), &page(&format!("Game {number}, {name}"), &data))?;
+    let name = tournament_name(standings);
+    let (store, tournament_id) = tournament.stored();
+    let listed_games = list_games(store, tournament_id)?;
+    for listed in &listed_games {
+        // The list has the games without their messages.
+        let Some(game) = store.game(listed.id)? else { continue };
+        let replay = ExportedReplay { layout, game: whole_game(&game, new_frame_builder()) };
+        let data = ExportedData::Replay { packed: compress(&to_json(&replay)) };
+        let html = html_page(&format!("Game {}, {name}", game.id), &data);
+        write_file(folder, &format!("game-{}.html", game.id), &html)?;
     }
-    let games = Value::from_iter(listed.iter().map(stored_heading));
-    write("index.html", &page(name, &json!({ "standings": standings, "games": games })))
+
+    let index = ExportedData::Index {
+        standings: StandingsView::new(standings),
+        games: listed_games.iter().map(GameSummary::of_stored).collect(),
+    };
+    write_file(folder, "index.html", &html_page(&name, &index))
+}
+
+fn write_file(folder: &Path, name: &str, text: &str) -> Result<(), ArenaError> {
+    let path = folder.join(name);
+    std::fs::write(&path, text).map_err(ArenaError::file(&path))
 }
 
 fn script() -> String {
-    let lines = MODULES.iter().filter_map(|name| assets::text(name)).flat_map(str::lines);
-    let plain = lines
-        .filter(|line| !line.starts_with("import "))
-        .map(|line| line.strip_prefix("export ").unwrap_or(line));
-    ["'use strict';"].into_iter().chain(plain).flat_map(|line| [line, "\n"]).collect()
+    bundle("exported.js", assets::text).expect("a test bundles the same built-in files")
 }
 
-fn packed(value: &Value) -> String {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    let bytes = packer.write_all(value.to_string().as_bytes()).and_then(|()| packer.finish());
-    BASE64_STANDARD.encode(bytes.expect("text can be written to memory"))
+/// [`Standings`] gives the tournament's name only as a part of its JSON.
+fn tournament_name(standings: &Standings) -> String {
+    #[derive(Deserialize)]
+    struct Named {
+        tournament: String,
+    }
+    let named: Named = serde_json::from_str(&to_json(standings)).expect("standings have a name");
+    named.tournament
 }
 
-fn page(title: &str, data: &Value) -> String {
-    // In JSON a `<` can only be in a string, where its escape means the same and ends no element.
-    let (title, data) = (escape(printable(title)), data.to_string().replace('<', "\\u003c"));
+/// The tournament's games, the newest first. A tournament has no id until it has run.
+fn list_games(store: &mut Store, tournament: Option<i64>) -> Result<Vec<StoredGame>, ArenaError> {
+    if tournament.is_none() {
+        return Ok(Vec::new());
+    }
+    store.newest(&Selection { tournament, ..Selection::default() }, u32::MAX)
+}
+
+fn whole_game(game: &StoredGame, mut builder: Box<dyn AnyFrameBuilder>) -> GameUpdate {
+    let exchanges = &game.record.exchanges;
+    let frames = exchanges.iter().flat_map(|exchange| builder.views(exchange)).collect();
+    GameUpdate { summary: GameSummary::of_stored(game), frames }
+}
+
+/// Gzip, and then Base64. A game's messages are much alike, and shrink to a twentieth.
+fn compress(text: &str) -> String {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(text.as_bytes()).expect("writing to memory cannot fail");
+    let compressed = encoder.finish().expect("writing to memory cannot fail");
+    BASE64_STANDARD.encode(compressed)
+}
+
+fn html_page(title: &str, data: &ExportedData<'_>) -> String {
+    let title = escape(printable(title));
+    // A `</script>` in the data would end its element. JSON can have a `<` only inside a string,
+    // where this escape means the same.
+    let data = to_json(data).replace('<', "\\u003c");
     format!(include_str!("../assets/exported.html"), title = title, data = data)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_modules_can_be_bundled() {
+        assert!(script().contains("class Viewer"));
+    }
 }

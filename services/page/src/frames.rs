@@ -1,100 +1,161 @@
-//! A game's messages, as the frames that the page steps through.
+//! Turns a game's messages into frames, which are the steps of its replay.
 
-use serde_json::{Value, json};
 use turnwire_core::{Answer, Picture, Question, Scene, Sprite};
 use turnwire_referee::{Exchange, MessageDecoder};
 
-/// A frame, and the move in it that an engine can judge, legal or not.
-pub(super) struct Frame<G: Picture> {
-    pub view: Value,
-    pub choice: Option<(G::Situation, Option<G::Move>)>,
+use crate::responses::FrameView;
+
+/// One step of a replay.
+pub(crate) struct Frame<G: Picture> {
+    pub view: FrameView,
+    /// Set if a player was asked for a move in this step.
+    pub decision: Option<Decision<G>>,
 }
 
-/// Turns one exchange after another into frames.
-pub(super) struct Projector<G: Picture> {
+/// A situation in which a player had to move.
+pub(crate) struct Decision<G: Picture> {
+    pub situation: G::Situation,
+    /// The player's move, or `None` if it forfeited instead.
+    pub played: Option<G::Move>,
+}
+
+/// Builds the frames of one game. It must be given the exchanges in order.
+pub(crate) struct FrameBuilder<G: Picture> {
     decoder: MessageDecoder<G>,
-    shown: Option<Vec<Sprite>>,
+    /// The pieces of the latest frame that had a board.
+    shown_pieces: Option<Vec<Sprite>>,
 }
 
-impl<G: Picture> Projector<G> {
+/// A [`FrameBuilder`] for any game.
+pub(crate) trait AnyFrameBuilder: Send {
+    /// What the page shows of the next exchange.
+    fn views(&mut self, exchange: &Exchange) -> Vec<FrameView>;
+}
+
+/// An exchange, with its question and its answer as far as they can be read.
+struct DecodedExchange<'a, G: Picture> {
+    exchange: &'a Exchange,
+    question: Option<Question<G>>,
+    answer: Option<Answer<G>>,
+}
+
+impl<G: Picture> FrameBuilder<G> {
     pub fn new() -> Self {
-        Self { decoder: MessageDecoder::new(), shown: None }
+        Self { decoder: MessageDecoder::new(), shown_pieces: None }
     }
 
+    /// The frames of the next exchange: none, one or two.
     pub fn frames(&mut self, exchange: &Exchange) -> Vec<Frame<G>> {
-        let Exchange { seat, sent, received, micros, answer: words, warning, fault, .. } = exchange;
-        let question = self.decoder.question(exchange);
-        let answer = question
-            .as_ref()
-            .and_then(|question| G::read_answer(question, received.as_bytes()).ok());
-        let chosen = match &answer {
-            Some(Answer::Move(chosen)) => Some(chosen),
-            _ => None,
+        let decoded = self.decode(exchange);
+        let before = decoded.scene(None);
+        let after = decoded.scene(decoded.move_to_draw());
+        let seat = match before.as_ref().and_then(|scene| scene.mover) {
+            Some(mover) => G::SEATS[mover],
+            None => exchange.seat.as_str(),
         };
-        // A move that came too late was not made.
-        let made = chosen.filter(|_| fault.is_none() || words.is_some());
-        let [before, after] = [None, made]
-            .map(|chosen| question.as_ref().and_then(|question| G::scene(question, chosen)));
-        let seat = before
-            .as_ref()
-            .and_then(|scene| scene.mover)
-            .map_or(seat.as_str(), |seat| G::SEATS[seat]);
 
         let mut frames = Vec::new();
-        // Something that is no move of this list has changed the board.
-        if let Some(before) = before.filter(|before| self.shown.as_ref() != Some(&before.pieces)) {
-            let text =
-                if self.shown.is_some() { "The board has changed" } else { "The first board" };
-            let before = Scene { props: Vec::new(), ..before };
-            frames.push(Frame {
-                view: json!({ "text": text, "sent": sent, "scene": drawn(&before) }),
-                choice: None,
-            });
+        // The board can change between exchanges: a gateway does not see the opponent's moves.
+        if let Some(before) = before
+            && self.shown_pieces.as_ref() != Some(&before.pieces)
+        {
+            frames.push(self.new_board_frame(before, exchange));
         }
-        self.shown = after.as_ref().map(|after| after.pieces.clone()).or(self.shown.take());
-        let text = match (&question, words, &answer) {
-            (Some(Question::Notify(_)), ..)
-                if !G::ACKNOWLEDGES_NOTIFICATIONS && fault.is_none() =>
-            {
-                return frames;
-            }
-            (Some(Question::Notify(news)), ..) if after.is_none() => news.to_string(),
-            (_, Some(words), _) => words.clone(),
-            (_, None, Some(answer)) if fault.is_none() => answer.to_string(),
-            _ => "no answer".to_owned(),
-        };
-        let view = json!({
-            "seat": seat, "text": text, "sent": sent, "received": received, "micros": micros,
-            "warning": warning, "fault": fault, "scene": after.as_ref().map(drawn),
-        });
-        let choice = match &question {
-            Some(Question::Choose(situation)) => {
-                Some((situation.clone(), chosen.filter(|_| fault.is_none()).cloned()))
-            }
-            _ => None,
-        };
-        frames.push(Frame { view, choice });
+        if let Some(after) = &after {
+            self.shown_pieces = Some(after.pieces.clone());
+        }
+        if decoded.needs_frame() {
+            frames.push(decoded.frame(seat, after));
+        }
         frames
     }
 
-    pub fn views(&mut self, exchange: &Exchange) -> impl Iterator<Item = Value> + use<G> {
-        self.frames(exchange).into_iter().map(|frame| frame.view)
+    fn decode<'a>(&mut self, exchange: &'a Exchange) -> DecodedExchange<'a, G> {
+        let question = self.decoder.question(exchange);
+        let answer = question
+            .as_ref()
+            .and_then(|question| G::read_answer(question, exchange.received.as_bytes()).ok());
+        DecodedExchange { exchange, question, answer }
+    }
+
+    fn new_board_frame(&self, scene: Scene, exchange: &Exchange) -> Frame<G> {
+        let is_first = self.shown_pieces.is_none();
+        let view = FrameView::NewBoard {
+            text: if is_first { "The first board" } else { "The board has changed" },
+            sent: exchange.sent.clone(),
+            scene: Scene { props: Vec::new(), ..scene }.into(),
+        };
+        Frame { view, decision: None }
     }
 }
 
-pub(super) fn drawn(Scene { pieces, props, trails, .. }: &Scene) -> Value {
-    json!({ "pieces": pieces, "props": props, "trails": trails })
+impl<G: Picture> AnyFrameBuilder for FrameBuilder<G> {
+    fn views(&mut self, exchange: &Exchange) -> Vec<FrameView> {
+        self.frames(exchange).into_iter().map(|frame| frame.view).collect()
+    }
 }
 
-/// A move that an engine suggests, and the board after it.
-pub(super) fn suggestion(chosen: impl ToString, scene: Option<&Scene>) -> Value {
-    json!({ "text": chosen.to_string(), "scene": scene.map(drawn) })
-}
+impl<G: Picture> DecodedExchange<'_, G> {
+    fn has_fault(&self) -> bool {
+        self.exchange.fault.is_some()
+    }
 
-/// All that the page needs to draw any board of a game.
-pub(super) fn stage<G: Picture>() -> Value {
-    let spots = G::spots()
-        .into_iter()
-        .map(|spot| json!({ "name": spot.name, "at": spot.at, "size": spot.size }));
-    json!({ "game": G::NAME, "seats": G::SEATS, "backdrop": G::backdrop(), "spots": Value::from_iter(spots) })
+    fn answered_move(&self) -> Option<&G::Move> {
+        match &self.answer {
+            Some(Answer::Move(chosen)) => Some(chosen),
+            _ => None,
+        }
+    }
+
+    /// The answered move, unless the referee never read it because it came too late.
+    fn move_to_draw(&self) -> Option<&G::Move> {
+        let was_never_read = self.has_fault() && self.exchange.answer.is_none();
+        if was_never_read { None } else { self.answered_move() }
+    }
+
+    fn scene(&self, after_move: Option<&G::Move>) -> Option<Scene> {
+        G::scene(self.question.as_ref()?, after_move)
+    }
+
+    /// A notification that needs no reply is shown only if it caused a fault.
+    fn needs_frame(&self) -> bool {
+        let is_notification = matches!(self.question, Some(Question::Notify(_)));
+        !is_notification || G::ACKNOWLEDGES_NOTIFICATIONS || self.has_fault()
+    }
+
+    fn frame(&self, seat: &str, scene: Option<Scene>) -> Frame<G> {
+        let view = FrameView::Exchange {
+            seat: seat.to_owned(),
+            text: self.caption(scene.is_some()),
+            sent: self.exchange.sent.clone(),
+            received: self.exchange.received.clone(),
+            micros: self.exchange.micros,
+            warning: self.exchange.warning.clone(),
+            fault: self.exchange.fault.clone(),
+            scene: scene.map(Into::into),
+        };
+        Frame { view, decision: self.decision() }
+    }
+
+    /// The text in the list of moves.
+    fn caption(&self, has_scene: bool) -> String {
+        if let Some(Question::Notify(notification)) = &self.question
+            && !has_scene
+        {
+            return notification.to_string();
+        }
+        if let Some(recorded_answer) = &self.exchange.answer {
+            return recorded_answer.clone();
+        }
+        match &self.answer {
+            Some(answer) if !self.has_fault() => answer.to_string(),
+            _ => "no answer".to_owned(),
+        }
+    }
+
+    fn decision(&self) -> Option<Decision<G>> {
+        let Some(Question::Choose(situation)) = &self.question else { return None };
+        let played = if self.has_fault() { None } else { self.answered_move().cloned() };
+        Some(Decision { situation: situation.clone(), played })
+    }
 }

@@ -1,4 +1,4 @@
-//! Shows the games that pass through a gateway, from its `Watch` call.
+//! Shows the games that pass through a gateway, from the events of its `Watch` call.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -10,93 +10,123 @@ use tracing::{debug, info};
 use turnwire_core::{DEFAULT_NAME, printable};
 use turnwire_proto::watch::MOST_GAMES;
 use turnwire_proto::watch::v1::watch_response::Event;
-use turnwire_proto::watch::v1::{self, Began, WatchResponse};
+use turnwire_proto::watch::v1::{self, WatchResponse};
 use turnwire_referee::{Exchange, Score, SeatRecord};
 use turnwire_tables::LiveGameWriter;
 use turnwire_wire::Address;
 
-use super::Page;
+use crate::page::Page;
 
-const REDIAL: Duration = Duration::from_secs(1);
+const REDIAL_DELAY: Duration = Duration::from_secs(1);
+/// Longer text from a gateway is cut.
+const MAX_PEER_CHARACTERS: usize = 64;
+const MAX_CAUSE_CHARACTERS: usize = 2000;
 
-pub(super) async fn watch(page: Arc<Page>, address: Address) {
+/// The games that one gateway is playing.
+#[derive(Default)]
+struct WatchedGames {
+    by_id: HashMap<String, WatchedGame>,
+    /// How many events have arrived, which is the number of the latest.
+    event_count: u64,
+}
+
+struct WatchedGame {
+    writer: LiveGameWriter,
+    /// The gateway's seat, in a game whose messages do not tell it.
+    seat: String,
+    /// The number of this game's latest event.
+    latest_event: u64,
+}
+
+/// Adds the gateway's games to the page, and dials again whenever the connection is lost.
+pub(crate) async fn watch_forever(page: Arc<Page>, address: Address) {
     loop {
-        if let Err(cause) = follow(&page, &address).await {
+        if let Err(cause) = watch_until_disconnected(&page, &address).await {
             debug!(%address, cause = printable(&cause.to_string()), "cannot watch a gateway");
         }
-        sleep(REDIAL).await;
+        sleep(REDIAL_DELAY).await;
     }
 }
 
-/// A game that the gateway is playing.
-struct Followed {
-    broadcast: LiveGameWriter,
-    /// Our seat, in a game whose messages do not tell it.
-    seat: String,
-    /// The number of its latest event.
-    latest: u64,
-}
-
-async fn follow(page: &Page, address: &Address) -> Result<(), Box<dyn Error + Send + Sync>> {
-    let mut events = turnwire_proto::watch::dial(&address.to_string()).await?;
+async fn watch_until_disconnected(
+    page: &Page,
+    address: &Address,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    let mut responses = turnwire_proto::watch::dial(&address.to_string()).await?;
     info!(%address, "watching a gateway");
-    let (mut games, mut clock) = (HashMap::<String, Followed>::new(), 0);
-    while let Some(WatchResponse { game, game_id, event }) = events.message().await? {
-        clock += 1;
-        match (event, games.get_mut(&game_id)) {
-            (Some(Event::Began(began)), _) => {
-                // Any more than a gateway reports are games whose end was missed.
-                let stalest = games
-                    .values()
-                    .map(|game| game.latest)
-                    .min()
-                    .filter(|_| games.len() >= MOST_GAMES);
-                games.retain(|_, game| Some(game.latest) != stalest);
-                games.extend(Followed::begin(page, &game, began, clock).map(|new| (game_id, new)));
-            }
-            (Some(Event::Exchange(exchange)), Some(followed)) => followed.add(exchange, clock),
-            (Some(Event::Ended(v1::Ended { cause })), Some(followed)) => {
-                let note =
-                    (!cause.is_empty()).then(|| format!("The gateway hung up: {cause:.2000}"));
-                followed.broadcast.0.update(|now| now.note = note.or(now.note.take()));
-                games.remove(&game_id);
-            }
-            _ => {}
-        }
+
+    let mut games = WatchedGames::default();
+    while let Some(response) = responses.message().await? {
+        games.apply(page, response);
     }
     Ok(())
 }
 
-impl Followed {
-    /// `None` if the page does not know the game, or has no room.
-    fn begin(page: &Page, game: &str, Began { peer, seat }: Began, clock: u64) -> Option<Self> {
-        let place = printable(&format!("the gateway, for {peer:.64}"));
-        let broadcast = page.live.open(page.room(game).ok()?.game(), &place)?;
-        let ours = SeatRecord {
-            seat: seat.clone(),
+impl WatchedGames {
+    fn apply(&mut self, page: &Page, response: WatchResponse) {
+        self.event_count += 1;
+        match response.event {
+            Some(Event::Began(began)) => self.begin(page, &response.game, response.game_id, began),
+            Some(Event::Exchange(exchange)) => self.add_exchange(&response.game_id, exchange),
+            Some(Event::Ended(ended)) => self.end(&response.game_id, &ended.cause),
+            None => {}
+        }
+    }
+
+    /// The game is ignored if the page does not know its name, or shows too many games already.
+    fn begin(&mut self, page: &Page, game_name: &str, game_id: String, began: v1::Began) {
+        // A gateway reports no more games than this at once, so the end of one has been missed.
+        if self.by_id.len() >= MOST_GAMES {
+            self.remove_longest_idle();
+        }
+
+        let Ok(handlers) = page.handlers_for(game_name) else { return };
+        let place = printable(&format!("the gateway, for {:.MAX_PEER_CHARACTERS$}", began.peer));
+        let Some(writer) = page.live.open(handlers.game_name(), &place) else { return };
+
+        // A gateway knows only its own seat, and never the result. The score is not shown.
+        writer.set_seats(vec![SeatRecord {
+            seat: began.seat.clone(),
             player: DEFAULT_NAME.to_owned(),
             score: Score::Draw,
             forfeit: None,
             warning: None,
-        };
-        broadcast.0.update(|progress| progress.seats = vec![ours]);
-        Some(Self { broadcast, seat, latest: clock })
+        }]);
+        let game = WatchedGame { writer, seat: began.seat, latest_event: self.event_count };
+        self.by_id.insert(game_id, game);
     }
 
-    fn add(&mut self, v1::Exchange { sent, received, micros, fallback }: v1::Exchange, clock: u64) {
-        self.latest = clock;
-        let warning = (!fallback.is_empty())
-            .then(|| format!("The gateway answered in place of the strategy: {fallback:.2000}"));
-        let seat = self.seat.clone();
-        self.broadcast.0.add(Exchange {
-            seat,
-            sent,
-            received,
-            micros,
+    fn add_exchange(&mut self, game_id: &str, exchange: v1::Exchange) {
+        let Some(game) = self.by_id.get_mut(game_id) else { return };
+        game.latest_event = self.event_count;
+
+        let cause = exchange.fallback;
+        let warning = (!cause.is_empty()).then(|| {
+            format!("The gateway answered in place of the strategy: {cause:.MAX_CAUSE_CHARACTERS$}")
+        });
+        game.writer.add_exchange(Exchange {
+            seat: game.seat.clone(),
+            sent: exchange.sent,
+            received: exchange.received,
+            micros: exchange.micros,
             answer: None,
             warning,
             fault: None,
             output: None,
         });
+    }
+
+    /// Removing a game drops its writer, which ends it on the page.
+    fn end(&mut self, game_id: &str, cause: &str) {
+        let Some(game) = self.by_id.remove(game_id) else { return };
+        if !cause.is_empty() {
+            game.writer.set_note(format!("The gateway hung up: {cause:.MAX_CAUSE_CHARACTERS$}"));
+        }
+    }
+
+    fn remove_longest_idle(&mut self) {
+        if let Some(oldest_event) = self.by_id.values().map(|game| game.latest_event).min() {
+            self.by_id.retain(|_, game| game.latest_event != oldest_event);
+        }
     }
 }

@@ -1,56 +1,95 @@
-//! One game's part of the page, and the face that hides which game it is.
+//! The handlers for one game, behind a trait object.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use axum::Json;
-use axum::extract::State;
-use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
-use turnwire_core::{
-    Budget, Engine, Form, Interrupt, NamedEngine, Picture, Question, SearchLimits,
-};
+use turnwire_core::{Form, NamedEngine, Picture, Question, SearchLimits};
 use turnwire_proto::Rpc;
 use turnwire_referee::{Exchange, opening_questions, question_text};
-use turnwire_tables::{LiveGameWriter, Person, StandingTables};
+use turnwire_tables::{HumanPlayer, LiveGameWriter, StandingTables, WaitingPerson};
 
-use super::frames::{Projector, stage};
-use super::paste::Pasted;
-use super::seats::{AnySeat, SeatRequest};
-use super::{Page, Refusal, paste, review, seats};
+use crate::analysis::AnalysisEngine;
+use crate::error::{Busy, Invalid, RequestError};
+use crate::frames::{AnyFrameBuilder, FrameBuilder};
+use crate::paste::{self, PasteError, PasteRequest};
+use crate::responses::{BoardLayout, ExampleMessage, GameInfo, PasteReport};
+use crate::review::{AnyReviewer, Reviewer};
+use crate::seat::{AnySeat, Seat, SeatRequest};
 
-/// How many people may wait for a program, besides the one whose table is next.
-const QUEUE: usize = 4;
-/// Even an engine that ignores its clock is stopped after this long.
-const LONGEST_THOUGHT: Duration = Duration::from_secs(2);
+/// How many people may wait for a program, besides the one who gets the next.
+const MAX_QUEUED_PEOPLE: usize = 4;
+/// The example message asks the first seat for this move of a game, counted from 1.
+const EXAMPLE_MOVE_NUMBER: usize = 4;
 
-/// What the page offers of one game.
+/// The part of the page that depends on the game `G`.
 pub struct GameHandlers<G: Picture> {
-    pub(super) engines: Vec<NamedEngine<G>>,
-    pub(super) tables: Option<Arc<StandingTables<G>>>,
-    /// Where people wait for a program, and the ports that it would dial.
-    pub(super) queue: Option<(mpsc::Sender<Person<G>>, Vec<u16>)>,
+    engines: Vec<NamedEngine<G>>,
+    /// Set if people can play.
+    tables: Option<Arc<StandingTables<G>>>,
+    /// Set if people can play against programs that dial in.
+    queue: Option<PersonQueue<G>>,
+}
+
+/// Where people wait for a program to dial in.
+struct PersonQueue<G: Picture> {
+    sender: mpsc::Sender<WaitingPerson<G>>,
+    /// The ports that a program can dial.
+    ports: Vec<u16>,
+}
+
+/// [`GameHandlers`] for any game, so that the routes are compiled only once.
+pub(crate) trait AnyGameHandlers: Send + Sync {
+    fn game_name(&self) -> &'static str;
+
+    fn seat_count(&self) -> usize;
+
+    fn info(&self) -> GameInfo;
+
+    fn frame_builder(&self) -> Box<dyn AnyFrameBuilder>;
+
+    fn reviewer(&self, exchanges: Vec<Arc<Exchange>>) -> Box<dyn AnyReviewer>;
+
+    fn read_paste(
+        &self,
+        request: &PasteRequest,
+        limits: &SearchLimits<'_>,
+    ) -> Result<PasteReport, PasteError>;
+
+    /// Starts a person's game, or queues the person for the next program. It goes to `writer`.
+    fn take_seat(
+        &self,
+        request: &SeatRequest,
+        writer: LiveGameWriter,
+    ) -> Result<Arc<dyn AnySeat>, RequestError>;
 }
 
 impl<G: Picture + Rpc> GameHandlers<G> {
-    /// A room where games are only shown. The first of `engines` gives the hints and the reviews.
+    /// Handlers that only show games. The first of `engines` gives the hints and the reviews.
     pub fn new(engines: Vec<NamedEngine<G>>) -> Self {
         Self { engines, tables: None, queue: None }
     }
 
-    /// Lets people play at `tables`. The future seats the programs that dial `listeners`, of which
-    /// there is one for each seat if no message tells a player its own, and ends with their context.
+    /// Lets people play at `tables`.
+    ///
+    /// The returned future gives games to the programs that dial `listeners`, as
+    /// [`StandingTables::serve`] describes.
     pub fn open(
         &mut self,
         tables: StandingTables<G>,
         listeners: Vec<TcpListener>,
     ) -> impl Future<Output = ()> + use<G> {
-        let (tables, (queue, people)) = (Arc::new(tables), mpsc::channel(QUEUE));
-        let ports: Vec<u16> =
-            listeners.iter().flat_map(TcpListener::local_addr).map(|at| at.port()).collect();
+        let tables = Arc::new(tables);
         self.tables = Some(Arc::clone(&tables));
-        self.queue = (!ports.is_empty()).then_some((queue, ports));
+
+        let (sender, people) = mpsc::channel(MAX_QUEUED_PEOPLE);
+        let ports: Vec<u16> = listeners
+            .iter()
+            .filter_map(|listener| listener.local_addr().ok())
+            .map(|address| address.port())
+            .collect();
+        self.queue = if ports.is_empty() { None } else { Some(PersonQueue { sender, ports }) };
+
         async move {
             if !listeners.is_empty() {
                 tables.serve(listeners, people).await;
@@ -58,68 +97,26 @@ impl<G: Picture + Rpc> GameHandlers<G> {
         }
     }
 
-    /// Puts the room on `page`.
-    pub fn add_to(self, page: &mut Page) {
-        page.rooms.push(Arc::new(self));
+    fn analysis_engine(&self) -> AnalysisEngine<G> {
+        AnalysisEngine::new(self.engines.first().map(|first| Arc::clone(&first.engine)))
     }
 
-    pub(super) fn adviser(&self) -> Adviser<G> {
-        let thoughtless = || {
-            Arc::new(|situation: &G::Situation, _: &SearchLimits<'_>| G::fallback(situation)) as _
-        };
-        Adviser(self.engines.first().map_or_else(thoughtless, |first| Arc::clone(&first.engine)))
-    }
-}
-
-/// The strongest engine, on a short leash.
-#[derive(Clone)]
-pub(super) struct Adviser<G: Picture>(Arc<dyn Engine<G>>);
-
-struct Leash(Instant);
-
-impl Interrupt for Leash {
-    fn should_answer_now(&self) -> bool {
-        false
+    fn engine_named(&self, name: &str) -> Result<NamedEngine<G>, Invalid> {
+        match self.engines.iter().find(|engine| engine.name == name) {
+            Some(engine) => Ok(engine.clone()),
+            None => Err(Invalid::UnknownEngine { game: G::NAME, engine: name.to_owned() }),
+        }
     }
 
-    fn is_cancelled(&self) -> bool {
-        self.0.elapsed() >= LONGEST_THOUGHT
+    fn queue_for_program(&self, person: WaitingPerson<G>) -> Result<(), RequestError> {
+        let queue = self.queue.as_ref().ok_or(Invalid::NoOpenPort { game: G::NAME })?;
+        queue.sender.try_send(person).map_err(|_| Busy::WaitingPeople)?;
+        Ok(())
     }
-}
-
-impl<G: Picture> Adviser<G> {
-    /// Lets the engine think for one part in `share` of its usual time.
-    pub fn ask<T>(
-        &self,
-        share: u32,
-        job: impl FnOnce(&dyn Engine<G>, &SearchLimits<'_>) -> T,
-    ) -> T {
-        let limits = SearchLimits::new(Budget::of(G::MOVE_TIME / share));
-        job(&*self.0, &SearchLimits { interrupt: Some(&Leash(limits.started)), ..limits })
-    }
-}
-
-/// Gives the frames of one exchange after another.
-pub(super) type Projection = Box<dyn FnMut(&Exchange) -> Vec<Value> + Send>;
-/// Each step is an engine's work on one move.
-pub(super) type Reviews = Box<dyn Iterator<Item = Value> + Send>;
-
-pub(super) trait AnyGameHandlers: Send + Sync {
-    fn game(&self) -> &'static str;
-    fn seat_count(&self) -> usize;
-    fn describe(&self) -> Value;
-    fn projection(&self) -> Projection;
-    fn reviews(&self, exchanges: Vec<Arc<Exchange>>) -> Reviews;
-    fn read(&self, pasted: &Pasted) -> Result<Value, String>;
-    fn seat(
-        &self,
-        wish: &SeatRequest,
-        broadcast: LiveGameWriter,
-    ) -> Result<Arc<dyn AnySeat>, Refusal>;
 }
 
 impl<G: Picture + Rpc> AnyGameHandlers for GameHandlers<G> {
-    fn game(&self) -> &'static str {
+    fn game_name(&self) -> &'static str {
         G::NAME
     }
 
@@ -127,46 +124,64 @@ impl<G: Picture + Rpc> AnyGameHandlers for GameHandlers<G> {
         G::SEATS.len()
     }
 
-    fn describe(&self) -> Value {
-        let example = opening_questions::<G>(0)
-            .filter(|question| matches!(question, Question::Choose(_)))
-            .take(4)
-            .last();
-        let scene = example.as_ref().and_then(|question| G::scene(question, None));
-        let mut room = stage::<G>();
-        room["opponents"] = self
-            .tables
-            .iter()
-            .flat_map(|_| &self.engines)
-            .map(|engine| json!(engine.name))
-            .collect();
-        room["ports"] = json!(self.queue.as_ref().map(|(_, ports)| ports));
-        room["example"] = json!({ "message": example.as_ref().map(|question| question_text(question, Form::Spaced)), "scene": scene.as_ref().map(super::frames::drawn) });
-        room
+    fn info(&self) -> GameInfo {
+        let opponents = match self.tables {
+            Some(_) => self.engines.iter().map(|engine| engine.name.clone()).collect(),
+            None => Vec::new(),
+        };
+        GameInfo {
+            layout: BoardLayout::of::<G>(),
+            opponents,
+            ports: self.queue.as_ref().map(|queue| queue.ports.clone()),
+            example: example_message::<G>(),
+        }
     }
 
-    fn projection(&self) -> Projection {
-        let mut projector = Projector::<G>::new();
-        Box::new(move |exchange| projector.views(exchange).collect())
+    fn frame_builder(&self) -> Box<dyn AnyFrameBuilder> {
+        Box::new(FrameBuilder::<G>::new())
     }
 
-    fn reviews(&self, exchanges: Vec<Arc<Exchange>>) -> Reviews {
-        Box::new(review::reviews(self.adviser(), exchanges))
+    fn reviewer(&self, exchanges: Vec<Arc<Exchange>>) -> Box<dyn AnyReviewer> {
+        Box::new(Reviewer::new(self.analysis_engine(), exchanges))
     }
 
-    fn read(&self, pasted: &Pasted) -> Result<Value, String> {
-        paste::answer(&self.adviser(), pasted)
-    }
-
-    fn seat(
+    fn read_paste(
         &self,
-        wish: &SeatRequest,
-        broadcast: LiveGameWriter,
-    ) -> Result<Arc<dyn AnySeat>, Refusal> {
-        seats::seat(self, wish, broadcast)
+        request: &PasteRequest,
+        limits: &SearchLimits<'_>,
+    ) -> Result<PasteReport, PasteError> {
+        paste::report(request, &self.analysis_engine(), limits)
+    }
+
+    fn take_seat(
+        &self,
+        request: &SeatRequest,
+        writer: LiveGameWriter,
+    ) -> Result<Arc<dyn AnySeat>, RequestError> {
+        let tables = self.tables.clone().ok_or(Invalid::NoTables)?;
+        let Some(seat) = G::seat(&request.seat) else {
+            return Err(Invalid::UnknownSeat { game: G::NAME, seat: request.seat.clone() }.into());
+        };
+        let name = request.player_name()?;
+
+        let player = Arc::new(HumanPlayer::new(name, Arc::clone(writer.live_game())));
+        let person = WaitingPerson::new(Arc::clone(&player), seat, writer);
+        match &request.opponent {
+            Some(opponent) => tables.start_against_engine(person, self.engine_named(opponent)?),
+            None => self.queue_for_program(person)?,
+        }
+        Ok(Arc::new(Seat::new(player, self.analysis_engine())))
     }
 }
 
-pub(super) async fn describe(State(page): State<Arc<Page>>) -> Json<Value> {
-    Json(page.rooms.iter().map(|room| room.describe()).collect())
+fn example_message<G: Picture>() -> ExampleMessage {
+    let question = opening_questions::<G>(0)
+        .filter(|question| matches!(question, Question::Choose(_)))
+        .take(EXAMPLE_MOVE_NUMBER)
+        .last();
+    let Some(question) = question else { return ExampleMessage::default() };
+    ExampleMessage {
+        message: Some(question_text(&question, Form::Spaced)),
+        scene: G::scene(&question, None).map(Into::into),
+    }
 }

@@ -1,63 +1,79 @@
-//! What the strongest engine makes of each move of a game.
+//! Compares each move of a game with the move that the engine would have played.
 
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
-use axum::response::Response;
-use futures_util::stream;
-use serde_json::{Value, json};
-use turnwire_core::{Picture, Question};
+use turnwire_core::{Picture, Question, SearchLimits};
 use turnwire_referee::Exchange;
 
-use super::frames::{Projector, suggestion};
-use super::games::{find, lines, stream_place};
-use super::handlers::Adviser;
-use super::{Page, Refusal};
+use crate::analysis::AnalysisEngine;
+use crate::frames::{Decision, FrameBuilder};
+use crate::responses::{MoveReview, SuggestedMove};
 
-/// Each of a move's three questions gets one part in so many of the usual time to think.
-const SHARE: u32 = 20;
-const MOST_MOVES: usize = 1000;
+/// Each of the three searches for a move gets the game's usual move time divided by this.
+const TIME_DIVISOR: u32 = 20;
+const MAX_REVIEWED_MOVES: usize = 1000;
 
-/// The moves are judged one by one as they are read, so a viewer that leaves costs no more.
-pub(super) async fn review(
-    State(page): State<Arc<Page>>,
-    Path(id): Path<String>,
-) -> Result<Response, Refusal> {
-    let (place, found) = (stream_place(&page)?, find(&page, &id).await?);
-    let reviews = found.room.reviews(found.progress.borrow().exchanges.clone());
-    let steps = stream::unfold(Some((page, reviews)), |state| async move {
-        let (page, mut reviews) = state?;
-        match page.think(move || (reviews.next(), reviews)).await {
-            Ok((review, reviews)) => Some((review?, Some((page, reviews)))),
-            Err((_, cause)) => Some((json!({ "error": cause }), None)),
-        }
-    });
-    Ok(lines(steps, place))
+/// Reviews one game, a move at a time.
+pub(crate) struct Reviewer<G: Picture> {
+    engine: AnalysisEngine<G>,
+    /// The moves that are left, each with the index of its frame.
+    decisions: Box<dyn Iterator<Item = (usize, Decision<G>)> + Send>,
 }
 
-pub(super) fn reviews<G: Picture>(
-    adviser: Adviser<G>,
-    exchanges: Vec<Arc<Exchange>>,
-) -> impl Iterator<Item = Value> + Send {
-    let mut projector = Projector::<G>::new();
-    let frames =
-        exchanges.into_iter().flat_map(move |exchange| projector.frames(&exchange)).enumerate();
-    let choices = frames.filter_map(|(index, frame)| Some((index, frame.choice?))).take(MOST_MOVES);
-    choices.map(move |(frame, (situation, played))| {
-        let best = adviser.ask(SHARE, |engine, limits| engine.choose(&situation, limits));
-        let chances = |chosen: &G::Move| {
-            adviser.ask(SHARE, |engine, limits| engine.chances(&situation, chosen, limits))
+/// A [`Reviewer`] for any game.
+pub(crate) trait AnyReviewer: Send {
+    /// Reviews the next move. Returns `None` after the last.
+    fn review_next(&mut self, limits: &SearchLimits<'_>) -> Option<MoveReview>;
+}
+
+impl<G: Picture> Reviewer<G> {
+    pub fn new(engine: AnalysisEngine<G>, exchanges: Vec<Arc<Exchange>>) -> Self {
+        let mut builder = FrameBuilder::<G>::new();
+        let decisions = exchanges
+            .into_iter()
+            .flat_map(move |exchange| builder.frames(&exchange))
+            .enumerate()
+            .filter_map(|(index, frame)| Some((index, frame.decision?)))
+            .take(MAX_REVIEWED_MOVES);
+        Self { engine, decisions: Box::new(decisions) }
+    }
+}
+
+impl<G: Picture> AnyReviewer for Reviewer<G> {
+    fn review_next(&mut self, limits: &SearchLimits<'_>) -> Option<MoveReview> {
+        let (frame, Decision { situation, played }) = self.decisions.next()?;
+        let time = G::MOVE_TIME / TIME_DIVISOR;
+
+        let best = self.engine.choose(&situation, time, limits);
+        let is_best = played.as_ref() == Some(&best);
+        let after_best = self.engine.chances(&situation, &best, time, limits);
+        let after_played = match &played {
+            Some(_) if is_best => after_best.clone(),
+            Some(played) => self.engine.chances(&situation, played, time, limits),
+            None => None,
         };
-        let (if_best, is_best) = (chances(&best), played.as_ref() == Some(&best));
-        let if_played = if is_best { if_best.clone() } else { played.as_ref().and_then(chances) };
+
         let scene = G::scene(&Question::Choose(situation), Some(&best));
-        let loss = || {
-            let mover = scene.as_ref()?.mover?;
-            Some((if_best.as_ref()?.get(mover)? - if_played.as_ref()?.get(mover)?).max(0.0))
-        };
-        json!({
-            "frame": frame, "chances": if_played, "loss": loss(), "is_best": is_best,
-            "best": suggestion(&best, scene.as_ref()),
+        let mover = scene.as_ref().and_then(|scene| scene.mover);
+        let loss = lost_chance(mover, after_best.as_deref(), after_played.as_deref());
+        Some(MoveReview {
+            frame,
+            chances: after_played.map(|chances| chances.into_iter().map(f64::from).collect()),
+            loss: loss.map(f64::from),
+            is_best,
+            best: SuggestedMove { text: best.to_string(), scene: scene.map(Into::into) },
         })
-    })
+    }
+}
+
+/// How much chance of winning the mover gave up, if the mover and both chances are known.
+fn lost_chance(
+    mover: Option<usize>,
+    after_best: Option<&[f32]>,
+    after_played: Option<&[f32]>,
+) -> Option<f32> {
+    let mover = mover?;
+    let best_chance = after_best?.get(mover)?;
+    let played_chance = after_played?.get(mover)?;
+    Some((best_chance - played_chance).max(0.0))
 }

@@ -1,5 +1,4 @@
-//! The form that each machine's guests read. A guest that crashes on its first message has given no
-//! name, so its address is all that can tell us that it has dialled again.
+//! Remembers which form of XML the guests from each machine can read.
 
 use std::collections::HashSet;
 use std::net::IpAddr;
@@ -7,26 +6,32 @@ use std::net::IpAddr;
 use parking_lot::Mutex;
 use turnwire_core::Form;
 
-/// Far more machines than a class has. Past it, all are forgotten.
-const MOST_ADDRESSES: usize = 4096;
+/// Far more machines than a class has. When it is reached, all addresses are forgotten.
+const MAX_ADDRESSES: usize = 4096;
 
-/// The addresses whose last guest needed the compact form.
+/// The form that the last guest from each address needed.
+///
+/// A guest that crashes on its first message has given no name, so only its address can tell us
+/// that it has dialled again.
 #[derive(Default)]
-pub struct GuestForms(Mutex<HashSet<IpAddr>>);
+pub struct GuestForms {
+    needs_compact: Mutex<HashSet<IpAddr>>,
+}
 
 impl GuestForms {
-    pub(crate) fn of(&self, address: IpAddr) -> Form {
-        if self.0.lock().contains(&address) { Form::Compact } else { Form::Spaced }
+    /// The form to try first with a guest from `address`.
+    pub(crate) fn form_for(&self, address: IpAddr) -> Form {
+        if self.needs_compact.lock().contains(&address) { Form::Compact } else { Form::Spaced }
     }
 
     pub(crate) fn remember(&self, address: IpAddr, form: Form) {
-        let mut compact = self.0.lock();
-        if compact.len() >= MOST_ADDRESSES {
-            compact.clear();
+        let mut needs_compact = self.needs_compact.lock();
+        if needs_compact.len() >= MAX_ADDRESSES {
+            needs_compact.clear();
         }
         match form {
-            Form::Compact => compact.insert(address),
-            Form::Spaced => compact.remove(&address),
+            Form::Compact => needs_compact.insert(address),
+            Form::Spaced => needs_compact.remove(&address),
         };
     }
 }

@@ -13,58 +13,82 @@ use turnwire_referee::InteractivePlayer;
 
 use crate::live::LiveGame;
 
-/// How long a person may think, or wait for a program to dial in.
-pub(crate) const PERSON_PATIENCE: Duration = Duration::from_secs(30 * 60);
+/// How long a person may think about a move, or wait for a program to dial in.
+pub(crate) const PERSON_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 
+/// A player whose moves come from the web page.
+///
+/// Each turn gets a random id, which the page sends back with the move. A request that arrives
+/// late or twice therefore cannot make a move in a later turn.
 pub struct HumanPlayer<G: Game> {
-    pub name: String,
-    pub live_game: Arc<LiveGame>,
-    pub resigned: CancellationToken,
-    asked: Mutex<Option<Asked<G>>>,
+    name: String,
+    live_game: Arc<LiveGame>,
+    resigned: CancellationToken,
+    pending_turn: Mutex<Option<PendingTurn<G>>>,
 }
 
-struct Asked<G: Game> {
-    turn: u64,
+/// A turn for which the referee is waiting.
+struct PendingTurn<G: Game> {
+    id: u64,
     situation: G::Situation,
-    reply: oneshot::Sender<G::Move>,
+    move_sender: oneshot::Sender<G::Move>,
 }
 
 impl<G: Game> HumanPlayer<G> {
+    /// A player whose turns are announced in `live_game`.
     pub fn new(name: String, live_game: Arc<LiveGame>) -> Self {
-        Self { name, live_game, resigned: CancellationToken::new(), asked: Mutex::default() }
+        Self { name, live_game, resigned: CancellationToken::new(), pending_turn: Mutex::default() }
+    }
+
+    /// The situation in which the person must move, or `None` if that turn is over.
+    pub fn situation(&self, turn_id: u64) -> Option<G::Situation> {
+        match &*self.pending_turn.lock() {
+            Some(turn) if turn.id == turn_id => Some(turn.situation.clone()),
+            _ => None,
+        }
+    }
+
+    /// Makes a move. Does nothing if that turn is over.
+    pub fn play(&self, turn_id: u64, chosen: G::Move) {
+        if let Some(turn) = self.pending_turn.lock().take_if(|turn| turn.id == turn_id) {
+            _ = turn.move_sender.send(chosen);
+        }
+    }
+
+    /// Gives up the game, or stops waiting for one.
+    pub fn resign(&self) {
+        self.resigned.cancel();
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) async fn wait_for_resignation(&self) {
+        self.resigned.cancelled().await;
     }
 
     async fn wait_for_answer(&self, question: Question<G>) -> Result<Answer<G>, Fault> {
+        // Only a move needs the person.
         let Question::Choose(situation) = question else {
             return Ok(question.answer_with(&self.name, G::fallback));
         };
-        let ((reply, replied), turn) = (oneshot::channel(), rand::random::<u32>().into());
-        *self.asked.lock() = Some(Asked { turn, situation, reply });
-        self.live_game.update(|progress| progress.turn = Some(turn));
+
+        // The id has 32 bits, so that a JavaScript number holds it exactly.
+        let id = u64::from(rand::random::<u32>());
+        let (move_sender, move_receiver) = oneshot::channel();
+        *self.pending_turn.lock() = Some(PendingTurn { id, situation, move_sender });
+        self.live_game.set_turn_id(Some(id));
+
         let answer = tokio::select! {
-            Ok(chosen) = replied => Ok(Answer::Move(chosen)),
-            () = self.resigned.cancelled() => Err(Fault::Resigned),
-            () = sleep(PERSON_PATIENCE) => Err(Fault::Late(PERSON_PATIENCE)),
+            Ok(chosen) = move_receiver => Ok(Answer::Move(chosen)),
+            () = self.wait_for_resignation() => Err(Fault::Resigned),
+            () = sleep(PERSON_TIMEOUT) => Err(Fault::Late(PERSON_TIMEOUT)),
         };
-        *self.asked.lock() = None;
-        self.live_game.update(|progress| progress.turn = None);
+
+        *self.pending_turn.lock() = None;
+        self.live_game.set_turn_id(None);
         answer
-    }
-
-    /// What the person is asked, if it is still this `turn`.
-    pub fn situation(&self, turn: u64) -> Option<G::Situation> {
-        self.asked
-            .lock()
-            .as_ref()
-            .filter(|asked| asked.turn == turn)
-            .map(|asked| asked.situation.clone())
-    }
-
-    /// Makes the move, if it is still this `turn`.
-    pub fn answer(&self, turn: u64, chosen: G::Move) {
-        if let Some(asked) = self.asked.lock().take_if(|asked| asked.turn == turn) {
-            _ = asked.reply.send(chosen);
-        }
     }
 }
 

@@ -3,12 +3,16 @@
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
+mod gather;
 mod guest_forms;
 mod human;
+mod lineup;
 mod live;
+mod run_game;
 mod tables;
 
 pub use guest_forms::GuestForms;
 pub use human::HumanPlayer;
-pub use live::{LiveGame, LiveGameWriter, LiveGames, LiveRun, Progress};
-pub use tables::{Person, StandingTables, TableLineup};
+pub use lineup::WaitingPerson;
+pub use live::{GameProgress, LiveGame, LiveGameWriter, LiveGames, LiveRun};
+pub use tables::StandingTables;

@@ -1,0 +1,96 @@
+// The text around a game's board: its title, its players, its notes, and one frame's messages.
+
+/**
+ * @import { Board } from "./board.js"
+ * @import { FrameView, GameSummary } from "./responses.js"
+ */
+
+import { html, notice, wireMessage } from "./dom.js";
+import { capitalize, formatDateTime, formatDuration } from "./format.js";
+import { resultTag } from "./tables.js";
+
+/** @param {GameSummary} summary */
+function gameName({ game, number }) {
+  return number ? `${capitalize(game)} ${number}` : capitalize(game);
+}
+
+/** @param {GameSummary} summary */
+function gameTitle(summary) {
+  const started = formatDateTime(summary.started_ms);
+  return [
+    html("h1", {}, gameName(summary)),
+    !summary.is_over && html("span", { class: "tag live" }, "live"),
+    html("span", { class: "muted" }, summary.place ? `${summary.place} · ${started}` : started),
+  ];
+}
+
+/**
+ * @param {GameSummary} summary
+ * @param {FrameView[]} frames
+ * @param {Board} board
+ */
+function playerItems(summary, frames, board) {
+  return summary.seats.map((record) => {
+    // In a gateway's game, only the messages may tell which seat is ours.
+    const seat = record.seat || frames.find((frame) => frame.seat)?.seat;
+    return html(
+      "li",
+      {},
+      board.seatIcon(seat),
+      html("bdi", { class: "strong" }, record.player),
+      html("span", { class: "muted" }, seat),
+      resultTag(record, summary.is_scored),
+    );
+  });
+}
+
+/** @param {GameSummary} summary */
+function gameNotes(summary) {
+  const notes = [];
+  if (summary.seats.length === 0) {
+    const text = summary.is_over ? "Nobody came." : "Waiting for the players.";
+    notes.push(html("p", { class: "muted" }, text));
+  }
+  for (const { seat, forfeit } of summary.seats) {
+    if (forfeit) notes.push(notice("fault", `${capitalize(seat)} forfeits: ${forfeit.reason}`));
+  }
+  if (summary.is_over && !summary.is_scored && summary.seats.length > 0) {
+    notes.push(notice("plain", "The game has ended. Its result is not known here."));
+  }
+  notes.push(notice("warning", summary.note));
+  return notes;
+}
+
+/**
+ * @param {FrameView | undefined} frame Absent if the game has no frames yet.
+ * @param {Board} board
+ */
+function frameDetails(frame, board) {
+  if (!frame) return html("p", { class: "muted" }, "Nothing has been said yet.");
+
+  const heading = html(
+    "div",
+    { class: "frame-heading" },
+    frame.seat && board.seatIcon(frame.seat),
+    html("span", { class: "strong text" }, frame.text),
+    durationLabel(frame),
+  );
+  return [
+    heading,
+    notice("fault", frame.fault),
+    notice("warning", frame.warning),
+    wireMessage("Sent", frame.sent),
+    wireMessage("Reply", frame.received),
+  ];
+}
+
+/**
+ * How long the player took to reply, if the frame has a reply.
+ * @param {FrameView} frame
+ */
+function durationLabel({ micros }) {
+  if (micros === undefined) return null;
+  return html("span", { class: "muted" }, formatDuration(micros));
+}
+
+export { durationLabel, frameDetails, gameName, gameNotes, gameTitle, playerItems };

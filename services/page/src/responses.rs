@@ -1,0 +1,291 @@
+//! The JSON that the page receives. `assets/responses.js` has the same types for JavaScript.
+
+use serde::Serialize;
+use turnwire_competition::tournament::Standings;
+use turnwire_core::{Picture, Point, Scene, Sprite};
+use turnwire_referee::SeatRecord;
+use turnwire_store::StoredGame;
+use turnwire_tables::{GameProgress, LiveGame};
+
+/// All that is needed to draw any board of one game.
+#[derive(Serialize)]
+pub(crate) struct BoardLayout {
+    game: &'static str,
+    seats: &'static [&'static str],
+    /// The empty board as an SVG document, which also defines the shapes of the pieces.
+    backdrop: String,
+    spots: Vec<SpotView>,
+}
+
+/// A rectangle of the board that a person can pick.
+#[derive(Serialize)]
+struct SpotView {
+    name: String,
+    /// Its middle.
+    at: Point,
+    size: Point,
+}
+
+/// What stands on the board. [`Scene`] explains the fields.
+#[derive(Serialize)]
+pub(crate) struct SceneView {
+    pieces: Vec<Sprite>,
+    props: Vec<Sprite>,
+    trails: Vec<[Point; 2]>,
+}
+
+/// What the page offers for one game, such as Tablut.
+#[derive(Serialize)]
+pub(crate) struct GameInfo {
+    #[serde(flatten)]
+    pub layout: BoardLayout,
+    /// The engines that a person can play against.
+    pub opponents: Vec<String>,
+    /// The ports that a program can dial to play against a person, if any are open.
+    pub ports: Option<Vec<u16>>,
+    pub example: ExampleMessage,
+}
+
+/// A request for a move, and its board.
+#[derive(Default, Serialize)]
+pub(crate) struct ExampleMessage {
+    pub message: Option<String>,
+    pub scene: Option<SceneView>,
+}
+
+/// A live or stored game, without its moves.
+#[derive(Clone, Serialize)]
+pub(crate) struct GameSummary {
+    /// The id of a live game, or the number of a stored one.
+    id: String,
+    /// Its number in the store, once it is there.
+    number: Option<i64>,
+    game: String,
+    /// Where a live game is played, or the tournament of a stored one.
+    place: Option<String>,
+    started_ms: u64,
+    seats: Vec<SeatRecord>,
+    is_scored: bool,
+    is_over: bool,
+    #[serde(flatten)]
+    live_status: Option<LiveStatus>,
+}
+
+/// The fields that only a live game has. [`GameProgress`] explains them.
+#[derive(Clone, Serialize)]
+struct LiveStatus {
+    note: Option<String>,
+    turn: Option<u64>,
+}
+
+/// One page of the stored games, the newest first.
+#[derive(Serialize)]
+pub(crate) struct GameList {
+    pub games: Vec<GameSummary>,
+    pub has_more: bool,
+}
+
+/// A game's summary, and its frames since the previous update.
+#[derive(Serialize)]
+pub(crate) struct GameUpdate {
+    #[serde(flatten)]
+    pub summary: GameSummary,
+    pub frames: Vec<FrameView>,
+}
+
+/// One step in the replay of a game.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum FrameView {
+    /// A board that no earlier frame led to, such as the first.
+    NewBoard { text: &'static str, sent: String, scene: SceneView },
+    /// A question and its answer, with the board after it.
+    Exchange {
+        seat: String,
+        text: String,
+        sent: String,
+        received: String,
+        micros: u64,
+        warning: Option<String>,
+        fault: Option<String>,
+        scene: Option<SceneView>,
+    },
+}
+
+/// A move that the engine suggests, and the board after it.
+#[derive(Serialize)]
+pub(crate) struct SuggestedMove {
+    pub text: String,
+    pub scene: Option<SceneView>,
+}
+
+/// One line in the stream of a review. An error ends the stream.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum ReviewLine {
+    Move(MoveReview),
+    Error { error: String },
+}
+
+/// The engine's opinion of one move.
+#[derive(Serialize)]
+pub(crate) struct MoveReview {
+    /// The index of the move's frame.
+    pub frame: usize,
+    /// Each seat's chance of winning after the move.
+    pub chances: Option<Vec<f64>>,
+    /// How much lower the mover's chance is than after `best`.
+    pub loss: Option<f64>,
+    pub is_best: bool,
+    pub best: SuggestedMove,
+}
+
+/// A seat that a person has been given.
+#[derive(Serialize)]
+pub(crate) struct TakenSeat {
+    /// The id of the live game, with which anyone can watch it.
+    pub id: String,
+    /// The secret that is needed to move.
+    pub key: String,
+}
+
+/// The response to an action of a seated person.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum ActionResult {
+    /// The move needs another pick, from among the spots in `options`.
+    NextPick {
+        scene: SceneView,
+        prompt: String,
+        options: Vec<usize>,
+    },
+    Hint(SuggestedMove),
+    /// The braces make this `{}` in JSON, where a unit variant would be `null`.
+    Done {},
+}
+
+/// The response to a pasted message.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum PasteResult {
+    Read(Box<PasteReport>),
+    Unreadable { game: &'static str, problem: String },
+}
+
+/// What a pasted message asks, and how it is answered.
+#[derive(Serialize)]
+pub(crate) struct PasteReport {
+    pub game: &'static str,
+    /// The seat that is to move, if the message tells.
+    pub seat: Option<&'static str>,
+    pub scene: Option<SceneView>,
+    /// The question in one line.
+    pub text: Option<String>,
+    pub ours: OurAnswer,
+    pub reply: Option<ReplyVerdict>,
+}
+
+/// Our engine's answer to a pasted message.
+#[derive(Serialize)]
+pub(crate) struct OurAnswer {
+    pub text: String,
+    /// The answer as it would be on the wire.
+    pub message: String,
+    pub scene: Option<SceneView>,
+}
+
+/// What the referee would say of a pasted reply.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum ReplyVerdict {
+    Unreadable { fault: String },
+    Read { text: String, fault: Option<String>, warning: Option<String>, scene: Option<SceneView> },
+}
+
+/// A tournament's standings, with its cross-table.
+#[derive(Serialize)]
+pub(crate) struct StandingsView<'a> {
+    #[serde(flatten)]
+    standings: &'a Standings,
+    /// How often each row's player finished behind, level with and ahead of each column's.
+    cross: Vec<Vec<Option<[u32; 3]>>>,
+}
+
+/// The data inside an exported HTML file.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum ExportedData<'a> {
+    Index {
+        standings: StandingsView<'a>,
+        games: Vec<GameSummary>,
+    },
+    /// An [`ExportedReplay`] as JSON, compressed by gzip and encoded in Base64.
+    Replay {
+        packed: String,
+    },
+}
+
+/// A whole game, with what is needed to draw it.
+#[derive(Serialize)]
+pub(crate) struct ExportedReplay<'a> {
+    #[serde(rename = "stage")]
+    pub layout: &'a BoardLayout,
+    pub game: GameUpdate,
+}
+
+/// A response as JSON text.
+pub(crate) fn to_json(response: &impl Serialize) -> String {
+    serde_json::to_string(response).expect("every response has a form in JSON")
+}
+
+impl BoardLayout {
+    pub fn of<G: Picture>() -> Self {
+        let spots = G::spots()
+            .into_iter()
+            .map(|spot| SpotView { name: spot.name, at: spot.at, size: spot.size })
+            .collect();
+        Self { game: G::NAME, seats: G::SEATS, backdrop: G::backdrop(), spots }
+    }
+}
+
+impl From<Scene> for SceneView {
+    fn from(scene: Scene) -> Self {
+        Self { pieces: scene.pieces, props: scene.props, trails: scene.trails }
+    }
+}
+
+impl GameSummary {
+    pub fn of_stored(game: &StoredGame) -> Self {
+        Self {
+            id: game.id.to_string(),
+            number: Some(game.id),
+            game: game.record.game.clone(),
+            place: game.tournament.clone(),
+            started_ms: game.record.started_ms,
+            seats: game.record.seats.clone(),
+            is_scored: true,
+            is_over: true,
+            live_status: None,
+        }
+    }
+
+    pub fn of_live(game: &LiveGame, progress: &GameProgress) -> Self {
+        Self {
+            id: game.id.clone(),
+            number: progress.number,
+            game: game.game.to_owned(),
+            place: Some(game.place.clone()),
+            started_ms: game.started_ms,
+            seats: progress.seats.clone(),
+            is_scored: progress.is_scored,
+            is_over: progress.is_over,
+            live_status: Some(LiveStatus { note: progress.note.clone(), turn: progress.turn_id }),
+        }
+    }
+}
+
+impl<'a> StandingsView<'a> {
+    pub fn new(standings: &'a Standings) -> Self {
+        Self { standings, cross: standings.cross_table() }
+    }
+}

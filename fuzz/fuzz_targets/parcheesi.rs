@@ -2,4 +2,4 @@
 
 use turnwire_parcheesi::Parcheesi;
 
-libfuzzer_sys::fuzz_target!(|stream: &[u8]| turnwire_core::testing::survive::<Parcheesi>(stream));
+libfuzzer_sys::fuzz_target!(|stream: &[u8]| turnwire_core::testing::check_any_stream::<Parcheesi>(stream));

@@ -2,4 +2,4 @@
 
 use turnwire_santorini::Santorini;
 
-libfuzzer_sys::fuzz_target!(|stream: &[u8]| turnwire_core::testing::survive::<Santorini>(stream));
+libfuzzer_sys::fuzz_target!(|stream: &[u8]| turnwire_core::testing::check_any_stream::<Santorini>(stream));

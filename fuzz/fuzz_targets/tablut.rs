@@ -2,4 +2,4 @@
 
 use turnwire_tablut::Tablut;
 
-libfuzzer_sys::fuzz_target!(|stream: &[u8]| turnwire_core::testing::survive::<Tablut>(stream));
+libfuzzer_sys::fuzz_target!(|stream: &[u8]| turnwire_core::testing::check_any_stream::<Tablut>(stream));

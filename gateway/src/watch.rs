@@ -14,7 +14,7 @@ use tokio_stream::wrappers::BroadcastStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 use turnwire_core::{Fault, GameId, Wire, message_text};
-use turnwire_proto::watch::MOST_GAMES;
+use turnwire_proto::watch::MAX_WATCHED_GAMES;
 use turnwire_proto::watch::v1::gateway_server::{Gateway, GatewayServer};
 use turnwire_proto::watch::v1::watch_response::Event;
 use turnwire_proto::watch::v1::{Began, Ended, Exchange, WatchRequest, WatchResponse};
@@ -55,7 +55,7 @@ impl Watch {
 
     /// Whether a game that began now would be watched.
     pub(crate) fn can_watch_another_game(&self) -> bool {
-        self.has_watchers() && self.games.lock().len() < MOST_GAMES
+        self.has_watchers() && self.games.lock().len() < MAX_WATCHED_GAMES
     }
 
     /// Reports a new game, unless nobody watches or too many games are watched.
@@ -66,7 +66,7 @@ impl Watch {
         seat: usize,
     ) -> Option<Box<WatchedGame>> {
         let mut games = self.games.lock();
-        if !self.has_watchers() || games.len() >= MOST_GAMES {
+        if !self.has_watchers() || games.len() >= MAX_WATCHED_GAMES {
             return None;
         }
         games.insert(id, None);
@@ -174,7 +174,7 @@ mod tests {
 
         let mut events = watch.watch(Request::new(WatchRequest {})).await.unwrap().into_inner();
         let games: Vec<_> = std::iter::from_fn(begin_game).collect();
-        assert_eq!(games.len(), MOST_GAMES);
+        assert_eq!(games.len(), MAX_WATCHED_GAMES);
 
         for number in 0..5 * MAX_QUEUED_EVENTS {
             games[0].report_exchange(&number.to_string(), b"", Duration::ZERO);

@@ -9,7 +9,7 @@ use tonic::transport::Endpoint;
 crate::include_proto!("watch");
 
 /// How many games a gateway reports at a time.
-pub const MOST_GAMES: usize = 64;
+pub const MAX_WATCHED_GAMES: usize = 64;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// How often a gateway that sends nothing is pinged.
 const PING_INTERVAL: Duration = Duration::from_secs(5);

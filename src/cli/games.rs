@@ -155,6 +155,6 @@ impl Playable for Tablut {
     }
 
     fn narrate(question: &Question<Self>) -> Option<String> {
-        turnwire_tablut::State::asking(question).map(|state| format!("\n{state}\n"))
+        turnwire_tablut::State::of_question(question).map(|state| format!("\n{state}\n"))
     }
 }

@@ -60,7 +60,7 @@ impl Network {
         let body = self.receive().map_err(|error| self.explain_disconnect(error))?;
         self.last_question = self.session.read_question(&body).map_err(invalid_data)?;
         let State { board, turn } =
-            State::asking(&self.last_question).ok_or(ErrorKind::InvalidData)?;
+            State::of_question(&self.last_question).ok_or(ErrorKind::InvalidData)?;
         Ok(match turn {
             Turn::White => Status::Playing(board.matrix(), Side::White),
             Turn::Black => Status::Playing(board.matrix(), Side::Black),

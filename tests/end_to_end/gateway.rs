@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use turnwire_core::Wire;
-use turnwire_core::testing::hear;
+use turnwire_core::testing::read_questions;
 use turnwire_parcheesi::Parcheesi;
-use turnwire_santorini::BROKEN;
+use turnwire_santorini::REFUSAL;
 
 use crate::support::*;
 
@@ -14,7 +14,7 @@ const START: &str = "<start-game> red </start-game>\n";
 
 #[track_caller]
 fn assert_answered_legally(stream: &str, replies: &str) {
-    let questions = hear::<Parcheesi>(stream).unwrap();
+    let questions = read_questions::<Parcheesi>(stream).unwrap();
     assert_eq!(questions.len(), replies.lines().count(), "{replies}");
     for (question, reply) in questions.iter().zip(replies.lines()) {
         assert_eq!(
@@ -126,11 +126,14 @@ fn santorini_is_answered_in_the_specs_words() {
     let replies: Vec<&str> = replies.lines().collect();
     assert_eq!(
         [replies[0], replies[2], replies[3], replies[4]],
-        ["\"Turnwire\"", r#"["blue1",["E"]]"#, "\"OK\"", &format!("{BROKEN:?}")]
+        ["\"Turnwire\"", r#"["blue1",["E"]]"#, "\"OK\"", &format!("{REFUSAL:?}")]
     );
     up.logged(&["nothing may follow Game Over"]);
     for endless in ["[".repeat(33), format!("[\"{}", "x".repeat(70_000))] {
-        assert_eq!(Peer::dial(&address).send(endless).read_until_closed(), format!("{BROKEN:?}\n"));
+        assert_eq!(
+            Peer::dial(&address).send(endless).read_until_closed(),
+            format!("{REFUSAL:?}\n")
+        );
     }
 }
 

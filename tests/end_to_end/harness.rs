@@ -83,7 +83,7 @@ fn every_public_case() {
 #[test]
 fn input_that_stops_halfway_is_broken() {
     let result = harness(Some(LOOK_AHEAD_1), "", "[\"Register\"] [\"Place\",").expect_status(0);
-    assert_eq!(result.out, format!("\"Turnwire\"\n{:?}\n", turnwire_santorini::BROKEN));
+    assert_eq!(result.out, format!("\"Turnwire\"\n{:?}\n", turnwire_santorini::REFUSAL));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use turnwire_core::{Wire, derive_seed};
 use turnwire_proto::Rpc;
 use turnwire_referee::{
-    ArenaError, Entrant, GameRecord, RunContext, ScheduledGame, game_seed, port_clash,
+    ArenaError, Entrant, GameRecord, RunContext, ScheduledGame, check_ports, game_seed,
 };
 
 use crate::match_report::{MatchReport, PlayerReport};
@@ -42,9 +42,7 @@ impl Match {
             let problem = format!("{} takes {seats} players, not {}", G::NAME, entrants.len());
             return Err(ArenaError::Usage(problem));
         }
-        if let Some((_, clash)) = port_clash(entrants) {
-            return Err(ArenaError::Usage(clash));
-        }
+        check_ports(entrants).map_err(|clash| ArenaError::Usage(clash.to_string()))?;
 
         let names: Vec<&str> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
         let runner = Runner::new(entrants, context, None);

@@ -42,8 +42,8 @@ async fn a_tournament_of_version_1_resumes_with_the_same_results() {
     let catalog = Catalog::<Santorini> { default: "random", entries };
     let mut new_game_ids = Vec::new();
     let report = |progress: Progress<'_>| {
-        if let Progress::Played(game_id, _) = progress {
-            new_game_ids.push(game_id);
+        if let Progress::Played { id, .. } = progress {
+            new_game_ids.push(id);
         }
     };
     tournament.run(&catalog, 1, CancellationToken::new(), None, report).await.unwrap();

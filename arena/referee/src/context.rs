@@ -35,7 +35,7 @@ impl RunContext {
     }
 
     /// Resumes the earlier run that had this `marker`, and kills any process that it left behind.
-    pub fn take_over(&mut self, marker: String) {
+    pub fn resume_run(&mut self, marker: String) {
         self.launcher.resume_run(marker);
     }
 

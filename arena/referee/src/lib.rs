@@ -33,7 +33,8 @@ pub use columns::columns;
 pub use context::RunContext;
 pub use decoder::{MessageDecoder, answer_text, opening_questions, question_text};
 pub use entrant::{
-    Entrant, FormSearch, InteractivePlayer, PlayerSpec, PlayerSpecError, SeatedPlayer, port_clash,
+    Entrant, FormSearch, InteractivePlayer, PlayerSpec, PlayerSpecError, PortClash, SeatedPlayer,
+    check_ports,
 };
 pub use error::ArenaError;
 pub use file_name::file_name;

@@ -18,7 +18,7 @@ pub(crate) const FIRST_VARIANCE: f32 = 1.0;
 
 /// Cosine annealing: a learning rate that falls from `first` to `last` along half a cosine, as
 /// `progress` goes from 0 to 1.
-pub fn falling_rate(first: f32, last: f32, progress: f32) -> f32 {
+pub fn cosine_annealing(first: f32, last: f32, progress: f32) -> f32 {
     last + (first - last) * (1.0 + (PI * progress).cos()) / 2.0
 }
 

@@ -24,7 +24,7 @@ pub mod testing;
 mod training;
 mod tuning;
 
-pub use adam::falling_rate;
+pub use adam::cosine_annealing;
 pub use analysis::{Analysis, Variation};
 pub use evaluation::Weights;
 pub use instructions::Instructions;

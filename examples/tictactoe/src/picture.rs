@@ -30,6 +30,6 @@ impl Picture for TicTacToe {
 
     fn partial_move(board: &Board, picks: &[usize]) -> Option<PartialMove<u32>> {
         let moves = board.free().map(|square| (vec![square as usize], square));
-        PartialMove::among(moves, picks, || (scene(board, None), "Choose a square"))
+        PartialMove::from_listed_moves(moves, picks, || (scene(board, None), "Choose a square"))
     }
 }

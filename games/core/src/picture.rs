@@ -82,7 +82,7 @@ pub enum PartialMove<M> {
 impl<M> PartialMove<M> {
     /// The move so far, in a game that can list its `moves`, each with the spots that make it.
     /// `show` gives the board and the prompt, if the move needs another pick.
-    pub fn among(
+    pub fn from_listed_moves(
         moves: impl IntoIterator<Item = (Vec<usize>, M)>,
         picks: &[usize],
         show: impl FnOnce() -> (Scene, &'static str),

@@ -1,6 +1,6 @@
 //! Reading and writing XML: the spec's form, the variations that programs send, and bad input.
 
-use turnwire_core::testing::{hear, messages};
+use turnwire_core::testing::{messages, read_questions};
 use turnwire_core::{Answer, DEFAULT_NAME, Form, Question, Wire};
 use turnwire_parcheesi::{Board, Color, Dice, DoublesPenalty, Parcheesi, Situation, Turn};
 
@@ -40,13 +40,16 @@ fn written_answer(answer: &Answer<Parcheesi>) -> String {
 /// Asserts that a player reads `text` as `expected`, after `start-game`.
 #[track_caller]
 fn assert_reads_as(text: &str, expected: Question<Parcheesi>) {
-    assert_eq!(hear::<Parcheesi>(format!("{START_GAME}{text}")), Ok(vec![GREET, expected]));
+    assert_eq!(
+        read_questions::<Parcheesi>(format!("{START_GAME}{text}")),
+        Ok(vec![GREET, expected])
+    );
 }
 
 /// Asserts that a player refuses `text`, with an error that gives `cause` and a position.
 #[track_caller]
 fn assert_refused(text: &str, cause: &str) {
-    let error = hear::<Parcheesi>(format!("{START_GAME}{text}")).unwrap_err().0;
+    let error = read_questions::<Parcheesi>(format!("{START_GAME}{text}")).unwrap_err().0;
     assert!(error.contains(cause), "{error}");
     assert!(error.contains(", at byte "), "{error}");
 }
@@ -64,8 +67,8 @@ fn the_specs_examples_are_written_back_byte_for_byte() {
     };
     for message in [with_dice(opening_board), with_dice(midgame_board), do_move_example.to_owned()]
     {
-        let heard = hear::<Parcheesi>(format!("{START_GAME}{message}")).unwrap();
-        assert_eq!(written(&heard[1]), message + "\n");
+        let questions = read_questions::<Parcheesi>(format!("{START_GAME}{message}")).unwrap();
+        assert_eq!(written(&questions[1]), message + "\n");
     }
 
     let question = opening(&[5, 3]);
@@ -88,11 +91,11 @@ fn tokens_need_no_spaces() {
 
 #[test]
 fn a_new_game_may_begin_at_any_time() {
-    let heard = hear::<Parcheesi>(format!(
+    let questions = read_questions::<Parcheesi>(format!(
         "<start-game>red</start-game>{START_GAME}{}{START_GAME}",
         written(&midgame())
     ));
-    assert_eq!(heard, Ok(vec![Question::Greet(Color::Red), GREET, midgame(), GREET]));
+    assert_eq!(questions, Ok(vec![Question::Greet(Color::Red), GREET, midgame(), GREET]));
 }
 
 #[test]
@@ -219,7 +222,7 @@ fn doubles_are_counted_within_a_turn() {
         [START_GAME.to_owned(), roll(&[2, 2]), roll(&[3, 3]), roll(&[1, 2]), roll(&[4, 4])]
             .concat();
     let mut counts = Vec::new();
-    for question in hear::<Parcheesi>(stream).unwrap() {
+    for question in read_questions::<Parcheesi>(stream).unwrap() {
         if let Question::Choose(situation) = question {
             counts.push(situation.earlier_doubles);
         }
@@ -272,14 +275,20 @@ fn malformed_xml_is_explained() {
 #[test]
 fn a_game_begins_with_start_game() {
     for question in [midgame(), PENALTY] {
-        assert!(hear::<Parcheesi>(written(&question)).unwrap_err().0.contains("out of order"));
+        assert!(
+            read_questions::<Parcheesi>(written(&question)).unwrap_err().0.contains("out of order")
+        );
     }
 }
 
 #[test]
 fn a_colour_that_never_enters_is_taken_to_be_ejected() {
-    let heard = hear::<Parcheesi>(START_GAME.to_owned() + &written(&midgame()).repeat(24)).unwrap();
-    let [.., Question::Choose(before), Question::Choose(last)] = heard[..] else { unreachable!() };
+    let questions =
+        read_questions::<Parcheesi>(START_GAME.to_owned() + &written(&midgame()).repeat(24))
+            .unwrap();
+    let [.., Question::Choose(before), Question::Choose(last)] = questions[..] else {
+        unreachable!()
+    };
     assert_eq!(before.absent, [false; 4]);
     assert_eq!(last.absent, [false, false, true, true]);
 }

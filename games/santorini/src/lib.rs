@@ -64,7 +64,7 @@ pub use game::Santorini;
 #[doc(hidden)]
 pub use game_over::GameOver;
 #[doc(hidden)]
-pub use json::BROKEN;
+pub use json::REFUSAL;
 pub use judge::IllegalMove;
 pub use play::{Move, Play};
 pub use situation::Situation;

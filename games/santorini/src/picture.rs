@@ -46,7 +46,7 @@ impl Picture for Santorini {
     fn partial_move(situation: &Situation, picks: &[usize]) -> Option<PartialMove<Move>> {
         let moves =
             situation.moves().into_iter().map(|chosen| (picks_for(situation, chosen), chosen));
-        PartialMove::among(moves, picks, || {
+        PartialMove::from_listed_moves(moves, picks, || {
             let picked: Vec<Square> =
                 picks.iter().copied().filter_map(Square::from_index).collect();
             (scene_during_move(situation, &picked), prompt(situation, &picked))

@@ -1,10 +1,10 @@
 //! Tests the protocol's edge cases: framing, bad boards, and the order of messages.
 
-use turnwire_core::testing::{hear, messages};
+use turnwire_core::testing::{messages, read_questions};
 use turnwire_core::{
     Answer, Dialler, GameState, Opening, Phase, Question, Refereed, Session, Wire,
 };
-use turnwire_santorini::{BROKEN, Santorini};
+use turnwire_santorini::{REFUSAL, Santorini};
 
 type SantoriniSession = <Santorini as Wire>::Session;
 type SantoriniState = <Santorini as Refereed>::GameState;
@@ -26,7 +26,7 @@ fn register_and_place() -> String {
 /// Asserts that a player refuses `stream`, with an error that contains `cause`.
 #[track_caller]
 fn assert_refused(stream: &str, cause: &str) {
-    let error = hear::<Santorini>(stream).unwrap_err().0;
+    let error = read_questions::<Santorini>(stream).unwrap_err().0;
     assert!(error.contains(cause), "{error}");
 }
 
@@ -45,7 +45,7 @@ fn a_bad_byte_is_refused_before_its_message_ends() {
     assert_refused("[\"Play\", {", "only lists, strings and whole numbers");
     assert_refused("[\"Regis\n", "control character");
     assert_refused(&"[".repeat(33), "more than 32 levels deep");
-    assert_eq!(hear::<Santorini>("[".repeat(32)), Ok(vec![]));
+    assert_eq!(read_questions::<Santorini>("[".repeat(32)), Ok(vec![]));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn the_refusal_string_is_not_accepted_as_a_name() {
     let read_name =
         |text: &str| Santorini::read_answer(&Question::Greet(()), format!("{text:?}").as_bytes());
     assert_eq!(read_name("Ada"), Ok(Answer::Name("Ada".to_owned())));
-    assert!(read_name(BROKEN).is_err());
+    assert!(read_name(REFUSAL).is_err());
 }
 
 #[test]

@@ -29,7 +29,7 @@ impl Audit<Tablut> for TablutAudit {
         seat: usize,
         question: &Question<Tablut>,
     ) -> Result<(), AuditError> {
-        let Some(state) = State::asking(question) else { return Ok(()) };
+        let Some(state) = State::of_question(question) else { return Ok(()) };
         let index = self.received_counts[seat % 2];
         self.received_counts[seat % 2] += 1;
 

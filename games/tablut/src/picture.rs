@@ -41,7 +41,7 @@ impl Picture for Tablut {
         let position = situation.position();
         let moves = position.moves().map(|chosen| (picks_for(chosen), chosen));
         let prompt = if picks.is_empty() { "Choose a piece" } else { "Choose where it goes" };
-        PartialMove::among(moves, picks, || (scene_before_move(position), prompt))
+        PartialMove::from_listed_moves(moves, picks, || (scene_before_move(position), prompt))
     }
 }
 

@@ -14,7 +14,7 @@ impl Wire for Tablut {
     type Session = TablutSession;
 
     fn write_question(question: &Question<Self>, out: &mut Vec<u8>) {
-        if let Some(state) = State::asking(question) {
+        if let Some(state) = State::of_question(question) {
             json::write_state(&state, out);
         }
     }
@@ -46,7 +46,7 @@ impl Wire for Tablut {
 impl State {
     /// The state that the server sends to ask `question`. It sends nothing to ask for a name.
     #[doc(hidden)]
-    pub fn asking(question: &Question<Tablut>) -> Option<Self> {
+    pub fn of_question(question: &Question<Tablut>) -> Option<Self> {
         match question {
             Question::Greet(_) => None,
             Question::Choose(situation) => Some(Self::from(*situation.position())),

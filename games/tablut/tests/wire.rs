@@ -1,6 +1,6 @@
 //! Tests the protocol's edge cases: the order of keys, unusual names and moves, and bad states.
 
-use turnwire_core::testing::hear;
+use turnwire_core::testing::read_questions;
 use turnwire_core::{Answer, Question, Wire};
 use turnwire_tablut::{Board, Position, Side, Situation, Tablut, Turn, matrix_to_json};
 
@@ -20,7 +20,7 @@ fn ask_first_move() -> Question<Tablut> {
 /// Asserts that a client refuses `stream`, with an error that contains `cause`.
 #[track_caller]
 fn assert_refused(stream: Vec<u8>, cause: &str) {
-    let error = hear::<Tablut>(stream).unwrap_err().0;
+    let error = read_questions::<Tablut>(stream).unwrap_err().0;
     assert!(error.contains(cause), "{error}");
 }
 
@@ -31,7 +31,7 @@ fn keys_come_in_any_order_but_we_send_the_board_first() {
     let rows = without_prefix.strip_suffix(r#","turn":"WHITE"}"#).unwrap();
 
     let turn_first = format!("{{ \"turn\": \"WHITE\",\n\"board\": {rows}}}");
-    assert_eq!(hear::<Tablut>(frame(&turn_first)), Ok(vec![ask_first_move()]));
+    assert_eq!(read_questions::<Tablut>(frame(&turn_first)), Ok(vec![ask_first_move()]));
 }
 
 #[test]

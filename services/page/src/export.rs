@@ -7,7 +7,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use quick_xml::escape::escape;
-use serde::Deserialize;
 use turnwire_competition::tournament::{Standings, Tournament};
 use turnwire_core::{Picture, printable};
 use turnwire_referee::ArenaError;
@@ -44,8 +43,9 @@ fn write_site(
     }
     write_file(folder, "turnwire.js", &script())?;
 
-    let name = tournament_name(standings);
-    let (store, tournament_id) = tournament.stored();
+    let name = standings.tournament_name();
+    let tournament_id = tournament.id();
+    let store = tournament.store();
     let listed_games = list_games(store, tournament_id)?;
     for listed in &listed_games {
         // The list has the games without their messages.
@@ -60,7 +60,7 @@ fn write_site(
         standings: StandingsView::new(standings),
         games: listed_games.iter().map(GameSummary::of_stored).collect(),
     };
-    write_file(folder, "index.html", &html_page(&name, &index))
+    write_file(folder, "index.html", &html_page(name, &index))
 }
 
 fn write_file(folder: &Path, name: &str, text: &str) -> Result<(), ArenaError> {
@@ -70,16 +70,6 @@ fn write_file(folder: &Path, name: &str, text: &str) -> Result<(), ArenaError> {
 
 fn script() -> String {
     bundle("exported.js", assets::text).expect("a test bundles the same built-in files")
-}
-
-/// [`Standings`] gives the tournament's name only as a part of its JSON.
-fn tournament_name(standings: &Standings) -> String {
-    #[derive(Deserialize)]
-    struct Named {
-        tournament: String,
-    }
-    let named: Named = serde_json::from_str(&to_json(standings)).expect("standings have a name");
-    named.tournament
 }
 
 /// The tournament's games, the newest first. A tournament has no id until it has run.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::time::sleep;
 use tracing::{debug, info};
 use turnwire_core::{DEFAULT_NAME, printable};
-use turnwire_proto::watch::MOST_GAMES;
+use turnwire_proto::watch::MAX_WATCHED_GAMES;
 use turnwire_proto::watch::v1::watch_response::Event;
 use turnwire_proto::watch::v1::{self, WatchResponse};
 use turnwire_referee::{Exchange, Score, SeatRecord};
@@ -76,7 +76,7 @@ impl WatchedGames {
     /// The game is ignored if the page does not know its name, or shows too many games already.
     fn begin(&mut self, page: &Page, game_name: &str, game_id: String, began: v1::Began) {
         // A gateway reports no more games than this at once, so the end of one has been missed.
-        if self.by_id.len() >= MOST_GAMES {
+        if self.by_id.len() >= MAX_WATCHED_GAMES {
             self.remove_longest_idle();
         }
 

@@ -1,7 +1,7 @@
 //! The JSON that the page receives. `assets/responses.js` has the same types for JavaScript.
 
 use serde::Serialize;
-use turnwire_competition::tournament::Standings;
+use turnwire_competition::tournament::{HeadToHead, Standings};
 use turnwire_core::{Picture, Point, Scene, Sprite};
 use turnwire_referee::SeatRecord;
 use turnwire_store::StoredGame;
@@ -208,7 +208,7 @@ pub(crate) struct StandingsView<'a> {
     #[serde(flatten)]
     standings: &'a Standings,
     /// How often each row's player finished behind, level with and ahead of each column's.
-    cross: Vec<Vec<Option<[u32; 3]>>>,
+    cross: Vec<Vec<Option<HeadToHead>>>,
 }
 
 /// The data inside an exported HTML file.

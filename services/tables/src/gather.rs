@@ -39,7 +39,7 @@ impl<G: Wire + Rpc> StandingTables<G> {
         let start_games = async {
             while let Ok(slot) = Arc::clone(&game_slots).acquire_owned().await {
                 let lineup = self.gather(&listeners, &mut people).await;
-                Arc::clone(&self).spawn_game(lineup, self.house.clone(), Some(slot));
+                Arc::clone(&self).spawn_game(lineup, self.engine.clone(), Some(slot));
             }
         };
         self.context.stop.run_until_cancelled(start_games).await;
@@ -60,7 +60,7 @@ impl<G: Wire + Rpc> StandingTables<G> {
         let mut first_guest_arrived = Instant::now();
 
         while lineup.guests.is_empty() || lineup.player_count() < wanted_players {
-            let deadline = first_guest_arrived + self.patience;
+            let deadline = first_guest_arrived + self.guest_wait;
             let event = next_event(&mut lineup, listeners, people, deadline).await;
             lineup.remove_disconnected_guests();
 

@@ -14,13 +14,13 @@ use crate::live::LiveGames;
 /// The tables of one game. A legacy player that dials in is a *guest*, and is given a game.
 pub struct StandingTables<G: Wire> {
     /// The engine that takes the seats that no guest takes.
-    pub house: NamedEngine<G>,
+    pub engine: NamedEngine<G>,
     /// How long an engine thinks about a move, if not the game's default.
     pub move_time: Option<Duration>,
     /// How many guests a table waits for.
     pub guests: usize,
     /// How long the first guest at a table waits for the others.
-    pub patience: Duration,
+    pub guest_wait: Duration,
     /// The settings of every game, the engines' scheduler, and the signal to stop.
     pub context: Arc<RunContext>,
     /// Where games are shown while they are played.

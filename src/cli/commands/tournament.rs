@@ -184,14 +184,16 @@ impl TournamentCommand {
 
 fn report_progress(progress: Progress<'_>, bar: &ProgressBar) {
     match progress {
-        Progress::Unwell(name, fault) => warn!("{} could not be greeted: {fault}", printable(name)),
-        Progress::Scheduled(played, scheduled) => {
-            info!("{played} of {scheduled} games are played");
-            bar.set_length(scheduled as u64);
+        Progress::GreetingFailed { entrant, fault } => {
+            warn!("{} could not be greeted: {fault}", printable(entrant));
+        }
+        Progress::Scheduled { played, total } => {
+            info!("{played} of {total} games are played");
+            bar.set_length(total as u64);
             bar.set_position(played as u64);
         }
-        Progress::Played(number, record) => report_finished_game(number, record, bar),
-        Progress::Replaying(games) => {
+        Progress::Played { id, record } => report_finished_game(id, record, bar),
+        Progress::Replaying { games } => {
             info!("{games} games had a timeout while others ran, and are played again alone");
         }
     }

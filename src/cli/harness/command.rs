@@ -8,7 +8,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use serde_json::Value;
 use tracing::level_filters::LevelFilter;
 use tracing::warn;
-use turnwire_santorini::{BROKEN, Santorini};
+use turnwire_santorini::{REFUSAL, Santorini};
 use turnwire_santorini_engine::{CONFIG_FILE, LookAhead};
 use turnwire_wire::{Address, Connection, ConnectionLimits};
 
@@ -78,7 +78,7 @@ impl Harness {
                 }
                 Err(cause) => {
                     warn!("{}", explain_refusal(cause, input.unread()));
-                    return print_ignoring_broken_pipe(Value::from(BROKEN));
+                    return print_ignoring_broken_pipe(Value::from(REFUSAL));
                 }
             };
 
@@ -89,7 +89,7 @@ impl Harness {
 
             let output = player.ask(message).await?;
             print_ignoring_broken_pipe(&output)?;
-            if output == BROKEN {
+            if output == REFUSAL {
                 return Ok(());
             }
         }

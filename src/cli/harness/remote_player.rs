@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 use tracing::warn;
 use turnwire_core::{Answer, Dialler, Question, Session, Wire, excerpt};
-use turnwire_santorini::{BROKEN, Move, Play, Santorini, Situation};
+use turnwire_santorini::{Move, Play, REFUSAL, Santorini, Situation};
 use turnwire_santorini_engine::LookAhead;
 use turnwire_wire::{Address, ProxyPlayer, dial};
 
@@ -49,7 +49,7 @@ impl RemotePlayer {
         let reply_json = parse_json(reply).with_context(|| {
             format!("the remote player's reply is not JSON: {}", excerpt(reply))
         })?;
-        let player_refused = reply_json == BROKEN;
+        let player_refused = reply_json == REFUSAL;
 
         match self.session.read_question(message) {
             Ok(question @ Question::Choose(Situation::Play { color, board }))

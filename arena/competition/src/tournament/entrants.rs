@@ -3,7 +3,7 @@
 use tracing::warn;
 use turnwire_core::{Catalog, Wire, excerpt};
 use turnwire_proto::Rpc;
-use turnwire_referee::{ArenaError, Entrant, RunContext, port_clash};
+use turnwire_referee::{ArenaError, Entrant, RunContext, check_ports};
 
 use super::file::TournamentFile;
 use super::keys::EntrantKeys;
@@ -37,8 +37,8 @@ pub(super) async fn create_entrants<G: Wire + Rpc>(
         entrants.push(entrant);
     }
 
-    if let Some((index, clash)) = port_clash(&entrants) {
-        return Err(file.error_at(&file.keys.entrants[index].player, clash));
+    if let Err(clash) = check_ports(&entrants) {
+        return Err(file.error_at(&file.keys.entrants[clash.later_index].player, clash));
     }
     Ok(entrants)
 }

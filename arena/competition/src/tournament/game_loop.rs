@@ -42,11 +42,11 @@ impl GameLoop<'_> {
     ) -> Result<(), ArenaError> {
         while !unplayed.games.is_empty() {
             let played = unplayed.scheduled - unplayed.games.len();
-            report(Progress::Scheduled(played, unplayed.scheduled));
+            report(Progress::Scheduled { played, total: unplayed.scheduled });
 
             let timed_out = self.play_and_store(unplayed.games, runner, jobs, report)?;
             if !timed_out.is_empty() {
-                report(Progress::Replaying(timed_out.len()));
+                report(Progress::Replaying { games: timed_out.len() });
                 self.play_and_store(timed_out, runner, 1, report)?;
             }
             unplayed = self.unplayed_games()?;
@@ -75,7 +75,7 @@ impl GameLoop<'_> {
                     let label = &scheduled.label;
                     let game_id =
                         self.store.add_tournament_game(&record, self.tournament_id, label)?;
-                    report(Progress::Played(game_id, &record));
+                    report(Progress::Played { id: game_id, record: &record });
                 }
                 Ok(ControlFlow::Continue(()))
             },

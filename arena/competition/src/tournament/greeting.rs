@@ -26,7 +26,7 @@ pub(super) async fn greet_all<G: Wire + Rpc>(
             .buffered(jobs.max(1));
         while let Some((index, outcome)) = greetings.next().await {
             if let Some(fault) = outcome? {
-                report(Progress::Unwell(&entrants[index].name, &fault));
+                report(Progress::GreetingFailed { entrant: &entrants[index].name, fault: &fault });
             }
         }
         Ok(())

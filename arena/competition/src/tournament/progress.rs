@@ -5,12 +5,30 @@ use turnwire_referee::GameRecord;
 
 /// Something that has happened in a running tournament.
 pub enum Progress<'a> {
-    /// The entrant with this name could not be greeted. It still plays, and will likely forfeit.
-    Unwell(&'a str, &'a Fault),
-    /// The number of games that have been played, and the number that are scheduled so far.
-    Scheduled(usize, usize),
-    /// A game is over, and has this number in the store.
-    Played(i64, &'a GameRecord),
-    /// This many games had a timeout while others ran, and will be played again one at a time.
-    Replaying(usize),
+    /// An entrant could not be greeted. It still plays, and will likely forfeit.
+    GreetingFailed {
+        /// The entrant's name.
+        entrant: &'a str,
+        /// What went wrong.
+        fault: &'a Fault,
+    },
+    /// More games have been scheduled.
+    Scheduled {
+        /// How many games have been played.
+        played: usize,
+        /// How many are scheduled so far, including those.
+        total: usize,
+    },
+    /// A game is over, and has been stored.
+    Played {
+        /// Its number in the store.
+        id: i64,
+        /// What happened in it.
+        record: &'a GameRecord,
+    },
+    /// Some games had a timeout while others ran, and will be played again one at a time.
+    Replaying {
+        /// How many they are.
+        games: usize,
+    },
 }

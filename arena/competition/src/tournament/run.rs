@@ -75,13 +75,18 @@ impl<'a> Tournament<'a> {
         Ok(compute_standings(self.file.name(), G::NAME, &schedule, &results))
     }
 
-    /// Its store, and its number there once it has run.
-    pub fn stored(&mut self) -> (&mut Store, Option<i64>) {
-        (&mut self.store, self.id)
+    /// Its number in the store, once it has run.
+    pub fn id(&self) -> Option<i64> {
+        self.id
+    }
+
+    /// The store that holds its games.
+    pub fn store(&mut self) -> &mut Store {
+        &mut self.store
     }
 
     /// Plays the games that are not yet stored, `jobs` at a time. The `observer` sees each game as
-    /// it is played, and `report` hears how far the run has come.
+    /// it is played, and `report` is told how far the run has come.
     pub async fn run<G: Wire + Rpc>(
         &mut self,
         catalog: &Catalog<G>,
@@ -93,7 +98,7 @@ impl<'a> Tournament<'a> {
         let lock = TournamentLock::acquire(self.store.path(), &self.file.name())?;
         let game_settings = self.game_settings(G::REPLY_LIMIT)?;
         let mut context = RunContext::new(game_settings, Scheduler::new(jobs, 1), stop);
-        context.take_over(lock.process_marker());
+        context.resume_run(lock.process_marker());
         let entrants = self.prepare_entrants(catalog, &context).await?;
 
         let tournament_id = self.begin()?;

@@ -63,6 +63,11 @@ impl Serialize for HeadToHead {
 }
 
 impl Standings {
+    /// The tournament's name.
+    pub fn tournament_name(&self) -> &str {
+        &self.tournament
+    }
+
     /// How each row's entrant did against each column's, or `None` if they have not met. The rows
     /// and the columns are both in the order of the standings.
     pub fn cross_table(&self) -> Vec<Vec<Option<HeadToHead>>> {

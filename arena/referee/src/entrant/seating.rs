@@ -45,25 +45,35 @@ impl<G: Wire + Rpc> Entrant<G> {
     }
 }
 
-/// Finds the first two entrants that cannot meet, because both would listen on one port. Returns
-/// the index of the later one, and a message for the user.
-pub fn port_clash<G: Wire + Rpc>(entrants: &[Entrant<G>]) -> Option<(usize, String)> {
-    for (index, later) in entrants.iter().enumerate() {
+/// Two entrants that cannot meet, because both would listen on one port.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{} and {} both listen on port {port}, so they cannot meet; give one another port, or {{port}}",
+    excerpt(.earlier_name),
+    excerpt(.later_name)
+)]
+pub struct PortClash {
+    /// The index of the later one among the entrants.
+    pub later_index: usize,
+    earlier_name: String,
+    later_name: String,
+    port: u16,
+}
+
+/// Checks that no two of `entrants` would listen on one port.
+pub fn check_ports<G: Wire + Rpc>(entrants: &[Entrant<G>]) -> Result<(), PortClash> {
+    for (later_index, later) in entrants.iter().enumerate() {
         let Some(port) = later.listening_port(1) else { continue };
-        for earlier in &entrants[..index] {
+        for earlier in &entrants[..later_index] {
             if earlier.listening_port(0) == Some(port) {
-                return Some((index, describe_clash(&earlier.name, &later.name, port)));
+                return Err(PortClash {
+                    later_index,
+                    earlier_name: earlier.name.clone(),
+                    later_name: later.name.clone(),
+                    port,
+                });
             }
         }
     }
-    None
-}
-
-fn describe_clash(first_name: &str, second_name: &str, port: u16) -> String {
-    format!(
-        "{} and {} both listen on port {port}, so they cannot meet; \
-         give one another port, or {{port}}",
-        excerpt(first_name),
-        excerpt(second_name)
-    )
+    Ok(())
 }

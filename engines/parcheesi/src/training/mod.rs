@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use turnwire_core::{derive_seed, seeded};
 use turnwire_search::chances::{Network, Trainer};
-use turnwire_search::{falling_rate, thread_pool};
+use turnwire_search::{cosine_annealing, thread_pool};
 
 use self::examples::{Example, generate_examples};
 use crate::features::{Features, INPUT_COUNT, extract_features};
@@ -103,7 +103,7 @@ impl Training {
     /// Updates the weights once for each batch of `examples`. Returns the mean squared error.
     fn learn_from(&mut self, examples: &[Example]) -> f32 {
         let share_done = self.played as f32 / self.games as f32;
-        let learning_rate = falling_rate(FIRST_LEARNING_RATE, LAST_LEARNING_RATE, share_done);
+        let learning_rate = cosine_annealing(FIRST_LEARNING_RATE, LAST_LEARNING_RATE, share_done);
         let mut features = Features::new();
         let mut total_error = 0.0;
 

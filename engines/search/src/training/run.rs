@@ -11,7 +11,7 @@ use super::game_record::{Example, GameRecord};
 use super::self_play::play_game;
 use super::trainer::{Parameters, Trainer};
 use crate::score::expected_points;
-use crate::{Node, Searcher, Weights, falling_rate, thread_pool};
+use crate::{Node, Searcher, Weights, cosine_annealing, thread_pool};
 
 /// The examples in one step of gradient descent.
 const BATCH_SIZE: usize = 1024;
@@ -43,11 +43,11 @@ const GAMES_PER_TEST_PAIR: u64 = 50;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Generation {
     /// How many training examples the replay buffer holds.
-    pub lessons: usize,
+    pub buffered_examples: usize,
     /// The previous network's mean squared error on the new games, which it was not trained on.
-    pub fresh_error: f32,
+    pub validation_error: f32,
     /// The new network's mean squared error on its last batches.
-    pub studied_error: f32,
+    pub training_error: f32,
     /// The new network's share of the points in a short match against the previous one.
     pub score: f32,
 }
@@ -127,12 +127,7 @@ impl<N: Node> TrainingRun for Training<N> {
         });
         let score = pair_scores.iter().sum::<f32>() / pair_scores.len().max(1) as f32;
 
-        Generation {
-            lessons: examples.len(),
-            fresh_error: validation_error,
-            studied_error: training_error,
-            score,
-        }
+        Generation { buffered_examples: examples.len(), validation_error, training_error, score }
     }
 
     fn weights_file(&self) -> Vec<u8> {
@@ -186,7 +181,7 @@ impl<N: Node> Training<N> {
             let batch: Vec<_> =
                 (0..BATCH_SIZE).map(|_| examples[random.random_range(0..examples.len())]).collect();
             let share_done = index as f32 / batch_count as f32;
-            let rate = falling_rate(INITIAL_LEARNING_RATE, FINAL_LEARNING_RATE, share_done);
+            let rate = cosine_annealing(INITIAL_LEARNING_RATE, FINAL_LEARNING_RATE, share_done);
             let batch_error = self.trainer.train_batch(&batch, rate, &mut random);
             if index >= batch_count - measured_batches {
                 mean_error += batch_error / (measured_batches * BATCH_SIZE) as f32;

@@ -5,5 +5,5 @@ mod streams;
 mod suite;
 
 pub use data::{records, seeded_cases};
-pub use streams::{hear, messages, survive};
+pub use streams::{check_any_stream, messages, read_questions};
 pub use suite::*;

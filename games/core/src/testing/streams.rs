@@ -26,7 +26,9 @@ pub fn messages<G: Wire>(stream: &[u8], chunk_size: usize) -> Result<Vec<Vec<u8>
 }
 
 /// The questions that a listening player in the first seat reads from `stream`.
-pub fn hear<G: Wire>(stream: impl AsRef<[u8]>) -> Result<Vec<Question<G>>, ProtocolError> {
+pub fn read_questions<G: Wire>(
+    stream: impl AsRef<[u8]>,
+) -> Result<Vec<Question<G>>, ProtocolError> {
     let mut session = G::Session::new(Dialler::Administrator, 0);
     messages::<G>(stream.as_ref(), usize::MAX)?
         .iter()
@@ -35,7 +37,7 @@ pub fn hear<G: Wire>(stream: impl AsRef<[u8]>) -> Result<Vec<Question<G>>, Proto
 }
 
 /// Feeds any bytes to both ends of a wire. Whatever is understood must be answered legally.
-pub fn survive<G: Wire>(stream: &[u8]) {
+pub fn check_any_stream<G: Wire>(stream: &[u8]) {
     let Ok(found) = messages::<G>(stream, usize::MAX) else { return };
     assert_eq!(messages::<G>(stream, 3).as_ref(), Ok(&found), "splitting the stream changed it");
     let mut session = G::Session::new(Dialler::Player, 0);

@@ -7,7 +7,7 @@ use proptest::test_runner::TestRunner;
 use rand::seq::IndexedRandom;
 
 use super::data::seeded_cases;
-use super::streams::{messages, survive};
+use super::streams::{check_any_stream, messages};
 use crate::{
     Answer, Audit, Checkable, Dialler, Game, GameState, Opening, PartialMove, Picture, Question,
     Random, Scene, Session, Wire, seeded,
@@ -100,7 +100,7 @@ pub fn damaged_messages_never_panic<G: Wire>(choose: Chooser<G>) {
         for (index, byte) in damage {
             stream[index] = byte;
         }
-        survive::<G>(&stream);
+        check_any_stream::<G>(&stream);
         Ok(())
     });
     result.unwrap();

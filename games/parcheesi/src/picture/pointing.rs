@@ -36,7 +36,7 @@ pub(super) fn partial_turn(situation: &Situation, picks: &[usize]) -> Option<Par
 
     // `half_move` has at most one pick, so it completes no option, and the empty turn is not used.
     let options = options.iter().map(|option| (option.spots.to_vec(), Turn::default()));
-    PartialMove::among(options, half_move, || {
+    PartialMove::from_listed_moves(options, half_move, || {
         let dice: Vec<u8> = state.remaining.values().collect();
         let prompt = if half_move.is_empty() { "Choose a pawn" } else { "Choose where it lands" };
         (scene::with_dice(situation.color, &state.board(), &dice), prompt)

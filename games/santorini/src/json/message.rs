@@ -3,7 +3,7 @@
 use crate::{Board, Color, Square};
 
 /// The reply that the spec requires of a player when a message is malformed or out of order.
-pub const BROKEN: &str = "Santorini is broken! Too many tourists in such a small place...";
+pub const REFUSAL: &str = "Santorini is broken! Too many tourists in such a small place...";
 
 /// A player's reply to `Game Over`.
 pub(super) const ACKNOWLEDGEMENT: &str = "OK";

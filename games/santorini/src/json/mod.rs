@@ -8,7 +8,7 @@ mod read;
 mod write;
 
 pub(crate) use framer::JsonFramer;
-pub use message::BROKEN;
+pub use message::REFUSAL;
 pub(crate) use message::Request;
 pub(crate) use read::{read_answer, read_request};
 pub(crate) use write::{write_answer, write_question, write_refusal};

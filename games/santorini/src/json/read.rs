@@ -8,7 +8,7 @@ use std::str::FromStr;
 use serde_json::Value;
 use turnwire_core::{Answer, ProtocolError, Question, excerpt};
 
-use super::message::{ACKNOWLEDGEMENT, BROKEN, Request};
+use super::message::{ACKNOWLEDGEMENT, REFUSAL, Request};
 use crate::{Board, Color, Direction, Move, Play, Santorini, Situation, Square, Squares, Worker};
 
 /// Reads a message from the administrator.
@@ -38,8 +38,8 @@ pub(crate) fn read_answer(
     message: &[u8],
 ) -> Result<Answer<Santorini>, ProtocolError> {
     let value = parse_json(message)?;
-    if value == BROKEN {
-        return Err(ProtocolError(format!("the player refused the message: {BROKEN}")));
+    if value == REFUSAL {
+        return Err(ProtocolError(format!("the player refused the message: {REFUSAL}")));
     }
 
     match question {

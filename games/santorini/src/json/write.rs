@@ -3,7 +3,7 @@
 use serde::Serialize;
 use turnwire_core::{Answer, Question};
 
-use super::message::{ACKNOWLEDGEMENT, BROKEN};
+use super::message::{ACKNOWLEDGEMENT, REFUSAL};
 use crate::{Board, Color, Move, Play, Santorini, Situation, Square, Worker};
 
 /// One square of a board: `2`, or `[2,"blue1"]` if a worker stands on it.
@@ -56,7 +56,7 @@ pub(crate) fn write_answer(answer: &Answer<Santorini>, out: &mut Vec<u8>) {
 
 /// Appends a player's reply to a message that is malformed or out of order.
 pub(crate) fn write_refusal(out: &mut Vec<u8>) {
-    write_line(&BROKEN, out);
+    write_line(&REFUSAL, out);
 }
 
 fn write_play(play: &Play, out: &mut Vec<u8>) {

@@ -73,10 +73,10 @@ impl<'a> ArenaService<'a> {
         }
 
         let tables = StandingTables {
-            house: engine,
+            engine,
             move_time: self.flags.per_game.get(game, &MOVE_TIME).or(self.serving.move_time),
             guests: self.flags.guests,
-            patience: self.flags.guest_wait,
+            guest_wait: self.flags.guest_wait,
             context: Arc::new(self.run_context(game, stop)),
             live: Arc::clone(&self.page.live),
             store: Arc::clone(&self.store),

@@ -42,9 +42,9 @@ pub(super) fn train(
             "{},{},{},{:.5},{:.5},{:.3}",
             training.generations(),
             training.games_played(),
-            generation.lessons,
-            generation.fresh_error,
-            generation.studied_error,
+            generation.buffered_examples,
+            generation.validation_error,
+            generation.training_error,
             generation.score
         );
         folder.save(&training.weights_file(), &training.checkpoint_file())?;

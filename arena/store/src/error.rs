@@ -17,4 +17,9 @@ pub(crate) enum StoreError {
     NewerSchema { found: usize, supported: usize },
     #[error("it is another program's database; choose another file with --store")]
     ForeignDatabase,
+    #[error(
+        "the store was deleted or replaced while it was in use, so no more games can be kept in \
+         it. If a program that we started did that, --sandbox prevents it"
+    )]
+    Replaced,
 }

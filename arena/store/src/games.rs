@@ -4,6 +4,7 @@ use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use turnwire_referee::{ArenaError, Forfeit, GameRecord, SeatRecord};
 
 use crate::error::StoreError;
+use crate::file_watch::WrittenRow;
 use crate::row::{read_forfeit_kind, read_score};
 use crate::store::Store;
 use crate::transcript;
@@ -22,7 +23,7 @@ pub struct StoredGame {
 impl Store {
     /// Stores a game that belongs to no tournament, and returns its number.
     pub fn add(&mut self, record: &GameRecord) -> Result<i64, ArenaError> {
-        self.with_connection(|connection| insert_game(connection, record, None, None))
+        self.write(|connection| insert_game(connection, record, None, None))
     }
 
     /// Stores the game that has `label` in a tournament's schedule, and returns its number.
@@ -32,9 +33,7 @@ impl Store {
         tournament_id: i64,
         label: &str,
     ) -> Result<i64, ArenaError> {
-        self.with_connection(|connection| {
-            insert_game(connection, record, Some(tournament_id), Some(label))
-        })
+        self.write(|connection| insert_game(connection, record, Some(tournament_id), Some(label)))
     }
 
     /// The game with this number, with its final board and its messages.
@@ -57,7 +56,7 @@ fn insert_game(
     record: &GameRecord,
     tournament_id: Option<i64>,
     label: Option<&str>,
-) -> Result<i64, StoreError> {
+) -> Result<WrittenRow, StoreError> {
     // Compress before the transaction, so that other writers do not wait for it.
     let compressed = transcript::compress(&record.exchanges)?;
 
@@ -78,7 +77,7 @@ fn insert_game(
         params![id, record.final_board, compressed],
     )?;
     transaction.commit()?;
-    Ok(id)
+    Ok(WrittenRow::Game { id, started_ms: record.started_ms })
 }
 
 fn insert_seat(

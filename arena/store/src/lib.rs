@@ -3,6 +3,7 @@
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod error;
+mod file_watch;
 mod games;
 mod listing;
 pub mod replay;

@@ -8,6 +8,7 @@ use turnwire_referee::ArenaError;
 use turnwire_referee::paths::prepare_file;
 
 use crate::error::StoreError;
+use crate::file_watch::{FileWatch, WrittenRow};
 use crate::schema;
 
 /// How long we wait for another process that is writing.
@@ -20,13 +21,14 @@ const IN_MEMORY: &str = ":memory:";
 pub struct Store {
     path: PathBuf,
     pub(crate) connection: Connection,
+    watch: Option<FileWatch>,
 }
 
 impl Store {
     /// Opens the store at `path`, and creates it if there is none.
     pub fn open(path: &Path) -> Result<Self, ArenaError> {
         let connection = connect(path).map_err(ArenaError::file(path))?;
-        Ok(Self { path: path.to_owned(), connection })
+        Ok(Self { path: path.to_owned(), watch: FileWatch::new(&connection), connection })
     }
 
     /// Opens the store for games that are yet to be played. This creates its folder, and refuses a
@@ -49,6 +51,25 @@ impl Store {
         work: impl FnOnce(&mut Connection) -> Result<T, StoreError>,
     ) -> Result<T, ArenaError> {
         work(&mut self.connection).map_err(ArenaError::file(&self.path))
+    }
+
+    /// Runs `work`, which writes one row, and returns that row's id. It fails if the file has been
+    /// deleted or replaced, since the row would then be lost.
+    pub(crate) fn write(
+        &mut self,
+        work: impl FnOnce(&mut Connection) -> Result<WrittenRow, StoreError>,
+    ) -> Result<i64, ArenaError> {
+        let write_and_check = || -> Result<i64, StoreError> {
+            let Some(watch) = &mut self.watch else { return Ok(work(&mut self.connection)?.id()) };
+            watch.check_files()?;
+            watch.check_content(BUSY_TIMEOUT)?;
+            let row = work(&mut self.connection)?;
+            let id = row.id();
+            watch.remember(row, &self.connection);
+            watch.check_files()?;
+            Ok(id)
+        };
+        write_and_check().map_err(ArenaError::file(&self.path))
     }
 }
 

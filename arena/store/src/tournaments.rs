@@ -6,6 +6,7 @@ use rusqlite::{OptionalExtension, Row, TransactionBehavior, params};
 use turnwire_core::FaultKind;
 use turnwire_referee::{ArenaError, Score};
 
+use crate::file_watch::WrittenRow;
 use crate::row::{read_forfeit_kind, read_score};
 use crate::store::Store;
 
@@ -60,7 +61,7 @@ impl Store {
         settings_json: &str,
         players_to_redo: &[String],
     ) -> Result<i64, ArenaError> {
-        self.with_connection(|connection| {
+        self.write(|connection| {
             let transaction =
                 connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let id = transaction.query_row(
@@ -77,7 +78,7 @@ impl Store {
                 )?;
             }
             transaction.commit()?;
-            Ok(id)
+            Ok(WrittenRow::Tournament { id, name: name.to_owned() })
         })
     }
 

@@ -114,6 +114,10 @@ enum Command {
 
 /// Runs the `turnwire` command.
 pub fn main() -> ExitCode {
+    if let Some(status) = turnwire_sandbox::run_as_helper() {
+        return status;
+    }
+
     let parser = with_variables(with_lenient_values(CommandLine::command()));
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     lowercase_command_name(&mut arguments, &parser);

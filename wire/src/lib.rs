@@ -25,4 +25,4 @@ pub use limits::ConnectionLimits;
 pub use local_port::LocalPort;
 pub use observer::ConversationObserver;
 pub use proxy::ProxyPlayer;
-pub use socket::{SocketError, accept, bind, dial};
+pub use socket::{SocketError, accept, bind, dial, from_std};

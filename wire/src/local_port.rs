@@ -47,6 +47,13 @@ impl LocalPort {
         Ok(Self { number, listeners })
     }
 
+    /// Takes over a listener that is open already.
+    pub fn from_std(listener: std::net::TcpListener) -> io::Result<Self> {
+        listener.set_nonblocking(true)?;
+        let number = listener.local_addr()?.port();
+        Ok(Self { number, listeners: vec![TcpListener::from_std(listener)?] })
+    }
+
     /// The port's number.
     pub fn number(&self) -> u16 {
         self.number
@@ -67,14 +74,13 @@ impl LocalPort {
 
     /// Frees the port for a program that will listen on it. Returns the addresses at which that
     /// program may be found, which leave out any that something else had taken.
-    pub fn release(self) -> Vec<Address> {
-        let addresses = self.listeners.iter().filter_map(|listener| listener.local_addr().ok());
-        addresses.map(Address::from).collect()
+    pub fn release(self) -> Vec<SocketAddr> {
+        self.listeners.iter().filter_map(|listener| listener.local_addr().ok()).collect()
     }
 }
 
 fn is_from_this_machine(local: IpAddr, peer: IpAddr) -> bool {
-    local.is_loopback() || peer.is_loopback() || peer == local
+    local.to_canonical().is_loopback() || peer.is_loopback() || peer == local
 }
 
 /// This machine's addresses besides 127.0.0.1. They are looked up only once.

@@ -144,6 +144,14 @@ async fn connect_once(address: &Address) -> io::Result<TcpStream> {
     Ok(stream)
 }
 
+/// Takes over a connection that has been made elsewhere.
+pub fn from_std(stream: std::net::TcpStream) -> io::Result<TcpStream> {
+    stream.set_nonblocking(true)?;
+    let stream = TcpStream::from_std(stream)?;
+    set_options(&stream);
+    Ok(stream)
+}
+
 /// Makes `stream` send without delay and notice a dead peer. Errors are ignored, since a socket
 /// works without either option.
 fn set_options(stream: &TcpStream) {

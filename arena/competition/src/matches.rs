@@ -42,7 +42,7 @@ impl Match {
             let problem = format!("{} takes {seats} players, not {}", G::NAME, entrants.len());
             return Err(ArenaError::Usage(problem));
         }
-        check_ports(entrants).map_err(|clash| ArenaError::Usage(clash.to_string()))?;
+        check_ports(entrants, context).map_err(|clash| ArenaError::Usage(clash.to_string()))?;
 
         let names: Vec<&str> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
         let runner = Runner::new(entrants, context, None);

@@ -4,6 +4,8 @@ use tokio_util::sync::CancellationToken;
 use turnwire_core::{Budget, Engine, Game};
 use turnwire_scheduler::{EngineCrash, Scheduler};
 
+use crate::confinement::{ConfinedRun, SandboxRequest};
+use crate::error::ArenaError;
 use crate::listeners::SharedListeners;
 use crate::program::Launcher;
 use crate::settings::GameSettings;
@@ -28,15 +30,20 @@ impl RunContext {
         Self {
             settings,
             stop,
-            launcher: Launcher::new(),
+            launcher: Launcher::default(),
             scheduler,
             listeners: SharedListeners::default(),
         }
     }
 
-    /// Resumes the earlier run that had this `marker`, and kills any process that it left behind.
-    pub fn resume_run(&mut self, marker: String) {
-        self.launcher.resume_run(marker);
+    /// Confines the programs of this `run`, if `request` says so. It fails if this machine cannot.
+    pub async fn confine(
+        &mut self,
+        request: &SandboxRequest,
+        run: ConfinedRun<'_>,
+    ) -> Result<(), ArenaError> {
+        self.launcher.sandbox = request.create(run, self.settings.logs.as_deref()).await?;
+        Ok(())
     }
 
     /// Waits for a slot in the scheduler, and lets `engine` choose a move. The engine searches on

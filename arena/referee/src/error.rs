@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use turnwire_sandbox::SandboxError;
 use turnwire_scheduler::EngineCrash;
 use turnwire_wire::SocketError;
 
@@ -21,6 +22,9 @@ pub enum ArenaError {
     /// A program cannot be run at all.
     #[error("cannot start a player's command: {0}")]
     Start(io::Error),
+    /// A sandbox is asked for, and cannot be made.
+    #[error(transparent)]
+    Sandbox(#[from] SandboxError),
     /// The engine that plays for us in the check of an administrator panicked.
     #[error(transparent)]
     Engine(#[from] EngineCrash),

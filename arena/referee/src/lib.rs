@@ -3,7 +3,7 @@
 //! The crate has three jobs:
 //!
 //! - `game` referees one game, whose players are the [`Entrant`]s of `entrant`.
-//! - `program` starts other people's programs, keeps their output, and ends them.
+//! - `program` starts other people's programs, connects to them, and keeps their output.
 //! - [`check`] tests someone's player or administrator, and explains each failure.
 //!
 //! A player's fault is data, to store and show. An [`ArenaError`] is our own failure, and never
@@ -14,6 +14,7 @@
 mod address_file;
 pub mod check;
 mod columns;
+mod confinement;
 mod context;
 mod decoder;
 mod entrant;
@@ -30,6 +31,7 @@ mod time_warnings;
 
 pub use address_file::{AddressFileError, configured_address};
 pub use columns::columns;
+pub use confinement::{ConfinedRun, SandboxRequest};
 pub use context::RunContext;
 pub use decoder::{MessageDecoder, answer_text, opening_questions, question_text};
 pub use entrant::{

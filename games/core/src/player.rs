@@ -49,7 +49,10 @@ pub enum Fault {
     /// Its move breaks a rule.
     #[error("illegal move: {0}")]
     Illegal(String),
-    /// It answered with an error of its own.
+    /// It used more memory than the sandbox allows.
+    #[error("out of memory: {0}")]
+    Memory(String),
+    /// It answered with an error of its own, or passed another limit of the sandbox.
     #[error("failed: {0}")]
     Failed(String),
     /// A person gave up.
@@ -73,6 +76,7 @@ impl Fault {
             Self::Unreadable(_) => FaultKind::Unreadable,
             Self::Flood(_) => FaultKind::Flood,
             Self::Illegal(_) => FaultKind::Illegal,
+            Self::Memory(_) => FaultKind::Memory,
             Self::Failed(_) => FaultKind::Failed,
             Self::Resigned => FaultKind::Resigned,
         }
@@ -91,6 +95,7 @@ pub enum FaultKind {
     Flood,
     Illegal,
     Late,
+    Memory,
     NoShow,
     Resigned,
     Unreachable,
@@ -123,6 +128,7 @@ mod tests {
             "flood",
             "illegal",
             "late",
+            "memory",
             "no-show",
             "resigned",
             "unreachable",

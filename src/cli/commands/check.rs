@@ -15,7 +15,8 @@ use turnwire_scheduler::Scheduler;
 
 use crate::cli::errors::{CheckFailed, UsageError};
 use crate::cli::flags::{
-    ExplicitFlags, ON_UNTIMED_PROGRAM, ProgramFlags, RefereeFlags, XmlFlag, game_parser,
+    ExplicitFlags, ON_UNTIMED_PROGRAM, ProgramFlags, RefereeFlags, SandboxFlags, XmlFlag,
+    game_parser, run_of_players,
 };
 use crate::cli::game_facts::GameFacts;
 use crate::cli::games::{Playable, find_game, with_game};
@@ -59,6 +60,8 @@ pub(crate) struct CheckCommand {
     /// Write the report as JUnit XML, to this file or in place of the text
     #[arg(long, value_name = "FILE", num_args = 0..=1)]
     junit: Option<Option<PathBuf>>,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
 }
 
 /// The form of the report on stdout.
@@ -145,7 +148,12 @@ impl CheckCommand {
         warn_of_odd_times(self.move_time, settings.reply_limit);
 
         let stop = stop_on_signal()?;
-        let context = RunContext::new(settings, Scheduler::new(1, 1), stop.clone());
+        let mut context = RunContext::new(settings, Scheduler::new(1, 1), stop.clone());
+        let sandbox = self.sandbox.request(&[self.junit_file()], explicit)?;
+        // The one program has no rival for its cores.
+        let run = run_of_players(std::slice::from_ref(&self.player), None, 1);
+        context.confine(&sandbox, run).await?;
+
         let checking = async {
             with_game!(game.name, G => self.check::<G>(reporter, &context, config, explicit).await)
         };

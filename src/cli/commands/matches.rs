@@ -19,7 +19,8 @@ use turnwire_store::Store;
 use crate::arguments::count_parser;
 use crate::cli::errors::UsageError;
 use crate::cli::flags::{
-    ExplicitFlags, ON_UNTIMED_PROGRAM, ProgramFlags, RefereeFlags, XmlFlag, game_parser,
+    ExplicitFlags, ON_UNTIMED_PROGRAM, ProgramFlags, RefereeFlags, SandboxFlags, XmlFlag,
+    game_parser, run_of_players,
 };
 use crate::cli::game_facts::GameFacts;
 use crate::cli::games::{Playable, find_game, with_game};
@@ -80,6 +81,8 @@ pub(crate) struct MatchCommand {
     /// Print the result as one line of JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
 }
 
 fn opening_parser() -> impl TypedValueParser<Value = Opening> {
@@ -90,7 +93,7 @@ impl MatchCommand {
     pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
         let game = find_game(&self.game)?;
         self.check_move_times(explicit)?;
-        let context = self.run_context(&game, explicit)?;
+        let context = self.run_context(&game, explicit).await?;
 
         let report = with_game!(game.name, G => self.play::<G>(&context, config, explicit).await)?;
 
@@ -120,7 +123,11 @@ impl MatchCommand {
         Ok(())
     }
 
-    fn run_context(&self, game: &GameFacts, explicit: &ExplicitFlags) -> Result<RunContext> {
+    async fn run_context(
+        &self,
+        game: &GameFacts,
+        explicit: &ExplicitFlags<'_>,
+    ) -> Result<RunContext> {
         let starts_any_program = self.players.iter().any(PlayerSpec::is_started);
         let settings = GameSettings {
             nodes: self.nodes,
@@ -134,7 +141,12 @@ impl MatchCommand {
         warn_of_odd_times(longest_move_time, settings.reply_limit);
 
         let scheduler = Scheduler::new(self.jobs, self.threads);
-        Ok(RunContext::new(settings, scheduler, stop_on_signal()?))
+        let mut context = RunContext::new(settings, scheduler, stop_on_signal()?);
+        let sandbox = self.sandbox.request(&[], explicit)?;
+        let run =
+            run_of_players(&self.players, self.store.as_deref(), self.jobs * game.seats.len());
+        context.confine(&sandbox, run).await?;
+        Ok(context)
     }
 
     async fn play<G: Playable>(

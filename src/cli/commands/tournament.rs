@@ -16,7 +16,7 @@ use turnwire_tables::LiveRun;
 
 use crate::arguments::count_parser;
 use crate::cli::errors::UsageError;
-use crate::cli::flags::{DEFAULT_STORE, ExplicitFlags, PageFlags, XmlFlag};
+use crate::cli::flags::{DEFAULT_STORE, ExplicitFlags, PageFlags, SandboxFlags, XmlFlag};
 use crate::cli::games::{Playable, each_game, find_game, game_names, with_game};
 use crate::cli::output::print;
 use crate::cli::progress::{progress_bar, report_finished_game};
@@ -51,6 +51,8 @@ pub(crate) struct TournamentCommand {
     page: PageFlags,
     #[command(flatten)]
     xml: XmlFlag,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
 }
 
 impl TournamentCommand {
@@ -69,6 +71,8 @@ impl TournamentCommand {
             Tournament::open(&file, Store::open(&store)?, &[])?
         };
         tournament.form = self.xml.form_for(&game, explicit);
+        let outputs = [self.csv.as_deref(), self.html.as_deref()];
+        tournament.sandbox_flags = self.sandbox.request(&outputs, explicit)?;
 
         if plays_games {
             let live_run = self.serve_page(&file, &store, config).await?;

@@ -4,6 +4,7 @@ mod explicit;
 mod page;
 mod programs;
 mod referee;
+mod sandbox;
 mod values;
 mod xml;
 
@@ -11,5 +12,6 @@ pub(super) use explicit::{ExplicitFlags, ON_UNTIMED_PROGRAM};
 pub(super) use page::PageFlags;
 pub(super) use programs::ProgramFlags;
 pub(super) use referee::RefereeFlags;
+pub(super) use sandbox::{SandboxFlags, run_of_players};
 pub(super) use values::{DEFAULT_STORE, TimeLimit, game_parser, parse_server_address};
 pub(super) use xml::XmlFlag;

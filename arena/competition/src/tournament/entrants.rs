@@ -37,7 +37,7 @@ pub(super) async fn create_entrants<G: Wire + Rpc>(
         entrants.push(entrant);
     }
 
-    if let Err(clash) = check_ports(&entrants) {
+    if let Err(clash) = check_ports(&entrants, context) {
         return Err(file.error_at(&file.keys.entrants[clash.later_index].player, clash));
     }
     Ok(entrants)

@@ -20,7 +20,7 @@ const MAX_NAME_CHARACTERS: usize = 100;
 
 /// A tournament file that has passed every check that does not depend on its game.
 pub struct TournamentFile {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     text: String,
     pub(super) keys: TournamentKeys,
     /// The parsed `player` key of each entrant.
@@ -68,11 +68,18 @@ impl TournamentFile {
 
     /// The folder in which an entrant's program runs.
     pub(super) fn working_directory(&self, entrant: &EntrantKeys) -> PathBuf {
-        let Some(directory) = &entrant.directory else { return self.folder().to_owned() };
-        match expand_home(directory.get_ref(), std::env::home_dir()) {
+        match &entrant.directory {
+            Some(directory) => self.resolve(directory.get_ref()),
+            None => self.folder().to_owned(),
+        }
+    }
+
+    /// Where a path that is written in the file leads.
+    pub(super) fn resolve(&self, path: &Path) -> PathBuf {
+        match expand_home(path, std::env::home_dir()) {
             Ok(expanded) => self.folder().join(expanded),
             // With no home folder, the `~` stays, and the path is refused as one that is missing.
-            Err(_) => self.folder().join(directory.get_ref()),
+            Err(_) => self.folder().join(path),
         }
     }
 
@@ -117,7 +124,6 @@ impl TournamentFile {
         let mut players = Vec::new();
         for (index, entrant) in self.keys.entrants.iter().enumerate() {
             self.check_name(entrant, &self.keys.entrants[..index])?;
-            self.check_directory(entrant)?;
             let player = entrant.player.get_ref().parse::<PlayerSpec>();
             players.push(player.map_err(|problem| self.error_at(&entrant.player, problem))?);
         }
@@ -137,7 +143,8 @@ impl TournamentFile {
         Ok(())
     }
 
-    fn check_directory(&self, entrant: &EntrantKeys) -> Result<(), ArenaError> {
+    /// Checks that the folder which an entrant names is there.
+    pub(super) fn check_directory(&self, entrant: &EntrantKeys) -> Result<(), ArenaError> {
         let Some(directory) = &entrant.directory else { return Ok(()) };
         let path = self.working_directory(entrant);
         if !path.is_dir() {

@@ -8,9 +8,10 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use turnwire_core::{FormSetting, Opening, explain_syntax, normalize_keyword};
+use turnwire_sandbox::Size;
 
 use super::format::Format;
-use super::values::{Parsed, TimeSpan};
+use super::values::{Parsed, Switch, TimeSpan};
 
 /// The keys at the top of the file. A `Spanned` value knows where it is, for error messages.
 #[derive(Deserialize)]
@@ -30,6 +31,13 @@ pub(super) struct TournamentKeys {
     pub startup: Option<TimeSpan>,
     pub nodes: Option<Parsed<u64>>,
     pub openings: Option<Parsed<Opening>>,
+    pub sandbox: Option<Switch>,
+    pub memory_limit: Option<Parsed<Size>>,
+    pub process_limit: Option<Parsed<NonZeroU16>>,
+    pub core_limit: Option<Parsed<NonZeroU16>>,
+    pub disk_limit: Option<Parsed<Size>>,
+    #[serde(default)]
+    pub read_only: Vec<PathBuf>,
     #[serde(default, rename = "entrant")]
     pub entrants: Vec<EntrantKeys>,
 }

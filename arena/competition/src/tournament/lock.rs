@@ -9,7 +9,6 @@ const ALREADY_RUNNING: &str = "this tournament is already running; --standings s
 
 /// A locked file beside the store. The operating system unlocks it however this process ends.
 pub(super) struct TournamentLock {
-    path: PathBuf,
     _locked_file: File,
 }
 
@@ -22,15 +21,9 @@ impl TournamentLock {
 
         let file = File::create(&path).map_err(ArenaError::file(&path))?;
         match file.try_lock() {
-            Ok(()) => Ok(Self { path, _locked_file: file }),
+            Ok(()) => Ok(Self { _locked_file: file }),
             Err(TryLockError::WouldBlock) => Err(ArenaError::file(&path)(ALREADY_RUNNING)),
             Err(TryLockError::Error(error)) => Err(ArenaError::file(&path)(error)),
         }
-    }
-
-    /// The text that marks the programs that this tournament starts. It is the same on every run,
-    /// so a run can find and end the programs that a killed one left behind.
-    pub fn process_marker(&self) -> String {
-        format!("{:016x}", crc32fast::hash(self.path.as_os_str().as_encoded_bytes()))
     }
 }

@@ -4,6 +4,7 @@
 //! settings in the store, works out the schedule, and plays the games that have no result yet.
 //! The [`Standings`] are computed from the stored results.
 
+mod confinement;
 mod entrants;
 mod file;
 mod format;

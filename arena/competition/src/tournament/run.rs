@@ -3,16 +3,18 @@
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
+use tracing::warn;
 use turnwire_core::{Catalog, FormSetting, Wire, excerpt};
 use turnwire_proto::Rpc;
 use turnwire_referee::paths::prepare_folder;
 use turnwire_referee::{
-    ArenaError, DEFAULT_STARTUP, Entrant, GameSettings, RunContext, RunObserver, file_name,
-    warn_of_odd_times,
+    ArenaError, ConfinedRun, DEFAULT_STARTUP, Entrant, GameSettings, PlayerSpec, RunContext,
+    RunObserver, SandboxRequest, file_name, warn_of_odd_times,
 };
 use turnwire_scheduler::Scheduler;
 use turnwire_store::{Store, TournamentResults};
 
+use super::confinement::{check_same_sandbox, requested_sandbox, submissions};
 use super::entrants::create_entrants;
 use super::file::TournamentFile;
 use super::game_loop::GameLoop;
@@ -35,6 +37,8 @@ pub struct Tournament<'a> {
     redo: &'a [String],
     /// The form in which we write to an entrant that has no `xml` key.
     pub form: FormSetting,
+    /// What the flags say of the sandbox.
+    pub sandbox_flags: SandboxRequest,
 }
 
 impl<'a> Tournament<'a> {
@@ -45,15 +49,19 @@ impl<'a> Tournament<'a> {
         redo: &'a [String],
     ) -> Result<Self, ArenaError> {
         let stored = store.tournament(&file.name())?;
+        let mut known_entrants = Vec::new();
         let settings = match &stored {
             Some(stored) => {
                 let earlier: Settings = serde_json::from_str(&stored.settings_json)
                     .map_err(ArenaError::file(store.path()))?;
+                known_entrants.extend(earlier.entrant_names().map(str::to_owned));
+                known_entrants.retain(|name| !redo.contains(name));
                 earlier.updated(&file.keys, redo).map_err(|change| file.error(change))?
             }
             None => Settings::from_keys(&file.keys),
         };
 
+        check_directories(file, &known_entrants)?;
         for name in redo {
             if !settings.entrant_names().any(|entrant| entrant == name) {
                 let name = excerpt(name);
@@ -62,7 +70,15 @@ impl<'a> Tournament<'a> {
         }
 
         let id = stored.map(|stored| stored.id);
-        Ok(Self { file, store, id, settings, redo, form: FormSetting::Auto })
+        Ok(Self {
+            file,
+            store,
+            id,
+            settings,
+            redo,
+            form: FormSetting::Auto,
+            sandbox_flags: SandboxRequest::default(),
+        })
     }
 
     /// The standings from the games that are stored.
@@ -95,10 +111,10 @@ impl<'a> Tournament<'a> {
         observer: Option<&dyn RunObserver>,
         mut report: impl FnMut(Progress<'_>),
     ) -> Result<(), ArenaError> {
-        let lock = TournamentLock::acquire(self.store.path(), &self.file.name())?;
+        let _lock = TournamentLock::acquire(self.store.path(), &self.file.name())?;
         let game_settings = self.game_settings(G::REPLY_LIMIT)?;
         let mut context = RunContext::new(game_settings, Scheduler::new(jobs, 1), stop);
-        context.resume_run(lock.process_marker());
+        self.confine(&mut context, jobs * G::SEATS.len()).await?;
         let entrants = self.prepare_entrants(catalog, &context).await?;
 
         let tournament_id = self.begin()?;
@@ -126,6 +142,31 @@ impl<'a> Tournament<'a> {
             keeps_messages: true,
             form: self.form,
         })
+    }
+
+    /// Gives `context` the sandbox that is asked for, or warns that there is none.
+    async fn confine(
+        &mut self,
+        context: &mut RunContext,
+        seats_at_once: usize,
+    ) -> Result<(), ArenaError> {
+        let request = requested_sandbox(self.file, &self.sandbox_flags);
+        if let Some(earlier) = self.settings.sandbox {
+            check_same_sandbox(self.file, earlier, &request)?;
+        }
+        let submissions = submissions(self.file);
+        if request.is_on.is_none() && !submissions.is_empty() {
+            warn!(
+                "the entrants' programs run as you, and can read and change each other's files and \
+                 the store. --sandbox confines them, and --no-sandbox hides this warning"
+            );
+        }
+
+        self.settings.sandbox = (request.is_on == Some(true)).then(|| request.limits());
+        let has_remote_player = self.file.players.iter().any(PlayerSpec::is_started_by_others);
+        let store = Some(self.store.path());
+        let run = ConfinedRun { submissions, has_remote_player, store, seats_at_once };
+        context.confine(&request, run).await
     }
 
     /// Creates the entrants, and the folder for their logs if they need one.
@@ -158,4 +199,18 @@ impl<'a> Tournament<'a> {
         self.id = Some(id);
         Ok(id)
     }
+}
+
+/// Checks that each entrant's folder is there. One of the `known_entrants` may have removed its
+/// own in an earlier run, which must not stop the others.
+fn check_directories(file: &TournamentFile, known_entrants: &[String]) -> Result<(), ArenaError> {
+    for entrant in &file.keys.entrants {
+        match file.check_directory(entrant) {
+            Err(error) if known_entrants.contains(entrant.name.get_ref()) => {
+                warn!("{error}, so that entrant forfeits any games that it has left");
+            }
+            result => result?,
+        }
+    }
+    Ok(())
 }

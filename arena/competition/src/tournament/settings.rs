@@ -4,6 +4,7 @@ use std::num::NonZeroU16;
 
 use serde::{Deserialize, Serialize};
 use turnwire_core::{Opening, excerpt};
+use turnwire_sandbox::Limits;
 
 use super::format::Format;
 use super::keys::{EntrantKeys, TournamentKeys};
@@ -25,6 +26,9 @@ pub(super) struct Settings {
     /// How many of the entrants were there at the first run.
     #[serde(rename = "founders")]
     initial_entrants: usize,
+    /// The limits of the sandbox, if its last run had one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<Limits>,
 }
 
 /// The settings that hold for every entrant.
@@ -77,11 +81,13 @@ impl Settings {
             shared: SharedSettings::from_keys(keys),
             entrants: keys.entrants.iter().map(EntrantSettings::from_keys).collect(),
             initial_entrants: keys.entrants.len(),
+            sandbox: None,
         }
     }
 
     /// The settings of a later run, whose file has `keys` and which redoes the entrants in `redo`.
-    /// Every value comes from the file. Only the order of the entrants comes from `self`.
+    /// Every value comes from the file. Only the order of the entrants, and the sandbox, come from
+    /// `self`.
     pub fn updated(self, keys: &TournamentKeys, redo: &[String]) -> Result<Self, RefusedChange> {
         let Self { shared, entrants: mut unmatched, .. } = Self::from_keys(keys);
         self.shared.check_unchanged(&shared).map_err(RefusedChange::SharedKey)?;
@@ -107,7 +113,12 @@ impl Settings {
             return Err(RefusedChange::NewEntrantInElimination { name: new.name.clone() });
         }
         entrants.extend(unmatched);
-        Ok(Self { shared, entrants, initial_entrants: self.initial_entrants })
+        Ok(Self {
+            shared,
+            entrants,
+            initial_entrants: self.initial_entrants,
+            sandbox: self.sandbox,
+        })
     }
 
     /// The entrants' names, in the order in which they joined.

@@ -60,3 +60,21 @@ impl Serialize for TimeSpan {
         serializer.collect_str(&humantime::format_duration(self.0))
     }
 }
+
+/// On or off: a TOML boolean, or a word such as `"yes"`.
+#[derive(Clone, Copy)]
+pub(super) struct Switch(pub bool);
+
+impl<'de> Deserialize<'de> for Switch {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let word = match toml::Value::deserialize(deserializer)? {
+            toml::Value::String(word) => word.trim().to_lowercase(),
+            other => other.to_string(),
+        };
+        match word.as_str() {
+            "true" | "yes" | "on" | "1" => Ok(Self(true)),
+            "false" | "no" | "off" | "0" => Ok(Self(false)),
+            _ => Err(de::Error::custom("this is true or false")),
+        }
+    }
+}

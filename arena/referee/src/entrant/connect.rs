@@ -44,7 +44,7 @@ pub(super) async fn connect<'a, G: Wire + Rpc>(
                 settings,
             };
             let started = program.start_player(&launch, seat, &context.launcher).await?;
-            process = Some(Box::new(started.process));
+            process = started.process.map(Box::new);
             let channel = match started.stream {
                 Ok(stream) => Channel::Program(Box::new(ProxyPlayer::new(stream))),
                 Err(fault) => Channel::Absent(fault),

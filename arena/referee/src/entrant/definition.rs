@@ -109,7 +109,7 @@ impl<G: Wire + Rpc> Entrant<G> {
     /// Sets its working directory, if it is a program that we start.
     pub fn set_directory(&mut self, directory: PathBuf) {
         if let EntrantKind::Program(program) = &mut self.kind {
-            program.directory = directory;
+            program.submission.directory = directory;
         }
     }
 
@@ -205,10 +205,13 @@ impl<G: Wire + Rpc> Entrant<G> {
         G::PORTS.iter().position(|&course_port| course_port == port)
     }
 
-    /// The fixed port on which it listens for as long as it plays in `seat`, if there is one.
-    pub(super) fn listening_port(&self, seat: usize) -> Option<u16> {
+    /// The fixed port of this machine that it holds for as long as it plays in `seat`, if any.
+    pub(super) fn listening_port(&self, seat: usize, context: &RunContext) -> Option<u16> {
         let program = self.program()?;
-        if program.dials_us { None } else { program.fixed_port(seat) }
+        if program.dials_us || context.launcher.has_private_networks() {
+            return None;
+        }
+        program.fixed_port(seat)
     }
 }
 

@@ -9,6 +9,7 @@ use tokio::sync::{Mutex, MutexGuard};
 use tokio::time::{sleep, timeout};
 use turnwire_core::{Answer, Call, Dialler, Fault, Form, Player, Question, Wire};
 use turnwire_proto::{GrpcPlayer, Rpc};
+use turnwire_sandbox::{Socket, is_started_by_us};
 use turnwire_wire::{Address, ProxyPlayer, accept, dial};
 
 /// How long we wait for a program to dial us the first time. A person may have to start it by hand.
@@ -84,8 +85,8 @@ impl Remote {
                     LastAttempt::NotMade => startup.max(FIRST_DIAL_TIMEOUT),
                     _ => last_attempt.next_timeout(startup),
                 };
-                match timeout(limit, accept(listener)).await {
-                    Ok((stream, _peer)) => Ok(stream),
+                match timeout(limit, accept_unless_started(listener)).await {
+                    Ok(stream) => Ok(stream),
                     Err(_) => Err(Fault::NoShow(format!("nobody dialled within {limit:?}"))),
                 }
             }
@@ -210,6 +211,17 @@ impl<'a, G: Wire> RemoteConnection<'a, G> {
 fn has_hung_up<G: Wire>(proxy: &mut ProxyPlayer<G>) -> bool {
     // Between games, any whole message is as bad as the end of the stream.
     proxy.connection().receive().now_or_never().is_some()
+}
+
+/// The next connection that is not from a program that we have started for some other seat.
+async fn accept_unless_started(listener: &TcpListener) -> TcpStream {
+    loop {
+        let (stream, theirs) = accept(listener).await;
+        let Ok(ours) = stream.local_addr() else { continue };
+        if !is_started_by_us(Socket::Peer { ours, theirs }) {
+            return stream;
+        }
+    }
 }
 
 fn has_left() -> Fault {

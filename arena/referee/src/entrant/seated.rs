@@ -48,6 +48,7 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
         call: Call<G>,
         limit: Option<Duration>,
     ) -> Result<Answer<G>, Fault> {
+        self.resume();
         let is_form_in_doubt = self.is_form_in_doubt();
         let channel = match &mut self.handle {
             PlayerHandle::Engine(engine) => return ask_engine(*engine, &call, self.context).await,
@@ -74,7 +75,7 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
             Ok(answer) => Ok(answer),
             Err(fault) => {
                 self.mark_connection_broken();
-                Err(self.explain_disconnect(fault).await)
+                Err(self.explain(fault).await)
             }
         }
     }
@@ -110,13 +111,26 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
         !search.is_settled && search.form == self.form
     }
 
-    /// If a program that we started has disconnected, adds how it ended and what it printed.
-    async fn explain_disconnect(&mut self, fault: Fault) -> Fault {
-        match (fault, &mut self.process) {
-            (Fault::Disconnected(problem), Some(process)) => {
-                Fault::Disconnected(process.explain(problem).await)
-            }
-            (fault, _) => fault,
+    /// Adds to the fault of a program that we started how it ended, and what it printed.
+    async fn explain(&mut self, fault: Fault) -> Fault {
+        let Some(process) = &self.process else { return fault };
+        let fault = match fault {
+            Fault::Disconnected(problem) => Fault::Disconnected(process.explain(problem).await),
+            other => other,
+        };
+        process.limit_fault().unwrap_or(fault)
+    }
+
+    /// Lets a sandbox give its cores to another program, until it is asked again.
+    pub(crate) fn pause(&mut self) {
+        if let Some(process) = &mut self.process {
+            process.tree.pause();
+        }
+    }
+
+    fn resume(&mut self) {
+        if let Some(process) = &mut self.process {
+            process.tree.resume();
         }
     }
 
@@ -163,14 +177,15 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
     pub async fn leave(self) {
         let is_logged = self.context.settings.logs.is_some();
         let process = self.hang_up().await;
-        if is_logged && let Some(mut process) = process {
+        if is_logged && let Some(process) = process {
             process.wait_for_exit(FLUSH_TIMEOUT).await;
         }
     }
 
     /// Closes its connection, unless that is kept for its next game. Returns the process of a
     /// program that we started, if that connected. One that did not is killed at once.
-    async fn hang_up(self) -> Option<Box<Process>> {
+    async fn hang_up(mut self) -> Option<Box<Process>> {
+        self.resume();
         match self.handle {
             PlayerHandle::External(Channel::Remote(connection)) => {
                 connection.release();
@@ -178,7 +193,7 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
             }
             PlayerHandle::External(Channel::Program(proxy)) => {
                 // A program with a fixed port must be able to listen on it again in its next game.
-                if self.entrant.listening_port(0).is_some() {
+                if self.entrant.listening_port(0, self.context).is_some() {
                     proxy.into_connection().hang_up_on_listener(HANG_UP_TIMEOUT).await;
                 }
                 self.process

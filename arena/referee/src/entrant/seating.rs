@@ -40,15 +40,19 @@ impl<G: Wire + Rpc> Entrant<G> {
     }
 
     /// Its place in the order of seating, when it plays in `seat`.
-    pub(crate) fn seating_key(&self, seat: usize) -> SeatingKey {
-        SeatingKey { holds_connection: self.is_remote(), held_port: self.listening_port(seat) }
+    pub(crate) fn seating_key(&self, seat: usize, context: &RunContext) -> SeatingKey {
+        SeatingKey {
+            holds_connection: self.is_remote(),
+            held_port: self.listening_port(seat, context),
+        }
     }
 }
 
 /// Two entrants that cannot meet, because both would listen on one port.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{} and {} both listen on port {port}, so they cannot meet; give one another port, or {{port}}",
+    "{} and {} both listen on port {port}, so they cannot meet; give one another port, or {{port}}. \
+     With --sandbox they can, where it gives each a network of its own",
     excerpt(.earlier_name),
     excerpt(.later_name)
 )]
@@ -61,11 +65,14 @@ pub struct PortClash {
 }
 
 /// Checks that no two of `entrants` would listen on one port.
-pub fn check_ports<G: Wire + Rpc>(entrants: &[Entrant<G>]) -> Result<(), PortClash> {
+pub fn check_ports<G: Wire + Rpc>(
+    entrants: &[Entrant<G>],
+    context: &RunContext,
+) -> Result<(), PortClash> {
     for (later_index, later) in entrants.iter().enumerate() {
-        let Some(port) = later.listening_port(1) else { continue };
+        let Some(port) = later.listening_port(1, context) else { continue };
         for earlier in &entrants[..later_index] {
-            if earlier.listening_port(0) == Some(port) {
+            if earlier.listening_port(0, context) == Some(port) {
                 return Err(PortClash {
                     later_index,
                     earlier_name: earlier.name.clone(),

@@ -1,9 +1,11 @@
 //! The text by which a user names a player.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use turnwire_core::{Dialler, UnexpectedValue, excerpt};
+use turnwire_sandbox::Submission;
 use turnwire_wire::Address;
 
 /// A player, as it is named on the command line or in a tournament file.
@@ -50,6 +52,17 @@ impl PlayerSpec {
     /// Whether it is a program that we start.
     pub fn is_started(&self) -> bool {
         matches!(self, Self::Exec(..))
+    }
+
+    /// Whether it is another process, which we do not start and so cannot confine.
+    pub fn is_started_by_others(&self) -> bool {
+        matches!(self, Self::Grpc(_) | Self::Dial(_) | Self::Listen(_))
+    }
+
+    /// Its program, if we start it. That runs in `directory`.
+    pub fn to_submission(&self, directory: &Path) -> Option<Submission> {
+        let Self::Exec(command, _) = self else { return None };
+        Some(Submission { directory: directory.to_owned(), command: command.clone() })
     }
 }
 

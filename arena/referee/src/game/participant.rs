@@ -44,7 +44,7 @@ pub(super) async fn seat_participants<'a, G: Wire + Rpc>(
     }
     let names = names.join(", ");
     assignments.sort_by_key(|&Assignment { seat, entrant_index }| {
-        (entrants[entrant_index].seating_key(seat), entrant_index)
+        (entrants[entrant_index].seating_key(seat, context), entrant_index)
     });
 
     let mut participants: Vec<_> = game.players.iter().map(|_| None).collect();
@@ -53,7 +53,8 @@ pub(super) async fn seat_participants<'a, G: Wire + Rpc>(
         let seat_name = G::SEATS[seat];
         let title =
             format!("game {}, seed {}, as {seat_name}, among {names}", game.label, game.seed);
-        let player = entrant.take_seat(seat, &title, context).await?;
+        let mut player = entrant.take_seat(seat, &title, context).await?;
+        player.pause();
         participants[seat] = Some(Participant::new(entrant, player, seat));
     }
     Ok(participants)

@@ -125,6 +125,7 @@ impl<G: Wire + Rpc> Referee<'_, G> {
             .then(|| AskedQuestion { question: call.question.clone(), asked_at: Instant::now() });
 
         let reply = participant.player.ask(call).await;
+        participant.player.pause();
         let reply = JudgedReply::new(reply, |answer| self.state.accept(answer));
 
         if let Some(AskedQuestion { question, asked_at }) = to_record {

@@ -1,21 +1,21 @@
-//! A program that we start: its command, the ports that it uses, and how we connect to it.
+//! A program that we start: its command, the ports that it uses, and how it is started and ended.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use futures_util::FutureExt;
-use tokio::net::TcpStream;
-use tokio::time::timeout;
 use tracing::warn;
-use turnwire_core::{Dialler, Fault, printable};
+use turnwire_core::{Dialler, printable};
+use turnwire_sandbox::{StartError, Submission};
 
 use super::command::{CommandLine, whole_seconds};
+use super::connector::{Connector, Network, OwnerCheck, OwnerHistory};
 use super::game_facts::GameFacts;
 use super::launcher::{Launch, Launcher};
-use super::ports::{OpenPorts, dial_until_connected};
+use super::port_locks::PortGuard;
+use super::ports::{PortNeeds, Ports};
 use super::process::{EXIT_TIMEOUT, Process};
 use crate::ArenaError;
 use crate::address_file::read_address_file;
@@ -24,6 +24,8 @@ use crate::address_file::read_address_file;
 const KILLS_BEFORE_SHORT_WAIT: u32 = 2;
 /// How long such a program gets to save its files. It is short, so that a long run is not slowed.
 const SHORT_EXIT_TIMEOUT: Duration = Duration::from_millis(300);
+/// A real address file has one line.
+const MAX_ADDRESS_FILE_BYTES: u64 = 1 << 20;
 
 /// A legacy program that we start anew for each game.
 pub(crate) struct Program {
@@ -31,14 +33,15 @@ pub(crate) struct Program {
     game: GameFacts,
     /// Whether it dials us. If not, it listens.
     pub dials_us: bool,
-    /// Its working directory.
-    pub directory: PathBuf,
+    /// Its working directory, and its command as the user wrote it.
+    pub submission: Submission,
     /// The port that it always uses, if the user has named one.
     pub port: Option<u16>,
     /// The port in the course's address file, once that has been read.
     address_file_port: OnceLock<Option<u16>>,
     /// After how many games in a row it did not exit by itself.
     consecutive_kills: AtomicU32,
+    owner_history: Arc<OwnerHistory>,
 }
 
 /// Which end of the wire a program is.
@@ -48,18 +51,18 @@ pub(crate) enum ProgramRole {
     Administrator,
 }
 
-/// A program that has been started as a player.
-pub(crate) struct StartedPlayer {
-    /// Our connection to it, or why there is none.
-    pub stream: Result<TcpStream, Fault>,
+/// A program that has just been started.
+pub(crate) struct Running {
+    /// Fields drop in order, so our listeners are closed before the process unlocks their ports.
+    pub connector: Connector,
     pub process: Process,
 }
 
-/// How the wait for a program's connection ended.
-enum Startup {
-    Connected(TcpStream),
-    TimedOut,
-    ProcessFailed,
+/// Why a program's command could not be run.
+pub(crate) enum StartFailure {
+    /// Its folder cannot be used, for this reason.
+    Entrants(String),
+    Ours(ArenaError),
 }
 
 impl Program {
@@ -69,10 +72,11 @@ impl Program {
             command: CommandLine::new(command),
             game,
             dials_us: dialler == Dialler::Player,
-            directory: PathBuf::from("."),
+            submission: Submission { directory: PathBuf::from("."), command: command.to_owned() },
             port: None,
             address_file_port: OnceLock::new(),
             consecutive_kills: AtomicU32::new(0),
+            owner_history: Arc::default(),
         }
     }
 
@@ -86,7 +90,7 @@ impl Program {
     }
 
     /// Whether we have to guess its port: the user named none, and its command takes none from us.
-    fn has_unknown_port(&self) -> bool {
+    pub(super) fn has_unknown_port(&self) -> bool {
         self.port.is_none() && !self.has_placeholder("{port}")
     }
 
@@ -98,7 +102,7 @@ impl Program {
     }
 
     /// Every port that it may use in `role`, the most likely first. Empty if it takes any port.
-    pub fn fixed_ports(&self, role: ProgramRole) -> Vec<u16> {
+    fn fixed_ports(&self, role: ProgramRole) -> Vec<u16> {
         // The address file says where an administrator listens, and so where a player dials.
         let may_read_address_file = match role {
             ProgramRole::Player { .. } => self.dials_us,
@@ -125,7 +129,12 @@ impl Program {
 
     /// The port in the address file of its directory, unless that is one of the course's ports.
     fn read_address_file_port(&self) -> Option<u16> {
-        let path = self.directory.join(self.game.address_file?);
+        let path = self.submission.directory.join(self.game.address_file?);
+        // The entrant may have put anything there, such as a pipe that would never be closed.
+        path.metadata()
+            .ok()
+            .filter(|file| file.is_file() && file.len() <= MAX_ADDRESS_FILE_BYTES)?;
+
         let course_ports = self.game.course_ports;
         match read_address_file(&path, course_ports[0]) {
             Ok(Some(address)) if !course_ports.contains(&address.port) => Some(address.port),
@@ -137,82 +146,76 @@ impl Program {
         }
     }
 
-    /// Runs the command, with its placeholders filled in.
-    pub fn spawn(
+    /// Gets its ports ready, and runs its command. The process holds the locks on its fixed ports.
+    pub async fn start(
         &self,
         launch: &Launch<'_>,
-        port: u16,
+        role: ProgramRole,
         launcher: &Launcher,
-    ) -> Result<Process, ArenaError> {
+    ) -> Result<Running, StartFailure> {
+        let mut guards = Vec::new();
+        let prepared = self.prepare_ports(role, launcher, &mut guards).await;
+        let mut ports = prepared.map_err(StartFailure::Ours)?;
+
+        let command = self.fill_in_command(launch, ports.first_number());
+        let mut process = match launcher.spawn(&self.submission, command, &mut ports, launch).await
+        {
+            Ok(process) => process,
+            Err(StartError::System(error)) => {
+                return Err(StartFailure::Ours(ArenaError::Start(error)));
+            }
+            Err(error) => return Err(StartFailure::Entrants(error.to_string())),
+        };
+
+        let network = match process.tree.private_network() {
+            Some(private) => Network::Private(private),
+            None => Network::Shared(OwnerCheck {
+                tree: process.tree.id(),
+                entrant_name: launch.name.to_owned(),
+                is_confined: launcher.sandbox.is_some(),
+                // An entrant's address file could name the port that a rival has been given.
+                may_evict: guards.len() == 1,
+                history: Arc::clone(&self.owner_history),
+                has_found_intruder: AtomicBool::new(false),
+            }),
+        };
+        process.hold_ports(guards);
+        Ok(Running { connector: Connector { ports, network }, process })
+    }
+
+    /// Programs that share a fixed port take turns to use it. Its lock is put in `guards`.
+    async fn prepare_ports(
+        &self,
+        role: ProgramRole,
+        launcher: &Launcher,
+        guards: &mut Vec<PortGuard>,
+    ) -> Result<Ports, ArenaError> {
+        let mut fixed = self.fixed_ports(role);
+        let is_player = matches!(role, ProgramRole::Player { .. });
+        let needs = PortNeeds {
+            seat_count: if is_player { 1 } else { self.game.seat_count() },
+            dials_us: self.dials_us,
+            waits: is_player,
+        };
+
+        if launcher.has_private_networks() {
+            if fixed.is_empty() {
+                fixed.push(self.game.course_ports[0]);
+            }
+            return Ok(Ports::private(fixed, needs));
+        }
+        *guards = launcher.port_locks.lock(&fixed).await;
+        Ok(Ports::open(guards, needs).await?)
+    }
+
+    fn fill_in_command(&self, launch: &Launch<'_>, port: u16) -> String {
         let reply_limit = launch.settings.reply_limit;
         let move_time = launch.move_time.or(reply_limit).unwrap_or(self.game.default_reply_limit);
-        let seconds = whole_seconds(move_time, reply_limit);
-        let command = self.command.fill_in(port, launch.seat_name, seconds);
-        launcher.spawn(command, &self.directory, launch)
-    }
-
-    /// Starts it as the player in `seat`, and connects to it. Programs that share a port take turns
-    /// to use it, so that we know which program each connection belongs to.
-    pub async fn start_player(
-        &self,
-        launch: &Launch<'_>,
-        seat: usize,
-        launcher: &Launcher,
-    ) -> Result<StartedPlayer, ArenaError> {
-        let fixed_ports = self.fixed_ports(ProgramRole::Player { seat });
-        let port_guards = launcher.lock_ports(&fixed_ports).await;
-        let ports = OpenPorts::open(&fixed_ports, 1).await?;
-        let port = ports.first_number();
-        let connecting = if self.dials_us {
-            async move { ports.accept().await }.boxed()
-        } else {
-            dial_until_connected(ports.release().concat()).boxed()
-        };
-
-        let mut process = self.spawn(launch, port, launcher)?;
-        let startup_limit = launch.settings.startup;
-        let startup = tokio::select! {
-            biased;
-            connected = timeout(startup_limit, connecting) => match connected {
-                Ok(stream) => Startup::Connected(stream),
-                Err(_) => Startup::TimedOut,
-            },
-            () = process.wait_for_failure() => Startup::ProcessFailed,
-        };
-        // A program that listens keeps its port until it ends. One that dials needs it no longer.
-        if !self.dials_us {
-            process.hold_ports(port_guards);
-        }
-
-        let stream = match startup {
-            Startup::Connected(stream) => Ok(stream),
-            Startup::TimedOut => {
-                let problem = self.describe_timeout(port, startup_limit);
-                Err(Fault::NoShow(process.explain(problem).await))
-            }
-            Startup::ProcessFailed => {
-                let problem = self.describe_missing_connection(port);
-                Err(Fault::Unreachable(process.explain(problem).await))
-            }
-        };
-        Ok(StartedPlayer { stream, process })
-    }
-
-    fn describe_missing_connection(&self, port: u16) -> String {
-        let verb = if self.dials_us { "dial" } else { "listen on" };
-        format!("it did not {verb} port {port}")
-    }
-
-    fn describe_timeout(&self, port: u16, limit: Duration) -> String {
-        let mut problem = self.describe_missing_connection(port);
-        if self.has_unknown_port() {
-            problem += " (--port, or an entrant's `port`, names another)";
-        }
-        format!("{problem} within {limit:?}")
+        self.command.fill_in(port, launch.seat_name, whole_seconds(move_time, reply_limit))
     }
 
     /// Kills `process` after a whole game, once it has had time to save its files and exit.
-    pub async fn end_after_game(&self, mut process: Process) {
+    pub async fn end_after_game(&self, process: Process) {
         let never_exits = self.consecutive_kills.load(Relaxed) >= KILLS_BEFORE_SHORT_WAIT;
         let limit = if never_exits { SHORT_EXIT_TIMEOUT } else { EXIT_TIMEOUT };
 

@@ -1,23 +1,25 @@
 //! The one place where the programs of a run are started.
 
-use std::path::Path;
 use std::time::Duration;
 
 use tracing::warn;
 use turnwire_core::excerpt;
+use turnwire_sandbox::{ProcessTree, Sandbox, StartError, Submission};
+use turnwire_wire::LocalPort;
 
 use super::log::{LogSection, OpenLogs};
-use super::ports::{PortGuard, PortLocks};
+use super::port_locks::PortLocks;
+use super::ports::Ports;
 use super::process::Process;
-use super::process_tree::{kill_marked_processes, random_marker};
-use crate::{ArenaError, GameSettings};
+use crate::GameSettings;
 
 /// Starts the programs of one run, and holds what they share.
+#[derive(Default)]
 pub(crate) struct Launcher {
-    /// Is put in the environment of every process, so that those left behind can be found.
-    run_marker: String,
+    /// Confines them, if the run has one.
+    pub sandbox: Option<Sandbox>,
     logs: OpenLogs,
-    port_locks: PortLocks,
+    pub(super) port_locks: PortLocks,
 }
 
 /// The details of one start of a program.
@@ -34,34 +36,29 @@ pub(crate) struct Launch<'a> {
 }
 
 impl Launcher {
-    pub fn new() -> Self {
-        Self {
-            run_marker: random_marker(),
-            logs: OpenLogs::default(),
-            port_locks: PortLocks::default(),
-        }
+    /// Whether each program has a network of its own, so that no two compete for a port.
+    pub fn has_private_networks(&self) -> bool {
+        self.sandbox.as_ref().is_some_and(Sandbox::has_private_networks)
     }
 
-    /// Kills any process that the run with this marker left behind, and uses its marker from here.
-    pub fn resume_run(&mut self, run_marker: String) {
-        kill_marked_processes(&run_marker);
-        self.run_marker = run_marker;
-    }
-
-    /// Waits until no other game of the run uses any of these `ports`.
-    pub(super) async fn lock_ports(&self, ports: &[u16]) -> Vec<PortGuard> {
-        self.port_locks.lock(ports).await
-    }
-
-    /// Runs the shell command `command` in `directory`.
-    pub(super) fn spawn(
+    /// Runs `command`, which is that of `submission` with its placeholders filled in. If the
+    /// sandbox opens listeners for it, they are added to `ports`.
+    pub(super) async fn spawn(
         &self,
+        submission: &Submission,
         command: String,
-        directory: &Path,
+        ports: &mut Ports,
         launch: &Launch<'_>,
-    ) -> Result<Process, ArenaError> {
+    ) -> Result<Process, StartError> {
         let log = self.begin_log(launch);
-        Process::spawn(command, directory, log, &self.run_marker).map_err(ArenaError::Start)
+        let mut started = match &self.sandbox {
+            Some(sandbox) => sandbox.start(submission, &command, ports.to_seat_ports()).await?,
+            None => ProcessTree::start(&command, &submission.directory)?,
+        };
+        for listener in started.listeners.drain(..) {
+            ports.listeners.push(LocalPort::from_std(listener)?);
+        }
+        Ok(Process::new(started, command, &submission.directory, log))
     }
 
     /// `None` if the run keeps no logs, or if this one cannot be written.

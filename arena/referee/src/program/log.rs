@@ -64,6 +64,10 @@ impl OpenLogs {
 
 impl LogFile {
     fn open(path: &Path) -> io::Result<Self> {
+        // An entrant may have put a pipe there, and to open that would wait for a reader.
+        if path.exists() && !path.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
         let file = File::options().create(true).append(true).open(path)?;
         Ok(Self { file, section_count: 0, current_section: 0, has_unfinished_line: false })
     }

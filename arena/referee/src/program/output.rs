@@ -10,6 +10,9 @@ use turnwire_core::printable;
 /// Stands between the exceptions in a summary that has several.
 pub(crate) const EXCEPTION_SEPARATOR: &str = "; then ";
 
+/// Java prints this about the options that the sandbox gives it, which explains no crash.
+const JAVA_OPTIONS_NOTICE: &str = "Picked up JAVA_TOOL_OPTIONS";
+
 const MAX_LINES: usize = 16;
 /// How many lines are quoted from output that holds no exception.
 const MAX_LINES_WITHOUT_EXCEPTION: usize = 5;
@@ -51,7 +54,7 @@ impl RecentOutput {
         let line = String::from_utf8_lossy(&self.unfinished_line).trim_end().replace('\t', "    ");
         self.unfinished_line.clear();
         let text = line.trim_start();
-        if text.is_empty() {
+        if text.is_empty() || text.starts_with(JAVA_OPTIONS_NOTICE) {
             return;
         }
 

@@ -1,147 +1,186 @@
-//! Locks, opens and dials the ports of the programs that we start.
+//! Chooses and opens the ports of a program, before it starts.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use futures_util::FutureExt;
-use futures_util::future::select_all;
-use tokio::net::TcpStream;
-use tokio::sync::{Mutex, OwnedMutexGuard};
-use tokio::time::sleep;
 use tracing::warn;
-use turnwire_wire::{Address, LocalPort, SocketError, dial};
+use turnwire_sandbox::{Owner, SeatPorts, Socket, TreeId, find_owner, kill_rival};
+use turnwire_wire::{LocalPort, SocketError};
+
+use super::port_locks::PortGuard;
 
 /// How long a port may stay in use after the program that had it was killed.
-const PORT_RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
-/// The pause between attempts to open or to dial a port.
-const RETRY_INTERVAL: Duration = Duration::from_millis(10);
+const RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long we wait for a port that some other program has had since before our first game.
+const STRANGER_TIMEOUT: Duration = Duration::from_secs(15);
 /// How often to ask the system for a free port whose next ports are free too.
 const MAX_ATTEMPTS_FOR_CONSECUTIVE_PORTS: usize = 20;
 
-/// The sole use of one port. Dropping it lets the next game have the port.
-pub(super) type PortGuard = OwnedMutexGuard<()>;
-
-/// A lock for each fixed port, so that the games of a run take turns to use it.
-#[derive(Default)]
-pub(super) struct PortLocks {
-    by_port: parking_lot::Mutex<HashMap<u16, Arc<Mutex<()>>>>,
-}
-
-impl PortLocks {
-    /// Waits for the sole use of all these `ports`.
-    pub async fn lock(&self, ports: &[u16]) -> Vec<PortGuard> {
-        // Every game locks in ascending order, so that two games never wait for each other.
-        let ascending: BTreeSet<u16> = ports.iter().copied().collect();
-        let mut guards = Vec::new();
-        for port in ascending {
-            let lock = Arc::clone(self.by_port.lock().entry(port).or_default());
-            guards.push(lock.lock_owned().await);
-        }
-        guards
-    }
-}
-
-/// The ports that we have opened for a program before it starts.
-///
-/// If the program dials us, we [`accept`](Self::accept) on them. If it listens, we
-/// [`release`](Self::release) them, and know that they are free for it.
-pub(crate) struct OpenPorts {
+/// The ports on which one start of a program will dial us, or will listen.
+pub(super) struct Ports {
     /// For each seat, the ports that the program may use. The first seat has at least one.
-    by_seat: Vec<Vec<LocalPort>>,
+    numbers_by_seat: Vec<Vec<u16>>,
+    /// Our listeners on those ports, if it dials us.
+    pub listeners: Vec<LocalPort>,
+    /// For each seat, the addresses at which it may be found, if it listens.
+    pub addresses_by_seat: Vec<Vec<SocketAddr>>,
 }
 
-impl OpenPorts {
-    /// Opens the `fixed` ports for the first seat, or any free port if there are none. Each later
-    /// seat gets the port after that of the seat before it, if that is free.
-    pub async fn open(fixed: &[u16], seat_count: usize) -> Result<Self, SocketError> {
-        let mut attempts = 1;
-        loop {
-            let ports = Self::open_once(fixed, seat_count).await?;
-            let is_complete = ports.by_seat.iter().all(|seat_ports| !seat_ports.is_empty());
-            let may_retry = fixed.is_empty() && attempts < MAX_ATTEMPTS_FOR_CONSECUTIVE_PORTS;
-            if is_complete || !may_retry {
-                return Ok(ports);
-            }
-            attempts += 1;
-        }
-    }
+/// What a program needs of its ports.
+#[derive(Clone, Copy)]
+pub(super) struct PortNeeds {
+    /// Each seat after the first gets the port after that of the seat before it, if that is free.
+    pub seat_count: usize,
+    pub dials_us: bool,
+    /// Whether to wait for as long as a busy port is likely to become free.
+    pub waits: bool,
+}
 
-    async fn open_once(fixed: &[u16], seat_count: usize) -> Result<Self, SocketError> {
-        let mut ports = Self { by_seat: vec![open_for_first_seat(fixed).await?] };
-        for seat in 1..seat_count {
-            let number = ports.first_number().saturating_add(seat as u16);
-            match LocalPort::open(number).await {
-                Ok(port) => ports.by_seat.push(vec![port]),
-                Err(_) => ports.by_seat.push(Vec::new()),
+impl Ports {
+    /// Opens the `fixed` ports for the first seat, or any free port if there are none. For a
+    /// program that listens they are closed again, and are then known to be free.
+    pub async fn open(fixed: &mut [PortGuard], needs: PortNeeds) -> Result<Self, SocketError> {
+        let mut by_seat = open_for_all_seats(fixed, needs).await?;
+        for _ in 1..MAX_ATTEMPTS_FOR_CONSECUTIVE_PORTS {
+            if !fixed.is_empty() || by_seat.iter().all(|ports| !ports.is_empty()) {
+                break;
+            }
+            by_seat = open_for_all_seats(fixed, needs).await?;
+        }
+
+        let numbers = |ports: &Vec<LocalPort>| ports.iter().map(LocalPort::number).collect();
+        let mut ports = Self::new(by_seat.iter().map(numbers).collect());
+        for seat_ports in by_seat {
+            if needs.dials_us {
+                ports.listeners.extend(seat_ports);
+            } else {
+                let addresses = seat_ports.into_iter().flat_map(LocalPort::release);
+                ports.addresses_by_seat.push(addresses.collect());
             }
         }
         Ok(ports)
     }
 
+    /// The ports in a private network, where all are free. The sandbox opens them.
+    pub fn private(first_seat_numbers: Vec<u16>, needs: PortNeeds) -> Self {
+        let first = first_seat_numbers[0];
+        let mut ports = Self::new(vec![first_seat_numbers]);
+        for seat in 1..needs.seat_count {
+            ports.numbers_by_seat.push(vec![first.saturating_add(seat as u16)]);
+        }
+
+        if !needs.dials_us {
+            let address = |&number: &u16| SocketAddr::from((Ipv4Addr::LOCALHOST, number));
+            for numbers in &ports.numbers_by_seat {
+                ports.addresses_by_seat.push(numbers.iter().map(address).collect());
+            }
+        }
+        ports
+    }
+
+    fn new(numbers_by_seat: Vec<Vec<u16>>) -> Self {
+        Self { numbers_by_seat, listeners: Vec::new(), addresses_by_seat: Vec::new() }
+    }
+
     /// The port that the program is told to use.
     pub fn first_number(&self) -> u16 {
-        self.by_seat[0][0].number()
+        self.numbers_by_seat[0][0]
     }
 
-    /// The next connection to any of the ports.
-    pub async fn accept(&self) -> TcpStream {
-        let accepts = self.by_seat.iter().flatten().map(|port| port.accept().boxed());
-        let (stream, _index, _others) = select_all(accepts).await;
-        stream
-    }
-
-    /// Frees the ports. Returns, for each seat, the addresses at which the program may listen.
-    pub fn release(self) -> Vec<Vec<Address>> {
-        let mut addresses_by_seat = Vec::new();
-        for seat_ports in self.by_seat {
-            addresses_by_seat.push(seat_ports.into_iter().flat_map(LocalPort::release).collect());
+    /// What a sandbox must allow.
+    pub fn to_seat_ports(&self) -> SeatPorts {
+        let mut numbers = self.numbers_by_seat.concat();
+        numbers.sort_unstable();
+        numbers.dedup();
+        if self.addresses_by_seat.is_empty() {
+            SeatPorts::Dials(numbers)
+        } else {
+            SeatPorts::Listens(numbers)
         }
-        addresses_by_seat
     }
 }
 
-/// Opens those of the `fixed` ports that are free, and fails if none is. The first of them is the
-/// one that the program most likely uses. If `fixed` is empty, any free port is opened.
-async fn open_for_first_seat(fixed: &[u16]) -> Result<Vec<LocalPort>, SocketError> {
-    let preferred = open_when_free(fixed.first().copied().unwrap_or(0)).await;
+async fn open_for_all_seats(
+    fixed: &mut [PortGuard],
+    needs: PortNeeds,
+) -> Result<Vec<Vec<LocalPort>>, SocketError> {
+    let first_seat_ports = open_for_first_seat(fixed, needs.waits).await?;
+    let first = first_seat_ports[0].number();
 
-    let mut ports = Vec::new();
-    for &number in fixed.iter().skip(1) {
-        if let Ok(port) = LocalPort::open(number).await {
-            ports.push(port);
-        }
+    let mut by_seat = vec![first_seat_ports];
+    for seat in 1..needs.seat_count {
+        let opened = LocalPort::open(first.saturating_add(seat as u16)).await;
+        by_seat.push(Vec::from_iter(opened.ok()));
     }
+    Ok(by_seat)
+}
 
-    match preferred {
-        Ok(port) => ports.insert(0, port),
-        Err(error) if ports.is_empty() => return Err(error),
-        Err(error) => warn!("{error}. The course's port is assumed"),
-    }
-    Ok(ports)
+/// Opens at least one of the `fixed` ports, or any free port if there are none. If there are two,
+/// the first is from the program's address file, and the second is the course's.
+async fn open_for_first_seat(
+    fixed: &mut [PortGuard],
+    waits: bool,
+) -> Result<Vec<LocalPort>, SocketError> {
+    let usual = match fixed {
+        [] => return Ok(vec![LocalPort::open(0).await?]),
+        [only] => only,
+        [configured, .., usual] => match open_soon(configured).await {
+            Ok(port) => {
+                let usual = LocalPort::open(usual.number).await;
+                return Ok([port].into_iter().chain(usual.ok()).collect());
+            }
+            Err(error) => {
+                warn!("{error}. The course's port is assumed");
+                usual
+            }
+        },
+    };
+    let port = if waits { open_when_free(usual).await? } else { open_soon(usual).await? };
+    Ok(vec![port])
 }
 
 /// Opens a port, and waits a little if the program of an earlier game still has it.
-async fn open_when_free(number: u16) -> Result<LocalPort, SocketError> {
+async fn open_soon(port: &mut PortGuard) -> Result<LocalPort, SocketError> {
     let began = Instant::now();
     loop {
-        match LocalPort::open(number).await {
-            Err(error) if error.is_port_in_use() && began.elapsed() < PORT_RELEASE_TIMEOUT => {
-                sleep(RETRY_INTERVAL).await;
+        match LocalPort::open(port.number).await {
+            Err(error) if error.is_port_in_use() && began.elapsed() < RELEASE_TIMEOUT => {
+                port.history.pause_before_retry(port.number, "another program", began).await;
             }
             result => return result,
         }
     }
 }
 
-/// Dials each of `addresses` in turn, again and again, until one answers.
-pub(crate) async fn dial_until_connected(addresses: Vec<Address>) -> TcpStream {
+/// Opens a port that an entrant is entitled to. It fails only if that is unlikely ever to be free.
+async fn open_when_free(port: &mut PortGuard) -> Result<LocalPort, SocketError> {
+    let began = Instant::now();
     loop {
-        for address in &addresses {
-            if let Ok(stream) = dial(address, Some(Duration::ZERO)).await {
-                return stream;
+        let holders = [IpAddr::from(Ipv4Addr::LOCALHOST), IpAddr::from(Ipv6Addr::LOCALHOST)]
+            .map(|address| find_owner(Socket::Listener((address, port.number).into()), None));
+        for holder in holders {
+            if let Owner::Rival(rival) = holder {
+                evict(rival, port.number);
             }
         }
-        sleep(RETRY_INTERVAL).await;
+
+        let error = match LocalPort::open(port.number).await {
+            Err(error) if error.is_port_in_use() => error,
+            result => {
+                port.history.has_been_open = true;
+                return result;
+            }
+        };
+        let is_strangers = matches!(holders[0], Owner::Unknown | Owner::Unchecked);
+        if is_strangers && !port.history.has_been_open && began.elapsed() > STRANGER_TIMEOUT {
+            return Err(error);
+        }
+        port.history.pause_before_retry(port.number, "another program", began).await;
     }
+}
+
+/// Kills an entrant that listens on a fixed port whose lock another entrant has.
+pub(super) fn evict(rival: TreeId, port: u16) {
+    warn!("a program listens on port {port}, which is another entrant's, and is killed for it");
+    kill_rival(rival);
 }

@@ -1,21 +1,20 @@
 //! A running program: how it ends, and what it has printed.
 
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncReadExt};
-use tokio::process::{Child, Command};
 use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
+use turnwire_core::Fault;
+use turnwire_sandbox::{ProcessTree, Started, Violation};
 
 use super::log::LogSection;
 use super::output::RecentOutput;
-use super::ports::PortGuard;
-use super::process_tree::ProcessTree;
+use super::port_locks::PortGuard;
 use super::script_encoding::find_script_problem;
 
 /// How long a program whose connection has closed gets to exit by itself.
@@ -26,16 +25,17 @@ pub(crate) const FLUSH_TIMEOUT: Duration = Duration::from_millis(100);
 pub(crate) const LAST_OUTPUT_PREFIX: &str = "; its last output: ";
 
 const READ_BUFFER_SIZE: usize = 16 * 1024;
+/// Java throws this when its heap is full. The sandbox fits that heap to the memory limit.
+const JAVA_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError: Java heap space";
 
 /// A running command. Dropping it kills every process that the command started.
 pub(crate) struct Process {
-    child: Child,
+    pub tree: ProcessTree,
     command: String,
     directory: PathBuf,
     output: Arc<Mutex<Output>>,
     /// The tasks that read its stdout and its stderr.
     readers: TaskTracker,
-    _tree: ProcessTree,
     /// Fields drop in order, so these ports are unlocked only after the tree has been killed.
     port_guards: Vec<PortGuard>,
 }
@@ -54,37 +54,21 @@ enum Stream {
 }
 
 impl Process {
-    /// Runs `command` in a shell. Its output is copied to `log`, if there is one.
-    pub(super) fn spawn(
+    /// Follows a `command` that has been started. Its output is copied to `log`, if there is one.
+    pub(super) fn new(
+        started: Started,
         command: String,
         directory: &Path,
         log: Option<LogSection>,
-        run_marker: &str,
-    ) -> io::Result<Self> {
-        let mut shell = shell_command(&command);
-        shell.current_dir(directory);
-        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, tree) = ProcessTree::spawn(&mut shell, run_marker)?;
-
+    ) -> Self {
         let output = Arc::new(Mutex::new(Output::new(log)));
         let readers = TaskTracker::new();
-        if let Some(pipe) = child.stdout.take() {
-            readers.spawn(read_to_end(pipe, Stream::Stdout, Arc::clone(&output)));
-        }
-        if let Some(pipe) = child.stderr.take() {
-            readers.spawn(read_to_end(pipe, Stream::Stderr, Arc::clone(&output)));
-        }
+        readers.spawn(read_to_end(started.stdout, Stream::Stdout, Arc::clone(&output)));
+        readers.spawn(read_to_end(started.stderr, Stream::Stderr, Arc::clone(&output)));
         readers.close();
 
-        Ok(Self {
-            child,
-            command,
-            directory: directory.to_owned(),
-            output,
-            readers,
-            _tree: tree,
-            port_guards: Vec::new(),
-        })
+        let directory = directory.to_owned();
+        Self { tree: started.tree, command, directory, output, readers, port_guards: Vec::new() }
     }
 
     /// Keeps these ports locked for as long as the process lives.
@@ -92,24 +76,46 @@ impl Process {
         self.port_guards = guards;
     }
 
-    /// Waits for it to exit with an error. After a successful exit this waits for ever, since a
-    /// start script may exit and leave the real program running.
-    pub async fn wait_for_failure(&mut self) {
-        let has_succeeded = self.child.wait().await.is_ok_and(|status| status.success());
+    pub(super) fn release_ports(&mut self) {
+        self.port_guards.clear();
+    }
+
+    /// Waits for it to exit with an error, or to be killed for passing a limit. A successful exit
+    /// does not count, since a start script may exit and leave the real program running.
+    pub async fn wait_for_failure(&self) {
+        let has_succeeded = self.tree.wait_for_shell().await.is_some_and(|status| status.success());
         if has_succeeded {
-            std::future::pending().await
+            self.tree.wait_for_all().await;
+            if self.tree.violation().is_none() {
+                std::future::pending().await
+            }
         }
     }
 
     /// Waits until it has exited and its output has ended. `None` if that takes over `limit`.
-    pub async fn wait_for_exit(&mut self, limit: Duration) -> Option<ExitStatus> {
-        let ending = async { tokio::join!(self.child.wait(), self.readers.wait()) };
+    pub async fn wait_for_exit(&self, limit: Duration) -> Option<ExitStatus> {
+        let ending = async { tokio::join!(self.tree.wait_for_shell(), self.readers.wait()) };
         let (status, ()) = timeout(limit, ending).await.ok()?;
-        status.ok()
+        status
+    }
+
+    /// The fault of having passed a limit of the sandbox. It is the cause of any other fault.
+    pub fn limit_fault(&self) -> Option<Fault> {
+        let violation = self.tree.violation().or_else(|| self.java_memory_violation())?;
+        Some(match violation {
+            Violation::Memory(_) => Fault::Memory(violation.to_string()),
+            _ => Fault::Failed(violation.to_string()),
+        })
+    }
+
+    fn java_memory_violation(&self) -> Option<Violation> {
+        let limits = self.tree.limits()?;
+        let is_out_of_memory = self.last_exceptions()?.contains(JAVA_OUT_OF_MEMORY);
+        is_out_of_memory.then_some(Violation::Memory(limits.memory))
     }
 
     /// Adds to `problem` how the program ended, and its exception or its last line.
-    pub async fn explain(&mut self, mut problem: String) -> String {
+    pub async fn explain(&self, mut problem: String) -> String {
         if let Some(status) = self.wait_for_exit(EXIT_TIMEOUT).await {
             problem += &format!(", and ended with {status}");
         }
@@ -169,15 +175,6 @@ impl Output {
             &self.stderr
         }
     }
-}
-
-/// A command that gives `command` to the system's shell.
-fn shell_command(command: &str) -> Command {
-    let shell_name = if cfg!(windows) { "cmd" } else { "sh" };
-    let flag = if cfg!(windows) { "/C" } else { "-c" };
-    let mut shell = Command::new(shell_name);
-    shell.args([flag, command]);
-    shell
 }
 
 /// Reads a pipe to its end, so that a program that prints a lot is never blocked.

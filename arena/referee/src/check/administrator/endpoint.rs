@@ -14,21 +14,49 @@ use tokio::time::{sleep, timeout};
 use turnwire_wire::{Address, SocketError, accept, dial};
 
 use crate::program::{
-    GameFacts, Launch, OpenPorts, Process, Program, ProgramRole, dial_until_connected,
+    Connector, GameFacts, Launch, Process, Program, ProgramRole, Running, StartFailure,
 };
 use crate::{ArenaError, PlayerSpec, RunContext};
+
+/// The pause between attempts to dial a port.
+const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 
 /// The source of new connections to one administrator.
 #[derive(Default)]
 pub(super) struct Endpoint {
-    /// The administrator, if we started it.
-    pub process: Option<Process>,
     /// The connections that it makes to us.
     incoming: SelectAll<BoxStream<'static, TcpStream>>,
-    /// For each port index, the addresses at which it may listen. Empty if it dials us.
-    addresses: Vec<Vec<Address>>,
+    /// For each port index, where it may listen. Empty if it dials us.
+    targets: Vec<Target>,
     /// Our dials that have yet to succeed.
     pending_dials: FuturesUnordered<BoxFuture<'static, NewConnection>>,
+    /// The administrator, if we started it. It is dropped last, which unlocks its ports.
+    pub process: Option<Process>,
+}
+
+/// Where one of an administrator's ports is dialled.
+#[derive(Clone)]
+enum Target {
+    /// Someone else has started it.
+    Address(Address),
+    /// We have started it.
+    Program(Arc<Connector>),
+}
+
+impl Target {
+    /// Dials again and again, until the administrator answers.
+    async fn dial(&self, port_index: usize) -> TcpStream {
+        let address = match self {
+            Self::Program(connector) => return connector.dial(port_index).await,
+            Self::Address(address) => address,
+        };
+        loop {
+            if let Ok(stream) = dial(address, Some(Duration::ZERO)).await {
+                return stream;
+            }
+            sleep(RETRY_INTERVAL).await;
+        }
+    }
 }
 
 /// A connection that has just been made, by either end.
@@ -65,7 +93,7 @@ impl Endpoint {
         match spec {
             PlayerSpec::Dial(first) => {
                 for seat in 0..game.seat_count() {
-                    endpoint.addresses.push(vec![first.clone().offset_port(seat as u16)]);
+                    endpoint.targets.push(Target::Address(first.clone().offset_port(seat as u16)));
                 }
             }
             PlayerSpec::Listen(first) => endpoint.listen(first, game.seat_count(), context).await?,
@@ -121,19 +149,6 @@ impl Endpoint {
         seat_count: usize,
         context: &RunContext,
     ) -> Result<(), ArenaError> {
-        let fixed_ports = program.fixed_ports(ProgramRole::Administrator);
-        let ports = OpenPorts::open(&fixed_ports, seat_count).await?;
-        let first_port = ports.first_number();
-        if program.dials_us {
-            let streams = stream::unfold(ports, async |ports| {
-                let stream = ports.accept().await;
-                Some((stream, ports))
-            });
-            self.incoming.push(streams.boxed());
-        } else {
-            self.addresses = ports.release();
-        }
-
         let launch = Launch {
             name: "administrator",
             title,
@@ -141,13 +156,30 @@ impl Endpoint {
             move_time: None,
             settings: &context.settings,
         };
-        self.process = Some(program.spawn(&launch, first_port, &context.launcher)?);
+        let started = program.start(&launch, ProgramRole::Administrator, &context.launcher).await;
+        let Running { connector, process } = started.map_err(|failure| match failure {
+            StartFailure::Entrants(problem) => {
+                ArenaError::Usage(format!("the administrator: {problem}"))
+            }
+            StartFailure::Ours(error) => error,
+        })?;
+        self.process = Some(process);
+
+        if program.dials_us {
+            let streams = stream::unfold(connector, async |connector| {
+                let accepted = connector.accept().await;
+                Some((accepted.stream, connector))
+            });
+            self.incoming.push(streams.boxed());
+        } else {
+            self.targets = vec![Target::Program(Arc::new(connector)); seat_count];
+        }
         Ok(())
     }
 
     /// Whether the administrator makes the connections, and not we.
     pub fn dials_us(&self) -> bool {
-        self.addresses.is_empty()
+        self.targets.is_empty()
     }
 
     /// Dials one of its ports until it answers, for up to `limit`.
@@ -156,31 +188,33 @@ impl Endpoint {
         port_index: usize,
         limit: Duration,
     ) -> Result<NewConnection, DialError> {
-        let addresses = self.addresses[port_index].clone();
-        let first_address = addresses.first().ok_or(DialError::PortInUse)?;
-        let port = first_address.port;
-
-        let stream = match &mut self.process {
-            None => dial(first_address, Some(limit)).await?,
-            Some(process) => tokio::select! {
-                biased;
-                dialled = timeout(limit, dial_until_connected(addresses)) => {
-                    dialled.map_err(|_| DialError::TimedOut { port, limit })?
+        let stream = match &self.targets[port_index] {
+            Target::Address(address) => dial(address, Some(limit)).await?,
+            Target::Program(connector) => {
+                let port = connector.listening_port(port_index).ok_or(DialError::PortInUse)?;
+                let process = self.process.as_ref().expect("a connector comes with its process");
+                tokio::select! {
+                    biased;
+                    dialled = timeout(limit, connector.dial(port_index)) => {
+                        dialled.map_err(|_| DialError::TimedOut { port, limit })?
+                    }
+                    () = process.wait_for_failure() => {
+                        return Err(DialError::ProcessFailed { port });
+                    }
                 }
-                () = process.wait_for_failure() => return Err(DialError::ProcessFailed { port }),
-            },
+            }
         };
         Ok(NewConnection { stream, port_index })
     }
 
     /// Keeps dialling one of its ports, after `delay`. [`Self::next_connection`] drives the dial.
     pub fn dial_later(&mut self, port_index: usize, delay: Duration) {
-        let addresses = self.addresses[port_index].clone();
+        let target = self.targets[port_index].clone();
         self.pending_dials.push(Box::pin(async move {
             if !delay.is_zero() {
                 sleep(delay).await;
             }
-            let stream = dial_until_connected(addresses).await;
+            let stream = target.dial(port_index).await;
             NewConnection { stream, port_index }
         }));
     }

@@ -13,7 +13,7 @@ CRATES = [".", *(str(crate.relative_to(ROOT)) for glob in MEMBERS for crate in R
 
 GAMES = ["parcheesi", "santorini", "tablut"]
 ENGINES = {"turnwire-search", *(f"turnwire-{game}-engine" for game in GAMES)}
-ARENA = {"turnwire-referee", "turnwire-store", "turnwire-competition"}
+ARENA = {"turnwire-sandbox", "turnwire-referee", "turnwire-store", "turnwire-competition"}
 PAGE = {"turnwire-page", "turnwire-tables"}
 ASYNC = {"tokio", "tonic", "turnwire-proto"}
 
@@ -27,6 +27,7 @@ FORBIDDEN = {
     "gateway": ENGINES | ARENA,
     "arena/*": ENGINES | PAGE | {"turnwire-gateway"},
     "arena/referee": {"rusqlite"},
+    "arena/sandbox": {"turnwire-core"},
     "services/tables": ENGINES | {"turnwire-page"},
     "services/page": ENGINES,
     "examples/rust": ENGINES | ARENA | PAGE | {"rusqlite"},

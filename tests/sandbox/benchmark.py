@@ -45,7 +45,7 @@ def seconds_for_tournament(turnwire, folder, jobs):
     with tempfile.TemporaryDirectory() as stores:
         tournament = [turnwire, "tournament", "cup.toml", f"--store={stores}/games.db"]
         seconds, report = timed(folder, *tournament, "--sandbox", f"--jobs={jobs}", "--json")
-    assert not any(row["forfeits"] for row in report["standings"]), report
+    assert not any(row["forfeits"] for row in report["players"]), report
     return seconds
 
 

@@ -10,26 +10,37 @@ PAGES = sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))
 NEED_UP = [f"docs/{name}.md" for name in ["engines", "grpc", "parcheesi", "santorini", "students"]]
 
 
+def kind_of(block):
+    """`.ci/run` takes the quick blocks. The others compile Turnwire again, or build its image."""
+    if block.is_long:
+        return "long"
+    return "compose" if "docker compose" in block.commands else "quick"
+
+
 def cases():
     for page in PAGES:
-        lengths = {block.is_long for block in blocks(page) if page != "docs/bot-authors.md"}
-        for is_long in sorted(lengths):
-            yield pytest.param(page, is_long, id=f"{page}, long" if is_long else page)
+        kinds = {kind_of(block) for block in blocks(page) if page != "docs/bot-authors.md"}
+        for kind in sorted(kinds):
+            yield page, kind
 
 
-@pytest.mark.parametrize(("page", "is_long"), list(cases()))
-def test_the_commands_work(page, is_long, clone, shell):
+@pytest.mark.parametrize(("page", "kind"), list(cases()))
+def test_the_commands_work(page, kind, clone, shell):
     shell.run(f"cd {clone}")
     if page in NEED_UP:
         shell.serve("turnwire up --no-fallback", "9090")
     for block in blocks(page):
-        if block.is_long == is_long:
+        if kind_of(block) == kind:
             printed = shell.follow(block)
             assert "<error>" not in printed and "is broken" not in printed
 
 
 @pytest.mark.parametrize(
-    "way", ["docker compose up", pytest.param("cargo run --release", id="long")]
+    "way",
+    [
+        pytest.param("docker compose up", id="compose"),
+        pytest.param("cargo run --release", id="long"),
+    ],
 )
 def test_the_readmes_two_commands(way, clone, shell):
     [block] = blocks("README.md")

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 /** A Santorini player that steps aside and builds behind it: java Player PORT [garbage|hoard]. */
 public class Player {
     static final Pattern CELL = Pattern.compile("(\\d)(?:,\\s*\"(\\w+)\")?");
-    static final String[] DIRECTIONS = {"N", "E", "S", "W"};
-    static final int[][] STEPS = {{-1, 0}, {0, 1}, {1, 0}, {0, -1}};
+    static final String[] DIRECTIONS = {"N", "NE", "E", "SE", "S", "SW", "W", "NW"};
+    static final int[][] STEPS = {{-1, 0}, {-1, 1}, {0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}};
     static final List<byte[]> kept = new ArrayList<>();
     static String color;
 
@@ -61,7 +61,7 @@ public class Player {
     static String move(List<Cell> board) {
         for (int square = 0; square < 25; square++) {
             Cell from = board.get(square);
-            for (int way = 0; way < 4 && from.worker != null && from.worker.startsWith(color); way++) {
+            for (int way = 0; way < 8 && from.worker != null && from.worker.startsWith(color); way++) {
                 int row = square / 5 + STEPS[way][0];
                 int column = square % 5 + STEPS[way][1];
                 if (row < 0 || row > 4 || column < 0 || column > 4) {
@@ -69,7 +69,7 @@ public class Player {
                 }
                 Cell to = board.get(row * 5 + column);
                 if (to.worker == null && to.height <= Math.min(3, from.height + 1)) {
-                    String build = to.height == 3 ? "" : ",\"" + DIRECTIONS[(way + 2) % 4] + "\"";
+                    String build = to.height == 3 ? "" : ",\"" + DIRECTIONS[(way + 4) % 8] + "\"";
                     return "[\"" + from.worker + "\",[\"" + DIRECTIONS[way] + "\"" + build + "]]";
                 }
             }

@@ -8,6 +8,10 @@ const STEPS = [
   ["E", "W", 0, 1],
   ["S", "N", 1, 0],
   ["W", "E", 0, -1],
+  ["NE", "SW", -1, 1],
+  ["SE", "NW", 1, 1],
+  ["SW", "NE", 1, -1],
+  ["NW", "SE", -1, -1],
 ];
 const SQUARES = Array.from({ length: 25 }, (_, index) => [Math.floor(index / 5), index % 5]);
 let color;

@@ -3,7 +3,9 @@
 
 (require json racket/list racket/match racket/string racket/tcp)
 
-(define steps '(("N" "S" -1 0) ("E" "W" 0 1) ("S" "N" 1 0) ("W" "E" 0 -1)))
+(define steps
+  '(("N" "S" -1 0) ("E" "W" 0 1) ("S" "N" 1 0) ("W" "E" 0 -1)
+    ("NE" "SW" -1 1) ("SE" "NW" 1 1) ("SW" "NE" 1 -1) ("NW" "SE" -1 -1)))
 (define squares (cartesian-product (range 5) (range 5)))
 (define color #f)
 

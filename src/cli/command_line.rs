@@ -11,7 +11,7 @@ use turnwire_core::printable;
 use turnwire_santorini_engine::CONFIG_FILE;
 
 use super::commands::{
-    ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand, HealthCommand,
+    ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand, GradeCommand, HealthCommand,
     MatchCommand, PerftCommand, PlayCommand, ProtoCommand, ReplayCommand, StrategyCommand,
     TournamentCommand, TrainCommand, UpCommand,
 };
@@ -82,6 +82,12 @@ enum Command {
     /// Test a player against the protocol and the rules, and explain each failure
     #[command(after_help = examples(&["turnwire check parcheesi 'exec:python3 player.py {port}'"]))]
     Check(CheckCommand),
+    /// Build, check, play and mark each submission of a class
+    #[command(after_help = examples(&[
+        "turnwire grade santorini class --player 'exec:python3 player.py {port}' --jobs 2",
+        "turnwire grade santorini --print-rubric > rubric.toml",
+    ]))]
+    Grade(Box<GradeCommand>),
     /// Run the tournament that a file describes, or go on with it
     #[command(after_help = examples(&[
         "turnwire tournament class.toml --jobs 2 --csv standings.csv",
@@ -199,6 +205,7 @@ impl Command {
             Self::Play(command) => &command.game,
             Self::Match(command) => &command.game,
             Self::Check(command) => &command.game,
+            Self::Grade(command) => &command.game,
             _ => return false,
         };
         find_game(game).is_ok_and(|game| game.reads_config)
@@ -213,6 +220,7 @@ impl Command {
             Self::Play(command) => command.run(config, explicit).await,
             Self::Match(command) => command.run(config, explicit).await,
             Self::Check(command) => command.run(config, explicit).await,
+            Self::Grade(command) => command.run(config, explicit).await,
             Self::Tournament(command) => command.run(config, explicit).await,
             Self::Replay(command) => command.run(explicit),
             Self::Perft(command) => command.run(),

@@ -5,11 +5,11 @@ use tracing::warn;
 use turnwire_core::printable;
 use turnwire_referee::GameRecord;
 
-/// A bar that counts up to `games`. It is drawn only if stderr is a terminal.
-pub(super) fn progress_bar(games: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")
+/// A bar that counts up to `count` of some `things`. It is drawn only if stderr is a terminal.
+pub(super) fn progress_bar(count: u64, things: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(games).with_style(style)
+    ProgressBar::new(count).with_style(style).with_message(things)
 }
 
 /// Logs the forfeits and warnings of a game that has ended, and counts it on the bar.

@@ -11,8 +11,13 @@ pub fn columns<const N: usize>(
     header: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
+    let rows = std::iter::once(header.map(str::to_owned)).chain(rows);
+    columns_of_rows(rows.map(Vec::from))
+}
+
+/// The same, for a table whose columns vary from one run to the next. The first row is the header.
+pub fn columns_of_rows(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = TabWriter::new(Vec::new());
-    write_row(&mut writer, &header.map(str::to_owned));
     for row in rows {
         write_row(&mut writer, &row);
     }

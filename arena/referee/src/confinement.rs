@@ -30,12 +30,32 @@ pub struct SandboxRequest {
 pub struct ConfinedRun<'a> {
     /// The programs that the run starts.
     pub submissions: Vec<Submission>,
+    /// If it also starts the programs of a class, the commands that the teacher gives for them. The
+    /// class's folders must be among the hidden paths.
+    pub class_commands: Option<String>,
     /// Whether any player is a process that someone else has started.
     pub has_remote_player: bool,
     /// The file in which its games are kept.
     pub store: Option<&'a Path>,
     /// How many players are seated at once, in all the games that run side by side.
     pub seats_at_once: usize,
+}
+
+impl ConfinedRun<'_> {
+    /// Whether it starts any program.
+    pub fn has_programs(&self) -> bool {
+        self.class_commands.is_some() || !self.submissions.is_empty()
+    }
+
+    /// Students write their own commands, so they get to see Turnwire only if the teacher uses it.
+    fn withholds_turnwire(&self) -> bool {
+        let Some(class_commands) = &self.class_commands else { return false };
+        let own_path = std::env::current_exe().unwrap_or_default();
+        let own_name = own_path.file_name().unwrap_or_default().to_string_lossy();
+
+        let other_commands = self.submissions.iter().map(|submission| &submission.command);
+        !other_commands.chain([class_commands]).any(|command| command.contains(&*own_name))
+    }
 }
 
 impl SandboxRequest {
@@ -63,7 +83,7 @@ impl SandboxRequest {
         if run.has_remote_player {
             warn!("sandbox: grpc://, tcp:// and listen:// players are not ours to confine");
         }
-        if run.submissions.is_empty() {
+        if !run.has_programs() {
             warn!("sandbox: there is no exec: or exec-listen: program to confine");
             return Ok(None);
         }
@@ -73,6 +93,7 @@ impl SandboxRequest {
             read_only: self.read_only.clone(),
             hidden: self.hidden.clone(),
             store: run.store.map(Path::to_owned),
+            withholds_turnwire: run.withholds_turnwire(),
             seats_at_once: run.seats_at_once,
         };
         options.hidden.extend(logs.map(Path::to_owned));
@@ -86,7 +107,7 @@ impl SandboxRequest {
         let has_size_limit = self.memory.is_some() || self.disk.is_some();
         let has_count_limit = self.processes.is_some() || self.cores.is_some();
         let has_settings = has_size_limit || has_count_limit || !self.read_only.is_empty();
-        if has_settings && self.is_on.is_none() && !run.submissions.is_empty() {
+        if has_settings && self.is_on.is_none() && run.has_programs() {
             warn!("limits and read-only paths have no effect without --sandbox");
         }
     }

@@ -1,5 +1,7 @@
 //! What the games of one run share.
 
+use std::path::Path;
+
 use tokio_util::sync::CancellationToken;
 use turnwire_core::{Budget, Engine, Game};
 use turnwire_scheduler::{EngineCrash, Scheduler};
@@ -7,7 +9,7 @@ use turnwire_scheduler::{EngineCrash, Scheduler};
 use crate::confinement::{ConfinedRun, SandboxRequest};
 use crate::error::ArenaError;
 use crate::listeners::SharedListeners;
-use crate::program::Launcher;
+use crate::program::{Build, BuildFailure, Launcher};
 use crate::settings::GameSettings;
 
 /// The settings and resources of one run: a match, a tournament or a check.
@@ -44,6 +46,18 @@ impl RunContext {
     ) -> Result<(), ArenaError> {
         self.launcher.sandbox = request.create(run, self.settings.logs.as_deref()).await?;
         Ok(())
+    }
+
+    /// Builds a submission. The inner error is the submission's fault, and the outer one is ours.
+    pub async fn build(&self, build: &Build<'_>) -> Result<Result<(), BuildFailure>, ArenaError> {
+        self.launcher.build(build, self.settings.logs.as_deref()).await
+    }
+
+    /// Frees what the run keeps of a folder whose programs have all ended.
+    pub fn forget_folder(&self, directory: &Path) {
+        if let Some(sandbox) = &self.launcher.sandbox {
+            sandbox.forget(directory);
+        }
     }
 
     /// Waits for a slot in the scheduler, and lets `engine` choose a move. The engine searches on

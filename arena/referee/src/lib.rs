@@ -27,21 +27,25 @@ pub mod paths;
 mod program;
 mod record;
 mod settings;
+mod spreadsheet;
 mod time_warnings;
+pub mod toml_file;
 
 pub use address_file::{AddressFileError, configured_address};
-pub use columns::columns;
+pub use columns::{columns, columns_of_rows};
 pub use confinement::{ConfinedRun, SandboxRequest};
 pub use context::RunContext;
 pub use decoder::{MessageDecoder, answer_text, opening_questions, question_text};
 pub use entrant::{
-    Entrant, FormSearch, InteractivePlayer, PlayerSpec, PlayerSpecError, PortClash, SeatedPlayer,
+    Entrant, FormSearch, InteractivePlayer, PlayerSpec, PlayerSpecError, NeedsRole, PortClash, SeatedPlayer,
     check_ports,
 };
 pub use error::ArenaError;
 pub use file_name::file_name;
 pub use game::{ScheduledGame, game_seed, play};
 pub use observer::{GameObserver, RunObserver};
+pub use program::{Build, BuildFailure, log_path, without_output};
 pub use record::{Exchange, Forfeit, GameRecord, Score, SeatRecord, now_ms};
 pub use settings::{DEFAULT_STARTUP, GameSettings};
+pub use spreadsheet::spreadsheet_text;
 pub use time_warnings::warn_of_odd_times;

@@ -39,6 +39,9 @@ pub struct SeatRecord {
     pub forfeit: Option<Forfeit>,
     /// The first warning that the referee gave it.
     pub warning: Option<String>,
+    /// Which version of a league's submission played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
 }
 
 /// A player's result.
@@ -82,11 +85,10 @@ pub struct Exchange {
     pub output: Option<String>,
 }
 
-impl GameRecord {
-    /// Whether a player ran out of time, to answer or to start, which a busy machine can cause.
+impl SeatRecord {
+    /// Whether it ran out of time, to answer or to start, which a busy machine can cause.
     pub fn has_timeout(&self) -> bool {
-        let mut forfeits = self.seats.iter().filter_map(|seat| seat.forfeit.as_ref());
-        forfeits.any(|forfeit| matches!(forfeit.kind, FaultKind::Late | FaultKind::NoShow))
+        self.forfeit.as_ref().is_some_and(|forfeit| forfeit.kind.is_timeout())
     }
 }
 

@@ -32,6 +32,19 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    /// The limits on a build. A compiler may need more than a teacher gives to a player.
+    pub fn for_build(self) -> Self {
+        let default = Self::default();
+        Self {
+            memory: self.memory.max(default.memory),
+            processes: self.processes.max(default.processes),
+            cores: self.cores,
+            disk: self.disk.max(default.disk),
+        }
+    }
+}
+
 impl fmt::Display for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { memory, processes, cores, disk } = self;

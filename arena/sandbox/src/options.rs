@@ -17,6 +17,8 @@ pub struct SandboxOptions {
     pub hidden: Vec<PathBuf>,
     /// The run's store. It is hidden together with the files that SQLite keeps beside it.
     pub store: Option<PathBuf>,
+    /// Whether programs cannot see our own executable, with which they could play as our engines.
+    pub withholds_turnwire: bool,
     /// How many players are seated at once, in all the games that run side by side.
     pub seats_at_once: usize,
 }

@@ -91,6 +91,11 @@ impl ProcessTree {
         std::future::pending().await
     }
 
+    /// Always fails, since no build is confined.
+    pub async fn save_folder(&self) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// Is always `None`.
     pub fn limits(&self) -> Option<Limits> {
         None
@@ -151,6 +156,14 @@ impl Sandbox {
         _command: &str,
         _ports: SeatPorts,
     ) -> Result<Started, StartError> {
+        match *self {}
+    }
+
+    pub async fn start_build(&self, _: &Submission, _output: &Path) -> Result<Started, StartError> {
+        match *self {}
+    }
+
+    pub fn forget(&self, _directory: &Path) {
         match *self {}
     }
 }

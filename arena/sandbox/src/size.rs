@@ -10,7 +10,7 @@ const GIBIBYTE: u64 = 1 << 30;
 const MAX_BYTES: u64 = 1 << 40;
 
 /// A whole number of mebibytes. It is stored as a number of bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Size(u64);
 
 /// Some text is not a [`Size`].

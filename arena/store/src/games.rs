@@ -86,13 +86,13 @@ fn insert_seat(
     position: i64,
     record: &SeatRecord,
 ) -> rusqlite::Result<()> {
-    let SeatRecord { seat, player, score, forfeit, warning } = record;
+    let SeatRecord { seat, player, score, forfeit, warning, version } = record;
     let score = score.to_string();
     let forfeit_kind = forfeit.as_ref().map(|forfeit| forfeit.kind.to_string());
     let forfeit_reason = forfeit.as_ref().map(|forfeit| &forfeit.reason);
     connection.execute(
-        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        params![game_id, position, seat, player, score, forfeit_kind, forfeit_reason, warning],
+        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        params![game_id, position, seat, player, score, forfeit_kind, forfeit_reason, warning, version],
     )?;
     Ok(())
 }
@@ -123,7 +123,7 @@ pub(crate) fn read_without_transcript(
 
 fn read_seats(connection: &Connection, game_id: i64) -> rusqlite::Result<Vec<SeatRecord>> {
     let mut query = connection.prepare_cached(
-        "SELECT seat, player, score, forfeit_kind, forfeit, warning \
+        "SELECT seat, player, score, forfeit_kind, forfeit, warning, version \
          FROM seats WHERE game_id = ? ORDER BY position",
     )?;
     query.query_map([game_id], seat_from_row)?.collect()
@@ -140,6 +140,7 @@ fn seat_from_row(row: &Row<'_>) -> rusqlite::Result<SeatRecord> {
         score: read_score(row, 2)?,
         forfeit,
         warning: row.get(5)?,
+        version: row.get(6)?,
     })
 }
 

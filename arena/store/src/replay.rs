@@ -108,7 +108,11 @@ fn write_ending(record: &GameRecord, out: &mut dyn Write) -> io::Result<()> {
 
 fn result_row(seat: &SeatRecord) -> [String; 4] {
     let reason = seat.forfeit.as_ref().map(|forfeit| forfeit.reason.clone());
-    [seat.seat.clone(), seat.player.clone(), seat.score.to_string(), reason.unwrap_or_default()]
+    let player = match &seat.version {
+        Some(version) => format!("{}, version {version}", seat.player),
+        None => seat.player.clone(),
+    };
+    [seat.seat.clone(), player, seat.score.to_string(), reason.unwrap_or_default()]
 }
 
 /// The first line of an exported game.

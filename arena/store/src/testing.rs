@@ -11,6 +11,7 @@ pub(crate) fn sample_record(text: &str) -> GameRecord {
         score: Score::Draw,
         forfeit: Some(Forfeit { kind: FaultKind::Late, reason: text.to_owned() }),
         warning: Some(text.to_owned()),
+        version: Some(text.to_owned()),
     };
     let exchange = Exchange {
         seat: text.to_owned(),

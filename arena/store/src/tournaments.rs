@@ -24,6 +24,8 @@ pub struct StoredTournament {
 /// How one player did in one game.
 #[derive(Debug)]
 pub struct SeatResult {
+    /// The game's number in the store.
+    pub game_id: i64,
     /// The player's name.
     pub player: String,
     /// Whether it won, drew or lost.
@@ -88,7 +90,7 @@ impl Store {
             // The `+` stops SQLite from using an index on that column. One pass over the rows in
             // their order is faster than a seek for each game.
             let mut query = connection.prepare(
-                "SELECT fixture, player, score, forfeit_kind \
+                "SELECT fixture, player, score, forfeit_kind, id \
                  FROM games CROSS JOIN seats ON game_id = id \
                  WHERE +tournament = ? AND fixture IS NOT NULL",
             )?;
@@ -98,6 +100,7 @@ impl Store {
             while let Some(row) = rows.next()? {
                 let label = row.get(0)?;
                 let seat = SeatResult {
+                    game_id: row.get(4)?,
                     player: row.get(1)?,
                     score: read_score(row, 2)?,
                     forfeit_kind: read_forfeit_kind(row, 3)?,

@@ -15,6 +15,11 @@ pub trait Checkable: Wire {
     /// Short conversations that between them cover each rule and each message.
     fn scripts() -> Vec<Script<Self>>;
 
+    /// Whether `script` tests a rule of the game. If not, it tests a message.
+    fn tests_a_rule(script: &Script<Self>) -> bool {
+        script.shown_by.is_some()
+    }
+
     /// A script for `seat` whose position is easy, but cannot follow from the game so far. A
     /// correct player fails it only if it keeps track of the game.
     fn history_probe(_seat: usize) -> Option<Script<Self>> {

@@ -102,6 +102,13 @@ pub enum FaultKind {
     Unreadable,
 }
 
+impl FaultKind {
+    /// Whether the player ran out of time, to answer or to start.
+    pub fn is_timeout(self) -> bool {
+        matches!(self, Self::Late | Self::NoShow)
+    }
+}
+
 impl fmt::Display for FaultKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

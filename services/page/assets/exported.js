@@ -3,38 +3,25 @@
 // `src/bundle.rs` joins this module and those that it imports into one script. It understands only
 // the forms of import and export that these files use.
 
-/** @import { ExportedData, ExportedReplay, GameSummary, StandingsView } from "./responses.js" */
+/** @import { ExportedData, GameSummary, StandingsView } from "./responses.js" */
 
 import { html, requiredElement, setChildren } from "./dom.js";
+import { openReplay } from "./replay.js";
 import { gamesTable, standingsTables } from "./tables.js";
-import { parseFrameNumber, Viewer } from "./viewer.js";
+import { parseFrameNumber } from "./viewer.js";
 
 const main = requiredElement("main");
 
 /** @param {string} packed */
 async function showReplay(packed) {
-  const { stage: layout, game } = await unpack(packed);
-  const { frames, ...summary } = game;
-
   /** @param {number | null} index */
   const linkToFrame = (index) => `#${(index ?? 0) + 1}`;
   const frameInAddress = () => parseFrameNumber(location.hash.slice(1));
   const neverAborted = new AbortController().signal;
 
-  const viewer = new Viewer(layout, summary, linkToFrame, neverAborted);
+  const viewer = await openReplay(packed, linkToFrame, neverAborted, frameInAddress());
   setChildren(main, viewer.element);
-  viewer.update(summary, frames, frameInAddress());
   addEventListener("hashchange", () => viewer.showFrame(frameInAddress() ?? 0));
-}
-
-/**
- * @param {string} packed JSON, compressed by gzip and encoded in Base64.
- * @returns {Promise<ExportedReplay>}
- */
-function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(json).json();
 }
 
 /**

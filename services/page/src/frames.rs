@@ -30,6 +30,9 @@ pub(crate) struct FrameBuilder<G: Picture> {
 pub(crate) trait AnyFrameBuilder: Send {
     /// What the page shows of the next exchange.
     fn views(&mut self, exchange: &Exchange) -> Vec<FrameView>;
+
+    /// The same with only the boards and the moves, and none of the words that programs choose.
+    fn views_without_messages(&mut self, exchange: &Exchange) -> Vec<FrameView>;
 }
 
 /// An exchange, with its question and its answer as far as they can be read.
@@ -92,6 +95,26 @@ impl<G: Picture> FrameBuilder<G> {
 impl<G: Picture> AnyFrameBuilder for FrameBuilder<G> {
     fn views(&mut self, exchange: &Exchange) -> Vec<FrameView> {
         self.frames(exchange).into_iter().map(|frame| frame.view).collect()
+    }
+
+    fn views_without_messages(&mut self, exchange: &Exchange) -> Vec<FrameView> {
+        let mut views = Vec::new();
+        for Frame { mut view, decision } in self.frames(exchange) {
+            match &mut view {
+                FrameView::NewBoard { sent, .. } => sent.clear(),
+                // A greeting is answered with a name, and a notification may name the winner.
+                FrameView::Exchange { fault: None, .. } if decision.is_none() => continue,
+                FrameView::Exchange { text, sent, received, .. } => {
+                    if decision.is_none() {
+                        "no answer".clone_into(text);
+                    }
+                    sent.clear();
+                    received.clear();
+                }
+            }
+            views.push(view);
+        }
+        views
     }
 }
 

@@ -91,6 +91,7 @@ impl WatchedGames {
             score: Score::Draw,
             forfeit: None,
             warning: None,
+            version: None,
         }]);
         let game = WatchedGame { writer, seat: began.seat, latest_event: self.event_count };
         self.by_id.insert(game_id, game);

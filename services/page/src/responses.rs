@@ -3,14 +3,14 @@
 use serde::Serialize;
 use turnwire_competition::tournament::{HeadToHead, Standings};
 use turnwire_core::{Picture, Point, Scene, Sprite};
-use turnwire_referee::SeatRecord;
+use turnwire_referee::{GameRecord, SeatRecord};
 use turnwire_store::StoredGame;
 use turnwire_tables::{GameProgress, LiveGame};
 
 /// All that is needed to draw any board of one game.
 #[derive(Serialize)]
 pub(crate) struct BoardLayout {
-    game: &'static str,
+    pub game: &'static str,
     seats: &'static [&'static str],
     /// The empty board as an SVG document, which also defines the shapes of the pieces.
     backdrop: String,
@@ -256,13 +256,19 @@ impl From<Scene> for SceneView {
 
 impl GameSummary {
     pub fn of_stored(game: &StoredGame) -> Self {
+        let summary = Self::of_record(&game.record, game.tournament.clone());
+        Self { id: game.id.to_string(), number: Some(game.id), ..summary }
+    }
+
+    /// A finished game that is in no store.
+    pub fn of_record(record: &GameRecord, place: Option<String>) -> Self {
         Self {
-            id: game.id.to_string(),
-            number: Some(game.id),
-            game: game.record.game.clone(),
-            place: game.tournament.clone(),
-            started_ms: game.record.started_ms,
-            seats: game.record.seats.clone(),
+            id: String::new(),
+            number: None,
+            game: record.game.clone(),
+            place,
+            started_ms: record.started_ms,
+            seats: record.seats.clone(),
             is_scored: true,
             is_over: true,
             live_status: None,

@@ -6,6 +6,7 @@
 mod bench;
 mod check;
 mod completions;
+mod grade;
 mod health;
 mod matches;
 mod perft;
@@ -19,6 +20,7 @@ mod train;
 pub(super) use bench::BenchCommand;
 pub(super) use check::CheckCommand;
 pub(super) use completions::CompletionsCommand;
+pub(super) use grade::GradeCommand;
 pub(super) use health::HealthCommand;
 pub(super) use matches::MatchCommand;
 pub(super) use perft::PerftCommand;

@@ -13,7 +13,8 @@ use crate::cli::errors::UsageError;
 #[derive(Args)]
 #[command(next_help_heading = "Sandbox")]
 pub(crate) struct SandboxFlags {
-    /// Confine each program that we start to a copy of its folder, its seat, and the limits below
+    /// Confine each program that we start to a copy of its folder, its seat, and the limits below.
+    /// `grade` and a league do so by default
     #[arg(long)]
     sandbox: bool,
     /// Run the programs unconfined, whatever a file or a variable says
@@ -80,6 +81,7 @@ pub(crate) fn run_of_players<'a>(
             .iter()
             .filter_map(|player| player.to_submission(Path::new(".")))
             .collect(),
+        class_commands: None,
         has_remote_player: players.iter().any(PlayerSpec::is_started_by_others),
         store,
         seats_at_once,

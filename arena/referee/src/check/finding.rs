@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use turnwire_core::{FaultKind, Form, Question, Wire, printable};
 
 use crate::Exchange;
@@ -10,11 +10,14 @@ use crate::decoder::answer_text;
 use crate::program::{EXCEPTION_SEPARATOR, LAST_OUTPUT_PREFIX};
 
 /// What one step of a check found. Its fields are the keys of the JSON report.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Finding {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Finding {
     /// The step's name.
     pub name: String,
+    /// How it ended.
     pub status: Status,
+    /// What it tests. A step that cannot fail, or that tested nothing, is in no group.
+    pub group: Option<StepGroup>,
     /// The kind of fault, if a player failed.
     pub kind: Option<FaultKind>,
     /// The rule that was broken, the warning, or why the step was skipped.
@@ -35,9 +38,10 @@ pub(super) struct Finding {
 }
 
 /// How a step ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Status {
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Status {
     #[default]
     Passed,
     Warned,
@@ -45,20 +49,32 @@ pub(super) enum Status {
     Skipped,
 }
 
+/// The steps of a player's check that a rubric gives points for together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepGroup {
+    /// Each kind of message is answered.
+    Messages,
+    /// A legal move is made in a position that tests one rule.
+    Rules,
+    /// Whole games are played with no fault.
+    Games,
+}
+
 impl Finding {
-    pub fn passed(name: &str) -> Self {
+    pub(super) fn passed(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    pub fn warned(name: &str, warning: impl ToString) -> Self {
+    pub(super) fn warned(name: &str, warning: impl ToString) -> Self {
         Self::with_problem(name, Status::Warned, warning.to_string())
     }
 
-    pub fn failed(name: &str, problem: impl ToString) -> Self {
+    pub(super) fn failed(name: &str, problem: impl ToString) -> Self {
         Self::with_problem(name, Status::Failed, problem.to_string())
     }
 
-    pub fn skipped(name: &str, reason: impl ToString) -> Self {
+    pub(super) fn skipped(name: &str, reason: impl ToString) -> Self {
         Self::with_problem(name, Status::Skipped, reason.to_string())
     }
 
@@ -68,7 +84,7 @@ impl Finding {
 
     /// The fault in `exchange`, or else its warning. `None` if it has neither. An exchange keeps
     /// its fault only as text, so the caller gives the `fault_kind`.
-    pub fn of_exchange<G: Wire>(
+    pub(super) fn of_exchange<G: Wire>(
         name: &str,
         exchange: &Exchange,
         fault_kind: FaultKind,
@@ -96,6 +112,11 @@ impl Finding {
         Some(failure)
     }
 
+    pub(super) fn in_group(self, group: StepGroup) -> Self {
+        Self { group: Some(group), ..self }
+    }
+
+    /// Whether the step found a fault.
     pub fn has_failed(&self) -> bool {
         self.status == Status::Failed
     }

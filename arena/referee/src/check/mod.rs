@@ -11,6 +11,7 @@ mod report;
 mod reporter;
 
 pub use self::administrator::administrator;
+pub use self::finding::{Finding, Status, StepGroup};
 pub use self::player::PlayerCheck;
-pub use self::report::Report;
+pub use self::report::{FailedGame, Report};
 pub use self::reporter::Reporter;

@@ -37,7 +37,7 @@ impl<'a> Reporter<'a> {
         // Report a repeated warning only once.
         let is_repeated = self.findings.iter().any(|earlier| earlier.problem == finding.problem);
         if finding.status == Status::Warned && is_repeated {
-            finding = Finding::passed(&finding.name);
+            finding = Finding { group: finding.group, ..Finding::passed(&finding.name) };
         }
 
         finding.time = self.step_began.elapsed();

@@ -24,6 +24,7 @@ pub(super) async fn connect<'a, G: Wire + Rpc>(
     let handle = match &entrant.kind {
         EntrantKind::Engine(engine) => PlayerHandle::Engine(engine.as_ref()),
         EntrantKind::Interactive(player) => PlayerHandle::Interactive(player.as_ref()),
+        EntrantKind::Absent(fault) => PlayerHandle::External(Channel::Absent(fault.clone())),
         EntrantKind::Grpc(service) => {
             PlayerHandle::External(connect_to_service(entrant, service, context).await)
         }

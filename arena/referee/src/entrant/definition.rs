@@ -23,6 +23,8 @@ pub struct Entrant<G: Wire> {
     pub name: String,
     /// Its time to think, in place of the game's default.
     pub move_time: Option<Duration>,
+    /// The version of its submission, which its games record.
+    pub version: Option<String>,
     pub(super) kind: EntrantKind<G>,
     /// Is used only for a remote program or a strategy service.
     pub(super) connection_state: Mutex<ConnectionState<G>>,
@@ -43,6 +45,8 @@ pub(super) enum EntrantKind<G: Wire> {
     Program(Program),
     /// A person, or the like.
     Interactive(Arc<dyn InteractivePlayer<G>>),
+    /// It is known not to come, and forfeits each game at once for this fault.
+    Absent(Fault),
 }
 
 impl<G: Wire + Rpc> Entrant<G> {
@@ -94,11 +98,27 @@ impl<G: Wire + Rpc> Entrant<G> {
         Self::of_kind(name.to_owned(), EntrantKind::Interactive(player))
     }
 
+    /// A player that cannot be started, and forfeits each game for `fault`.
+    pub fn absent(name: &str, fault: Fault) -> Self {
+        Self::of_kind(name.to_owned(), EntrantKind::Absent(fault))
+    }
+
+    /// Makes it forfeit each game for `fault`, with no more attempts to start it.
+    pub fn give_up(&mut self, fault: Fault) {
+        self.kind = EntrantKind::Absent(fault);
+    }
+
+    /// Whether no attempt is made to start it.
+    pub fn is_absent(&self) -> bool {
+        matches!(self.kind, EntrantKind::Absent(_))
+    }
+
     fn of_kind(name: String, kind: EntrantKind<G>) -> Self {
         let form_search = FormSearch::new::<G>(FormSetting::Auto, Form::Spaced);
         Self {
             name,
             move_time: None,
+            version: None,
             kind,
             connection_state: Mutex::new(ConnectionState::new(None)),
             form_search: parking_lot::Mutex::new(form_search),
@@ -191,7 +211,7 @@ impl<G: Wire + Rpc> Entrant<G> {
         match &self.kind {
             EntrantKind::Remote(_) => G::TELLS_SEAT,
             EntrantKind::Program(program) => G::TELLS_SEAT || program.is_told_its_seat(),
-            EntrantKind::Engine(_) | EntrantKind::Grpc(_) | EntrantKind::Interactive(_) => true,
+            _ => true,
         }
     }
 

@@ -18,5 +18,5 @@ pub use definition::Entrant;
 pub use form::FormSearch;
 pub use interactive::InteractivePlayer;
 pub use seated::SeatedPlayer;
-pub use seating::{PortClash, check_ports};
+pub use seating::{NeedsRole, PortClash, check_ports};
 pub use spec::{PlayerSpec, PlayerSpecError};

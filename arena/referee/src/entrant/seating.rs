@@ -39,6 +39,11 @@ impl<G: Wire + Rpc> Entrant<G> {
         connect(self, seat, title, context).await
     }
 
+    /// Checks that it can play where seats rotate.
+    pub fn check_takes_any_seat(&self) -> Result<(), NeedsRole> {
+        if self.takes_any_seat() { Ok(()) } else { Err(NeedsRole { game: G::NAME }) }
+    }
+
     /// Its place in the order of seating, when it plays in `seat`.
     pub(crate) fn seating_key(&self, seat: usize, context: &RunContext) -> SeatingKey {
         SeatingKey {
@@ -46,6 +51,13 @@ impl<G: Wire + Rpc> Entrant<G> {
             held_port: self.listening_port(seat, context),
         }
     }
+}
+
+/// An entrant cannot be told which seat it has.
+#[derive(Debug, thiserror::Error)]
+#[error("no {game} message tells a player its side, so it needs a command with {{role}}")]
+pub struct NeedsRole {
+    game: &'static str,
 }
 
 /// Two entrants that cannot meet, because both would listen on one port.

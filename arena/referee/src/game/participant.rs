@@ -69,6 +69,7 @@ impl<'a, G: Wire + Rpc> Participant<'a, G> {
             // An absent player must not win, even if its opponent forfeits before it is asked.
             forfeit: player.absence().map(Forfeit::from),
             warning: None,
+            version: entrant.version.clone(),
         };
         Self { entrant, player, seat, record, can_be_asked: true }
     }

@@ -1,5 +1,6 @@
 //! The one place where the programs of a run are started.
 
+use std::path::Path;
 use std::time::Duration;
 
 use tracing::warn;
@@ -50,7 +51,7 @@ impl Launcher {
         ports: &mut Ports,
         launch: &Launch<'_>,
     ) -> Result<Process, StartError> {
-        let log = self.begin_log(launch);
+        let log = self.begin_log(launch.settings.logs.as_deref(), launch.name, launch.title);
         let mut started = match &self.sandbox {
             Some(sandbox) => sandbox.start(submission, &command, ports.to_seat_ports()).await?,
             None => ProcessTree::start(&command, &submission.directory)?,
@@ -62,12 +63,11 @@ impl Launcher {
     }
 
     /// `None` if the run keeps no logs, or if this one cannot be written.
-    fn begin_log(&self, launch: &Launch<'_>) -> Option<LogSection> {
-        let folder = launch.settings.logs.as_deref()?;
-        match self.logs.begin_section(folder, launch.name, launch.title) {
+    pub(super) fn begin_log(&self, folder: Option<&Path>, name: &str, title: &str) -> Option<LogSection> {
+        match self.logs.begin_section(folder?, name, title) {
             Ok(section) => Some(section),
             Err(error) => {
-                warn!("the log of {} cannot be written: {error}", excerpt(launch.name));
+                warn!("the log of {} cannot be written: {error}", excerpt(name));
                 None
             }
         }

@@ -39,6 +39,11 @@ pub(super) struct LogSection {
     bytes_written: usize,
 }
 
+/// The log in `folder` of the entrant called `name`.
+pub fn log_path(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{}.log", file_name(name)))
+}
+
 impl OpenLogs {
     /// Begins a section, headed by `title`, in the log of the entrant called `name`.
     pub fn begin_section(&self, folder: &Path, name: &str, title: &str) -> io::Result<LogSection> {
@@ -49,7 +54,7 @@ impl OpenLogs {
     }
 
     fn get_or_open(&self, folder: &Path, name: &str) -> io::Result<Arc<Mutex<LogFile>>> {
-        let path = folder.join(format!("{}.log", file_name(name)));
+        let path = log_path(folder, name);
         let mut by_path = self.by_path.lock();
         if let Some(log) = by_path.get(&path).and_then(Weak::upgrade) {
             return Ok(log);

@@ -28,6 +28,11 @@ const READ_BUFFER_SIZE: usize = 16 * 1024;
 /// Java throws this when its heap is full. The sandbox fits that heap to the memory limit.
 const JAVA_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError: Java heap space";
 
+/// The text of a fault, without what it quotes of a program's output.
+pub fn without_output(fault: &str) -> &str {
+    fault.split_once(LAST_OUTPUT_PREFIX).map_or(fault, |(description, _output)| description)
+}
+
 /// A running command. Dropping it kills every process that the command started.
 pub(crate) struct Process {
     pub tree: ProcessTree,

@@ -54,6 +54,11 @@ impl Listing {
     /// Makes the folder `target` as a copy, which `owner` or else we may write to.
     pub fn copy_to(&self, target: &Path, owner: Option<u32>) -> io::Result<()> {
         create_folder(target, owner)?;
+        self.copy_into(target, owner)
+    }
+
+    /// The same, for a `target` that exists and is empty.
+    pub fn copy_into(&self, target: &Path, owner: Option<u32>) -> io::Result<()> {
         for Entry { relative_path, metadata } in &self.entries {
             let source = self.root.join(relative_path);
             let copy = target.join(relative_path);

@@ -96,6 +96,8 @@ pub struct Confinement {
     pub folder: PathBuf,
     /// Where it finds its scratch folder.
     pub scratch: PathBuf,
+    /// For a build, the empty folder to which its own is copied on request.
+    pub build_output: Option<PathBuf>,
 }
 
 /// What a program may read and run outside its own folder.
@@ -124,6 +126,8 @@ pub enum Request {
     Dial {
         port: u16,
     },
+    /// Ends a build, and keeps what it has made.
+    SaveFolder,
 }
 
 /// A message from a supervisor.
@@ -139,4 +143,6 @@ pub enum Event {
     ShellExited(i32),
     /// None of the command's processes is left.
     AllExited,
+    /// The answer to [`Request::SaveFolder`].
+    FolderSaved { problem: Option<String> },
 }

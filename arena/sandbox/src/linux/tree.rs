@@ -63,6 +63,8 @@ struct State {
     shell_status: Option<ExitStatus>,
     have_all_exited: bool,
     violation: Option<Violation>,
+    is_folder_saved: bool,
+    saving_problem: Option<String>,
 }
 
 impl ProcessTree {
@@ -152,6 +154,19 @@ impl ProcessTree {
         _ = self.state.clone().wait_for(|state| state.have_all_exited).await;
     }
 
+    /// Ends a build, and copies its folder to where [`Sandbox::start_build`] was told.
+    ///
+    /// [`Sandbox::start_build`]: crate::Sandbox::start_build
+    pub async fn save_folder(&self) -> io::Result<()> {
+        self.supervisor.channel.send(&Request::SaveFolder, &[])?;
+        let mut state = self.state.clone();
+        let state = state.wait_for(|state| state.is_folder_saved).await;
+        match &state.map_err(io::Error::other)?.saving_problem {
+            Some(problem) => Err(io::Error::other(problem.clone())),
+            None => Ok(()),
+        }
+    }
+
     /// Its limits, if it is confined.
     pub fn limits(&self) -> Option<Limits> {
         self.resources.as_ref().map(|resources| resources.limits)
@@ -211,6 +226,10 @@ async fn follow_events(supervisor: Arc<Supervisor>, state: watch::Sender<State>)
             Event::Violated(violation) => state.violation = Some(violation),
             Event::ShellExited(status) => state.shell_status = Some(ExitStatus::from_raw(status)),
             Event::AllExited => state.have_all_exited = true,
+            Event::FolderSaved { problem } => {
+                state.is_folder_saved = true;
+                state.saving_problem = problem;
+            }
             Event::Confined | Event::Failed(_) => {}
         });
     }

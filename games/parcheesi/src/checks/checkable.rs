@@ -15,6 +15,10 @@ impl Checkable for Parcheesi {
         scripts::all()
     }
 
+    fn tests_a_rule(script: &Script<Self>) -> bool {
+        scripts::tests_a_rule(script)
+    }
+
     fn history_probe(seat: usize) -> Option<Script<Self>> {
         Some(scripts::out_of_sequence(Color::ALL[seat]))
     }

@@ -25,6 +25,11 @@ pub(super) fn all() -> Vec<Script<Parcheesi>> {
     scripts
 }
 
+/// Whether `script` is one of the opening rolls or the set-up positions.
+pub(super) fn tests_a_rule(script: &Script<Parcheesi>) -> bool {
+    script.shown_by.is_some() || OPENING_ROLLS.iter().any(|opening| opening.name == script.name)
+}
+
 /// An easy position that cannot come right after `start-game`.
 pub(super) fn out_of_sequence(color: Color) -> Script<Parcheesi> {
     let question = do_move("8,S,S,S/25,S,S,S/42,S,S,S/59,S,S,S", color, &[1, 2]);

@@ -8,8 +8,8 @@ use turnwire_proto::Rpc;
 use super::out_of_order::check_refusal;
 use super::script::{CHECK_MOVE_TIME, run_script};
 use super::whole_game::WholeGame;
-use crate::check::finding::{Finding, Status};
-use crate::check::{Report, Reporter};
+use crate::check::finding::{Finding, Status, StepGroup};
+use crate::check::{FailedGame, Report, Reporter};
 use crate::{ArenaError, Entrant, RunContext, ScheduledGame, game_seed, play};
 
 /// After this many steps in a row that got no answer, the rest are skipped.
@@ -44,6 +44,7 @@ struct RunningCheck<'a, G: Checkable> {
     reporter: Reporter<'a>,
     /// The whole games so far. Some may be played before their own step, in place of a script.
     played_games: Vec<WholeGame<G>>,
+    failed_games: Vec<FailedGame>,
     /// Whether it refuses a board that cannot follow from the game so far, once that is known.
     keeps_history: Option<bool>,
 }
@@ -70,6 +71,7 @@ impl<G: Checkable + Rpc> PlayerCheck<G> {
             context,
             reporter,
             played_games: Vec::new(),
+            failed_games: Vec::new(),
             keeps_history: None,
         };
         check.run_all_steps().await
@@ -104,12 +106,14 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
         self.out_of_order_step().await?;
 
         let subject = self.player().name.clone();
-        Ok(self.reporter.finish(G::NAME, subject))
+        let report = self.reporter.finish(G::NAME, subject);
+        Ok(Report { failed_games: self.failed_games, ..report })
     }
 
     async fn script_step(&mut self, script: &Script<G>) -> Result<(), ArenaError> {
+        let group = if G::tests_a_rule(script) { StepGroup::Rules } else { StepGroup::Messages };
         if self.has_stopped_answering() {
-            self.skip_unanswered(script.name);
+            self.skip_unanswered(script.name, group);
             return Ok(());
         }
 
@@ -121,18 +125,19 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
         } else {
             self.run_script_in_readable_form(script).await?
         };
-        self.reporter.add(finding);
+        let is_tested = finding.status != Status::Skipped;
+        self.reporter.add(if is_tested { finding.in_group(group) } else { finding });
         Ok(())
     }
 
     async fn game_step(&mut self, number: u64) -> Result<(), ArenaError> {
         if self.has_stopped_answering() {
-            self.skip_unanswered(&self.game_name(number));
+            self.skip_unanswered(&self.game_name(number), StepGroup::Games);
             return Ok(());
         }
 
         let finding = self.whole_game(number).await?.finding.clone();
-        self.reporter.add(finding);
+        self.reporter.add(finding.in_group(StepGroup::Games));
         Ok(())
     }
 
@@ -143,7 +148,7 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
         }
         for game in self.played_games.iter().skip(self.options.games as usize) {
             if game.finding.has_failed() && !game.finding.is_player_absent() {
-                self.reporter.add(game.finding.clone());
+                self.reporter.add(game.finding.clone().in_group(StepGroup::Games));
             }
         }
     }
@@ -169,8 +174,9 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
         unanswered_steps >= MAX_UNANSWERED_STEPS
     }
 
-    fn skip_unanswered(&mut self, step_name: &str) {
-        self.reporter.add(Finding::skipped(step_name, "the player has stopped answering"));
+    fn skip_unanswered(&mut self, step_name: &str, group: StepGroup) {
+        let finding = Finding::skipped(step_name, "the player has stopped answering");
+        self.reporter.add(finding.in_group(group));
     }
 
     /// Runs `script`, and warns if it turns out that the player reads only the compact form.
@@ -262,7 +268,7 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
         Ok(&self.played_games[number as usize])
     }
 
-    async fn play_game(&self, number: u64) -> Result<WholeGame<G>, ArenaError> {
+    async fn play_game(&mut self, number: u64) -> Result<WholeGame<G>, ArenaError> {
         let seat = self.seat_in_game(number);
         let mut players = vec![Some(OPPONENT); G::SEATS.len()];
         players[seat] = Some(PLAYER);
@@ -275,7 +281,12 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
             engine_seed: derive_seed(!self.options.seed, number),
         };
         let record = play(&self.entrants, &game, self.context, None).await?;
-        Ok(WholeGame::review(&self.game_name(number), seat, &record))
+        let step = self.game_name(number);
+        let reviewed = WholeGame::review(&step, seat, &record);
+        if reviewed.finding.has_failed() && !reviewed.finding.is_player_absent() {
+            self.failed_games.push(FailedGame { step, seat, record });
+        }
+        Ok(reviewed)
     }
 
     /// The player takes each seat in turn, unless it has a fixed one.

@@ -1,5 +1,6 @@
 //! The code that runs in the helper processes. Each of them has a single thread.
 
+mod build_output;
 mod cleaner;
 mod confiner;
 mod failure;

@@ -11,9 +11,10 @@ use nix::sys::signal::SigSet;
 use rustix::process::{Gid, Uid, getpid, set_child_subreaper};
 use rustix::thread::{set_thread_res_gid, set_thread_res_uid};
 
+use super::build_output::BuildOutput;
 use super::failure::Attempt;
 use super::monitor::Monitor;
-use super::supervisor::supervise;
+use super::supervisor::{Ending, supervise};
 use super::{mounts, namespaces, network};
 use crate::linux::channel::{Channel, Message};
 use crate::linux::folders::{Listing, create_folder, remove_folder};
@@ -24,7 +25,8 @@ pub fn run_unconfined(plan: &Plan) -> io::Result<()> {
     // In a group of its own, a script's `kill 0` does not reach us.
     let shell = plan.shell().process_group(0).spawn().or_cannot("run sh")?;
     step_back()?;
-    supervise(&Channel::from_stdin()?, &shell, None)
+    supervise(&Channel::from_stdin()?, &shell, None)?;
+    Ok(())
 }
 
 /// Makes the namespaces and starts their first process, which takes over the channel. When that
@@ -38,26 +40,55 @@ pub fn start_init(confinement: &Confinement) -> io::Result<()> {
 }
 
 pub fn run_in_namespaces(confinement: &Confinement) -> io::Result<()> {
+    // The destination is out of reach once the root has changed.
+    let destination = open_destination(confinement)?;
     mounts::enter_new_root(confinement)?;
+    let output = build_output(confinement, destination)?;
     let listeners = network::set_up(&confinement.ports)?;
     let monitor = Monitor::new(confinement)?;
     let shell = start_confiner()?;
-    announce_and_supervise(&shell, listeners, monitor)
+    let ending = announce_and_supervise(&shell, listeners, monitor)?;
+    save_if_wanted(output, ending)
 }
 
 pub fn run_under_landlock(confinement: &Confinement) -> io::Result<()> {
     set_child_subreaper(Some(getpid()))?;
-    let result = fill_workspace(confinement).or_cannot("copy its folder").and_then(|()| {
-        let monitor = Monitor::new(confinement)?;
-        let shell = start_confiner()?;
-        // In a container, root may neither pin nor inspect another user's processes.
-        act_as(confinement.user)?;
-        announce_and_supervise(&shell, Vec::new(), monitor)
-    });
-
-    act_as(confinement.user.map(|_| Uid::ROOT.as_raw()))?;
+    let result = run_in_workspace(confinement);
+    act_as_ourselves(confinement)?;
     remove_folder(&confinement.workspace);
     result
+}
+
+fn run_in_workspace(confinement: &Confinement) -> io::Result<()> {
+    fill_workspace(confinement).or_cannot("copy its folder")?;
+    let output = build_output(confinement, open_destination(confinement)?)?;
+    let monitor = Monitor::new(confinement)?;
+    let shell = start_confiner()?;
+
+    // In a container, root may neither pin nor inspect another user's processes.
+    act_as(confinement.user)?;
+    let ending = announce_and_supervise(&shell, Vec::new(), monitor)?;
+    act_as_ourselves(confinement)?;
+    save_if_wanted(output, ending)
+}
+
+fn open_destination(confinement: &Confinement) -> io::Result<Option<File>> {
+    confinement.build_output.as_ref().map(File::open).transpose()
+}
+
+fn build_output(
+    confinement: &Confinement,
+    destination: Option<File>,
+) -> io::Result<Option<BuildOutput>> {
+    let Some(destination) = destination else { return Ok(None) };
+    Ok(Some(BuildOutput { folder: File::open(&confinement.folder)?, destination }))
+}
+
+fn save_if_wanted(output: Option<BuildOutput>, ending: Ending) -> io::Result<()> {
+    match output {
+        Some(output) if ending == Ending::FolderWanted => output.save(),
+        _ => Ok(()),
+    }
 }
 
 fn fill_workspace(confinement: &Confinement) -> io::Result<()> {
@@ -75,6 +106,10 @@ fn act_as(user: Option<u32>) -> io::Result<()> {
     Ok(())
 }
 
+fn act_as_ourselves(confinement: &Confinement) -> io::Result<()> {
+    act_as(confinement.user.map(|_| Uid::ROOT.as_raw()))
+}
+
 /// Starts the confiner, and waits until it has become the command's shell.
 fn start_confiner() -> io::Result<Child> {
     let (our_end, its_end) = Channel::pair()?;
@@ -90,7 +125,7 @@ fn announce_and_supervise(
     shell: &Child,
     listeners: Vec<TcpListener>,
     monitor: Monitor,
-) -> io::Result<()> {
+) -> io::Result<Ending> {
     step_back()?;
     let channel = Channel::from_stdin()?;
     let descriptors: Vec<_> = listeners.iter().map(AsFd::as_fd).collect();

@@ -28,8 +28,16 @@ struct Supervisor<'a> {
     has_children: bool,
 }
 
-/// Returns once the channel has closed and every descendant of this process has been killed.
-pub fn supervise(channel: &Channel, shell: &Child, monitor: Option<Monitor>) -> io::Result<()> {
+/// Why the supervisor has ended its command.
+#[derive(PartialEq, Eq)]
+pub enum Ending {
+    ChannelClosed,
+    FolderWanted,
+}
+
+/// Returns once the referee is done with the command, and every descendant of this process has been
+/// killed.
+pub fn supervise(channel: &Channel, shell: &Child, monitor: Option<Monitor>) -> io::Result<Ending> {
     let shell = Pid::from_child(shell);
     let mut supervisor =
         Supervisor { channel, shell, monitor, cores: Vec::new(), has_children: true };
@@ -39,7 +47,7 @@ pub fn supervise(channel: &Channel, shell: &Child, monitor: Option<Monitor>) -> 
 }
 
 impl Supervisor<'_> {
-    fn serve(&mut self) -> io::Result<()> {
+    fn serve(&mut self) -> io::Result<Ending> {
         let flags = SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC;
         let child_signals = SignalFd::with_flags(&SigSet::from(SIGCHLD), flags)?;
         loop {
@@ -49,8 +57,12 @@ impl Supervisor<'_> {
 
             if self.wait_for_request(&child_signals)? {
                 // The channel is reset, and not closed, if the referee dies with events unread.
-                let Ok(Some(request)) = self.channel.receive() else { return Ok(()) };
-                self.handle(request);
+                let Ok(Some(request)) = self.channel.receive() else {
+                    return Ok(Ending::ChannelClosed);
+                };
+                if let Some(ending) = self.handle(request) {
+                    return Ok(ending);
+                }
             }
         }
     }
@@ -65,7 +77,7 @@ impl Supervisor<'_> {
         Ok(!sources[0].revents().is_empty())
     }
 
-    fn handle(&mut self, mut request: Message<Request>) {
+    fn handle(&mut self, mut request: Message<Request>) -> Option<Ending> {
         match request.content {
             Request::Pause => {
                 self.signal_group(Signal::STOP);
@@ -87,7 +99,9 @@ impl Supervisor<'_> {
                     _ = Channel::from(reply).send(&(), &[stream.as_fd()]);
                 }
             }
+            Request::SaveFolder => return Some(Ending::FolderWanted),
         }
+        None
     }
 
     fn move_to(&mut self, cores: Vec<usize>) {

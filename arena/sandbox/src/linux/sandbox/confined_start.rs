@@ -38,6 +38,12 @@ pub struct Sandbox {
     folder: RunFolder,
 }
 
+/// What a command is started for.
+enum Purpose {
+    Game(SeatPorts),
+    Build { output: PathBuf },
+}
+
 impl Sandbox {
     /// Finds the best confinement that works here, by trying each. `submissions` are all the
     /// programs of the run, which are hidden from each other.
@@ -46,7 +52,7 @@ impl Sandbox {
         submissions: Vec<Submission>,
     ) -> Result<Self, SandboxError> {
         let hidden = Hidden::new(&options, &submissions);
-        let shared = SharedPaths::find(&options.read_only, &hidden)?;
+        let shared = SharedPaths::find(&options, &hidden)?;
         let cores = CorePool::of_this_process()
             .map_err(|error| SandboxError::Unavailable(error.to_string()))?;
         let core_count = std::thread::available_parallelism().map_or(1, usize::from);
@@ -103,8 +109,8 @@ impl Sandbox {
         let empty = Snapshot { original: "/folder".into(), copy: self.folder.new_snapshot() };
         create_folder(&empty.copy, None)?;
 
-        let ports = SeatPorts::Dials(Vec::new());
-        let mut started = self.start_from(&empty, &empty.original, "exit 0", ports).await?;
+        let purpose = Purpose::Game(SeatPorts::Dials(Vec::new()));
+        let mut started = self.start_from(&empty, &empty.original, "exit 0", purpose).await?;
         if started.tree.wait_for_shell().await.is_some_and(|status| status.success()) {
             return Ok(());
         }
@@ -138,6 +144,29 @@ impl Sandbox {
         command: &str,
         ports: SeatPorts,
     ) -> Result<Started, StartError> {
+        let snapshot = self.snapshot(submission).await?;
+        let purpose = Purpose::Game(ports);
+        Ok(self.start_from(&snapshot, &submission.directory, command, purpose).await?)
+    }
+
+    /// Runs the command of `build`, with no port. [`ProcessTree::save_folder`] then copies its
+    /// folder into `output`, which must be an empty folder.
+    pub async fn start_build(
+        &self,
+        build: &Submission,
+        output: &Path,
+    ) -> Result<Started, StartError> {
+        let snapshot = self.snapshot(build).await?;
+        let purpose = Purpose::Build { output: output.canonicalize()? };
+        Ok(self.start_from(&snapshot, &build.directory, &build.command, purpose).await?)
+    }
+
+    /// Removes the run's copies of a folder, in which no program may be running.
+    pub fn forget(&self, directory: &Path) {
+        self.snapshots.remove(directory);
+    }
+
+    async fn snapshot(&self, submission: &Submission) -> Result<Snapshot, StartError> {
         let snapshots = Arc::clone(&self.snapshots);
         let wanted = submission.clone();
         let unused_path = self.folder.new_snapshot();
@@ -145,8 +174,7 @@ impl Sandbox {
         let copying = tokio::task::spawn_blocking(move || {
             snapshots.get_or_make(&wanted, unused_path, method, switches_user)
         });
-        let snapshot = copying.await.map_err(io::Error::from)??;
-        Ok(self.start_from(&snapshot, &submission.directory, command, ports).await?)
+        copying.await.map_err(io::Error::from)?
     }
 
     /// `directory` is the program's folder as the user named it.
@@ -155,14 +183,20 @@ impl Sandbox {
         snapshot: &Snapshot,
         directory: &Path,
         command: &str,
-        ports: SeatPorts,
+        purpose: Purpose,
     ) -> io::Result<Started> {
+        let (limits, ports, build_output) = match purpose {
+            Purpose::Game(ports) => (self.limits, ports, None),
+            Purpose::Build { output } => {
+                (self.limits.for_build(), SeatPorts::Dials(Vec::new()), Some(output))
+            }
+        };
         let (user, user_claim) = self.choose_user()?;
         let cores = CoreShare::new(&self.cores, self.limits.cores);
         let mut confinement = Confinement {
             method: self.method,
             user,
-            limits: self.limits,
+            limits,
             cores: cores.cores(),
             ports,
             shared: self.snapshots.shared.clone(),
@@ -170,6 +204,7 @@ impl Sandbox {
             workspace: self.folder.mount_point(),
             folder: snapshot.original.clone(),
             scratch: PathBuf::from("/tmp"),
+            build_output,
         };
         confinement.shared.add_link(directory, &snapshot.original);
 
@@ -187,7 +222,7 @@ impl Sandbox {
         supervisor.envs(environment::variables(&confinement, self.search_path.clone()));
         let plan = Plan { command, confinement: Some(confinement) };
         let takes_turns = self.core_supply == CoreSupply::ForThoseToMove;
-        let resources = Resources { limits: self.limits, cores, takes_turns, _user: user_claim };
+        let resources = Resources { limits, cores, takes_turns, _user: user_claim };
         ProcessTree::start_confined(supervisor, &plan, resources).await
     }
 

@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::hidden::Hidden;
-use crate::SandboxError;
 use crate::linux::protocol::{Link, SharedPaths};
+use crate::{SandboxError, SandboxOptions};
 
 /// The system's programs, libraries and settings, and the description of its processors.
 const SYSTEM_PATHS: [&str; 11] = [
@@ -24,16 +24,16 @@ const SYSTEM_PATHS: [&str; 11] = [
 ];
 
 impl SharedPaths {
-    pub fn find(read_only: &[PathBuf], hidden: &Hidden) -> Result<Self, SandboxError> {
+    pub fn find(options: &SandboxOptions, hidden: &Hidden) -> Result<Self, SandboxError> {
         let mut shared = Self::default();
         // A command may be `turnwire play`, which is also how people try a tournament out.
-        let own_executable = std::env::current_exe().ok();
+        let own_executable = std::env::current_exe().ok().filter(|_| !options.withholds_turnwire);
         for path in SYSTEM_PATHS.map(PathBuf::from).into_iter().chain(own_executable) {
             // No system has all of these.
             _ = shared.add(&path, hidden);
         }
 
-        for path in read_only {
+        for path in &options.read_only {
             let error = |cause| SandboxError::ReadOnlyPath { path: path.clone(), cause };
             shared.add(path, hidden).map_err(error)?;
             if let Some(base) = base_of_python_environment(path) {
@@ -121,7 +121,7 @@ pub fn check_open_to_others(path: &Path) -> Result<(), SandboxError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{SandboxOptions, Submission};
+    use crate::Submission;
 
     #[test]
     fn a_shared_folder_is_split_around_the_submissions_and_the_store() {
@@ -132,10 +132,10 @@ mod tests {
         }
         fs::write(course.join("marks.db"), "").unwrap();
 
-        let options = SandboxOptions { store: Some(course.join("marks.db")), ..Default::default() };
+        let options = SandboxOptions { store: Some(course.join("marks.db")), read_only: vec![course.clone()], ..Default::default() };
         let ada = Submission { directory: course.join("class/ada"), command: String::new() };
         let hidden = Hidden::new(&options, &[ada]);
-        let shared = SharedPaths::find(std::slice::from_ref(&course), &hidden).unwrap();
+        let shared = SharedPaths::find(&options, &hidden).unwrap();
 
         let inside: Vec<_> =
             shared.paths.iter().filter_map(|path| path.strip_prefix(&course).ok()).collect();

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::hidden::Hidden;
-use crate::linux::folders::Listing;
+use crate::linux::folders::{Listing, remove_folder};
 use crate::linux::protocol::{Method, NOBODY, SharedPaths};
 use crate::{StartError, Submission};
 
@@ -65,6 +65,17 @@ impl Snapshots {
             self.link_shared_paths(&snapshot);
         }
         Ok(slot.insert(snapshot).clone())
+    }
+
+    /// Removes the snapshots of this folder.
+    pub fn remove(&self, directory: &Path) {
+        let is_of_folder = |submission: &Submission, _: &mut _| submission.directory == directory;
+        let removed: Vec<_> = self.made.lock().extract_if(is_of_folder).collect();
+        for (_, slot) in removed {
+            if let Some(snapshot) = &*slot.lock() {
+                remove_folder(&snapshot.copy);
+            }
+        }
     }
 
     fn list(&self, folder: &Path, submission: &Submission) -> io::Result<Listing> {

@@ -1,4 +1,4 @@
-//! Reads the values of a tournament file in the same way as those of flags.
+//! Reads the values of a TOML file in the same way as those of flags.
 
 use std::fmt::{self, Display};
 use std::marker::PhantomData;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A value that is read with its `FromStr`, whether the file has a string or a number.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Parsed<T>(pub T);
+pub struct Parsed<T>(pub T);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -46,7 +46,7 @@ impl<T: FromStr<Err: Display>> Visitor<'_> for ParsedVisitor<T> {
 
 /// A length of time. It is always written in one spelling, such as `1s 500ms`, however it was read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct TimeSpan(pub Duration);
+pub struct TimeSpan(pub Duration);
 
 impl<'de> Deserialize<'de> for TimeSpan {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -63,7 +63,7 @@ impl Serialize for TimeSpan {
 
 /// On or off: a TOML boolean, or a word such as `"yes"`.
 #[derive(Clone, Copy)]
-pub(super) struct Switch(pub bool);
+pub struct Switch(pub bool);
 
 impl<'de> Deserialize<'de> for Switch {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -1,0 +1,120 @@
+//! The folder of marks, which also remembers what has been graded.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use turnwire_referee::paths::prepare_folder;
+use turnwire_referee::{ArenaError, file_name};
+
+use crate::results::Results;
+
+/// The subfolder for all that a teacher need not look at.
+const STATE: &str = ".turnwire";
+const FEEDBACK: &str = "feedback";
+
+/// The folder that one run writes to. No other run can use it meanwhile.
+pub struct OutputFolder {
+    path: PathBuf,
+    _locked_file: File,
+}
+
+impl OutputFolder {
+    /// Creates the folder if need be, and locks it.
+    pub fn open(path: &Path) -> Result<Self, ArenaError> {
+        prepare_folder(path)?;
+        prepare_folder(&path.join(FEEDBACK))?;
+        prepare_folder(&path.join(STATE).join("results"))?;
+
+        let path = path.canonicalize().map_err(ArenaError::file(path))?;
+        let locked_file = lock(&path.join(STATE).join("lock")).map_err(ArenaError::file(&path))?;
+        let folder = Self { path, _locked_file: locked_file };
+        // A run that was killed has left its work behind.
+        _ = fs::remove_dir_all(folder.work_folder());
+        prepare_folder(&folder.work_folder())?;
+        Ok(folder)
+    }
+
+    /// Whether `path` is the output of this or any other run, and so is no submission.
+    pub fn is_one(path: &Path) -> bool {
+        path.join(STATE).join("lock").is_file()
+    }
+
+    /// Its canonical path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The folder for copies and logs. It is removed at the end of the run.
+    pub fn work_folder(&self) -> PathBuf {
+        self.path.join(STATE).join("work")
+    }
+
+    /// Where the feedback on a submission goes, from this folder.
+    pub fn feedback_file(submission: &str) -> String {
+        format!("{FEEDBACK}/{}.html", file_name(submission))
+    }
+
+    /// Writes a file in this folder, whole or not at all.
+    pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<(), ArenaError> {
+        let path = self.path.join(name);
+        let unfinished = self.work_folder().join("unfinished");
+        let written = fs::write(&unfinished, bytes).and_then(|()| fs::rename(&unfinished, &path));
+        written.map_err(ArenaError::file(&path))
+    }
+
+    /// The seed of earlier runs, if there was one.
+    pub(crate) fn seed(&self) -> Option<u64> {
+        fs::read_to_string(self.path.join(STATE).join("seed")).ok()?.trim().parse().ok()
+    }
+
+    pub(crate) fn save_seed(&self, seed: u64) -> Result<(), ArenaError> {
+        self.write(Path::new(STATE).join("seed"), format!("{seed}\n").as_bytes())
+    }
+
+    /// The results of a submission, if they were saved under this `key`.
+    pub(crate) fn results(&self, submission: &str, key: &str) -> Option<Results> {
+        let file = File::open(self.path.join(results_file(submission))).ok()?;
+        let json = BufReader::new(GzDecoder::new(file));
+        let (saved_key, results): (String, Results) = serde_json::from_reader(json).ok()?;
+        (saved_key == key).then_some(results)
+    }
+
+    pub(crate) fn save_results(
+        &self,
+        submission: &str,
+        key: &str,
+        results: &Results,
+    ) -> Result<(), ArenaError> {
+        let compress = || -> io::Result<Vec<u8>> {
+            let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+            encoder.write_all(&serde_json::to_vec(&(key, results))?)?;
+            encoder.finish()
+        };
+        let compressed = compress().expect("results can be written to memory");
+        self.write(results_file(submission), &compressed)
+    }
+}
+
+impl Drop for OutputFolder {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(self.work_folder());
+    }
+}
+
+fn results_file(submission: &str) -> PathBuf {
+    Path::new(STATE).join("results").join(format!("{}.json.gz", file_name(submission)))
+}
+
+/// The operating system unlocks the file however this process ends.
+fn lock(path: &Path) -> io::Result<File> {
+    let file = File::create(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is grading into it")),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}

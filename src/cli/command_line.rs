@@ -11,9 +11,9 @@ use turnwire_core::printable;
 use turnwire_santorini_engine::CONFIG_FILE;
 
 use super::commands::{
-    ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand, GradeCommand, HealthCommand,
-    MatchCommand, PerftCommand, PlayCommand, ProtoCommand, ReplayCommand, StrategyCommand,
-    TournamentCommand, TrainCommand, UpCommand,
+    ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand, GradeCommand,
+    HealthCommand, MatchCommand, PerftCommand, PlayCommand, ProtoCommand, ReplayCommand,
+    StrategyCommand, TournamentCommand, TrainCommand, UpCommand,
 };
 use super::errors::UsageError;
 use super::flags::ExplicitFlags;

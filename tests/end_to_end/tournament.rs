@@ -181,7 +181,7 @@ fn a_late_entrant_plays_only_its_own_games_and_other_changes_are_refused() {
     let resubmitted = file("", &["c", "b", "a"]) + &entrant("late", "best");
     for (changed, named) in [
         (file("seed = 2", &["a", "b"]), "`seed` was 0 and is now 2"),
-        (file("", &["a", "b", "late"]), "entrant 'c'"),
+        (file("games = 1", &["a", "b"]), "`games` was 2 and is now 1, but it can only be raised"),
         (resubmitted, "--redo 'late'"),
     ] {
         tournament.save(changed);
@@ -195,6 +195,80 @@ fn a_late_entrant_plays_only_its_own_games_and_other_changes_are_refused() {
 }
 
 #[test]
+fn an_entrant_that_leaves_stops_counting_until_it_comes_back() {
+    let file = |keys, names: &[&str]| engines("santorini", keys, names);
+    let tournament = TournamentFolder::new(file("", &["a", "b", "c", "d"]));
+    let whole = tournament.run("--html site").expect_status(0).json();
+    let replays = || fs::read_dir(tournament.path().join("site")).unwrap().count() - 4;
+
+    tournament.save(file("disqualified = ['b']", &["a", "b", "c"]));
+    for flags in ["--standings --html site", "--html site"] {
+        let rest = tournament.run(flags).expect_status(0).json();
+        assert_eq!((&rest["disqualified"], &rest["withdrawn"]), (&json!(["b"]), &json!(["d"])));
+        assert_eq!((&rest["games"], replays(), tournament.stored()), (&json!(2), 2, 12));
+    }
+
+    tournament.save(file("withdrawn = ['nobody']", &["a", "b", "c", "d"]));
+    assert!(tournament.run("").expect_status(2).log.contains("no entrant is called 'nobody'"));
+    tournament.save(file("", &["a", "b", "c", "d"]));
+    assert_eq!((tournament.run("").expect_status(0).json(), tournament.stored()), (whole, 12));
+}
+
+#[test]
+fn raised_games_end_as_if_they_had_been_so_from_the_start() {
+    let file = |games| engines("tablut", games, &["a", "b", "c"]);
+    let raised = TournamentFolder::new(file("games = 1"));
+    raised.run("").expect_status(0);
+    raised.save(file("games = 4"));
+    assert_eq!(raised.run("").json(), TournamentFolder::new(file("games = 4")).run("").json());
+    assert_eq!(raised.stored(), 12);
+}
+
+#[test]
+fn a_random_seed_differs_between_classes_and_no_seed_is_warned_of() {
+    let first_game = |keys| {
+        let tournament = TournamentFolder::new(engines("santorini", keys, &["a", "b"]));
+        let log = tournament.run("").expect_status(0).log;
+        assert_eq!(log.contains("rehearse"), keys.is_empty(), "{log}");
+        let export =
+            RunResult::from(command(tournament.path(), "replay 1 --json").output().unwrap());
+        serde_json::from_str::<Value>(export.out.lines().next().unwrap()).unwrap()["seed"].clone()
+    };
+    assert_eq!(first_game(""), first_game("seed = 0"));
+    assert_ne!(first_game("seed = 'random'"), first_game("seed = 'random'"));
+}
+
+#[test]
+fn an_entrant_that_never_comes_is_started_only_twice() {
+    let tournament = TournamentFolder::new(
+        engines("santorini", "startup = \"200ms\"", &["a", "b", "c"])
+            + &entrant("absent", "exec:echo started >> starts; sleep 600"),
+    );
+    let standings = tournament.run("--jobs 2").expect_status(0).json();
+    assert_eq!(row(&standings, "absent")["forfeits_by_kind"], json!({"no-show": 6}));
+    assert_eq!(fs::read_to_string(tournament.path().join("starts")).unwrap().lines().count(), 2);
+}
+
+#[test]
+fn a_swiss_tournament_keeps_its_rounds_when_an_entrant_is_redone() {
+    let file = |keys: &str| {
+        let keys = format!("format = 'swiss'\n points = {{ win = 3, draw = 1 }}\n{keys}");
+        engines("santorini", &keys, &["a", "b", "c", "d", "e", "f"]) + &entrant("strong", "best")
+    };
+    let tournament = TournamentFolder::new(file(""));
+    let standings = tournament.run("").expect_status(0).json();
+    let winner = &standings["players"][0];
+    assert_eq!((&winner["name"], &winner["points"]), (&json!("strong"), &json!(18.0)));
+    assert_eq!(tournament.stored(), 18);
+
+    let own_games = row(&standings, "a")["games"].as_u64().unwrap() as usize;
+    assert_eq!(tournament.run("--redo a").json(), standings);
+    tournament.save(file("rounds = 4"));
+    assert_eq!(tournament.run("").json()["games"], 24);
+    assert_eq!(tournament.stored(), 24 + own_games);
+}
+
+#[test]
 fn each_format_has_its_games() {
     let names = ["a", "b", "c", "d", "e", "f", "g"];
     let games = |game, format: &str| {
@@ -205,6 +279,8 @@ fn each_format_has_its_games() {
     assert_eq!(games("parcheesi", "round-robin").column("games"), [16; 7]);
     assert_eq!(row(&games("santorini", "gauntlet").json(), "a")["games"], 12);
     assert_eq!(row(&games("parcheesi", "gauntlet").json(), "a")["games"], 8);
+    assert_eq!(games("parcheesi", "swiss").column("games"), [12; 7]);
+    assert_eq!(games("santorini", "groups").json()["games"], 2 * (3 + 6 + 6));
     assert_eq!(games("tablut", "single-elimination").column("rounds_won"), [3, 2, 1, 1, 0, 0, 0]);
     assert_eq!(
         games("parcheesi", "single-elimination").column("rounds_won"),
@@ -276,6 +352,9 @@ fn a_wrong_file_names_the_line_and_the_key() {
             "line 2, at 'move-time = \"soon\"': expected a time",
         ),
         ("\"b\"", "\"a\"", "line 10, at 'name = \"a\"': an earlier entrant is called 'a' too"),
+        ("nodes = 300", "rounds = 3", "line 2, at 'rounds = 3': this key needs format = \"swiss\""),
+        ("nodes = 300", "points = {win = 1, draw = 2}", "a draw lies between them"),
+        ("nodes = 300", "format = 'groups'", "needs at least 4 entrants, and has 2"),
         ("random", "wizard", "line 7, at 'player = \"wizard\"': santorini has no engine"),
         ("random", "exec-listen:x", "both listen on port 8001"),
     ] {

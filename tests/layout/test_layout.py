@@ -14,6 +14,7 @@ CRATES = [".", *(str(crate.relative_to(ROOT)) for glob in MEMBERS for crate in R
 GAMES = ["parcheesi", "santorini", "tablut"]
 ENGINES = {"turnwire-search", *(f"turnwire-{game}-engine" for game in GAMES)}
 ARENA = {"turnwire-sandbox", "turnwire-referee", "turnwire-store", "turnwire-competition"}
+ARENA |= {"turnwire-submissions", "turnwire-grading"}
 PAGE = {"turnwire-page", "turnwire-tables"}
 ASYNC = {"tokio", "tonic", "turnwire-proto"}
 

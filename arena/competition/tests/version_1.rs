@@ -24,7 +24,7 @@ fn random_move(situation: &Situation, limits: &SearchLimits<'_>) -> Move {
 
 #[track_caller]
 fn assert_standings_match(tournament: &mut Tournament<'_>, expected_file: &str) {
-    let standings = tournament.standings::<Santorini>().unwrap();
+    let standings = tournament.standings().unwrap();
     let expected = fs::read_to_string(data_file(expected_file)).unwrap();
     assert_eq!(serde_json::to_string(&standings).unwrap(), expected.trim_end());
 }
@@ -35,18 +35,20 @@ async fn a_tournament_of_version_1_resumes_with_the_same_results() {
     let store_path = folder.path().join("store");
     fs::copy(data_file("version_1.db"), &store_path).unwrap();
     let file = TournamentFile::read(&data_file("cup.toml")).unwrap();
-    let mut tournament = Tournament::open(&file, Store::open(&store_path).unwrap(), &[]).unwrap();
+    let mut tournament =
+        Tournament::open_to_run::<Santorini>(&file, Store::open(&store_path).unwrap(), &[], &[])
+            .unwrap();
     assert_standings_match(&mut tournament, "cup_interrupted.json");
 
     let entries = vec![CatalogEntry::new("random", random_move)];
     let catalog = Catalog::<Santorini> { default: "random", entries };
     let mut new_game_ids = Vec::new();
-    let report = |progress: Progress<'_>| {
+    let mut report = |progress: Progress<'_>| {
         if let Progress::Played { id, .. } = progress {
             new_game_ids.push(id);
         }
     };
-    tournament.run(&catalog, 1, CancellationToken::new(), None, report).await.unwrap();
+    tournament.run(&catalog, 1, CancellationToken::new(), None, &mut report).await.unwrap();
 
     // The store had six games, of which three were the tournament's.
     assert_eq!(new_game_ids, [7, 8, 9]);

@@ -102,7 +102,8 @@ impl<G: Checkable + Rpc> Grader<'_, G> {
         let check = PlayerCheck { opponent, seat: None, games: CHECK_GAMES, seed: CHECK_SEED };
         let report = check.run(entrant, self.context, Reporter::new(|_| {})).await?;
 
-        let is_reached = |step: &Finding| step.status != Status::Skipped && !step.is_player_absent();
+        let is_reached =
+            |step: &Finding| step.status != Status::Skipped && !step.is_player_absent();
         results.is_built |= report.findings.iter().any(is_reached);
         results.problem = why_it_stopped_answering(&report.findings);
         results.checks = report.findings;

@@ -39,7 +39,8 @@ struct LeaderboardColumn {
 pub fn gradescope_results(graded: &Graded<'_>) -> String {
     let Graded { marks, results, .. } = graded;
     let mut tests = Vec::new();
-    let mut leaderboard = vec![LeaderboardColumn { name: "Score".to_owned(), value: marks.score() }];
+    let mut leaderboard =
+        vec![LeaderboardColumn { name: "Score".to_owned(), value: marks.score() }];
     for (number, part) in (1..).zip(&marks.parts) {
         tests.push(Test {
             name: &part.title,
@@ -49,7 +50,8 @@ pub fn gradescope_results(graded: &Graded<'_>) -> String {
             output: explain(part, results),
         });
         if let Some(value) = part.wins {
-            leaderboard.push(LeaderboardColumn { name: format!("Wins against {}", part.name), value });
+            leaderboard
+                .push(LeaderboardColumn { name: format!("Wins against {}", part.name), value });
         }
     }
 

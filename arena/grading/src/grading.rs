@@ -79,7 +79,8 @@ impl<'a> Grading<'a> {
         }
 
         let context = &self.new_context().await?;
-        let grader = Grader { catalog, rubric: self.rubric, settings: self.settings, context, seed };
+        let grader =
+            Grader { catalog, rubric: self.rubric, settings: self.settings, context, seed };
         let runtime = Handle::current();
         let grade_one = |name: &str, prepared: &Prepared, cancel: &CancellationToken| {
             let grading = cancel.run_until_cancelled(grader.grade(name, prepared));
@@ -197,7 +198,8 @@ impl<'a> Grading<'a> {
         let shares_cores = jobs > std::thread::available_parallelism().map_or(1, usize::from);
         let mut timed_out = Vec::new();
         jobs::for_each(tasks, jobs, &self.stop, work, |(task, results)| {
-            if (jobs > 1 && results.has_timeout()) || (shares_cores && results.has_build_timed_out) {
+            if (jobs > 1 && results.has_timeout()) || (shares_cores && results.has_build_timed_out)
+            {
                 timed_out.push(self.prepare(task.submission)?);
                 return Ok(());
             }

@@ -62,7 +62,8 @@ impl<G: Wire + Rpc> LevelGames<'_, G> {
 
             let title = format!("game {}, as {}", scheduled.label, G::SEATS[seat]);
             let game = PlayedGame::new(title, Some(self.level.engine.clone()), seat, record);
-            timeouts_in_a_row = if game.own_seat().has_timeout() { timeouts_in_a_row + 1 } else { 0 };
+            timeouts_in_a_row =
+                if game.own_seat().has_timeout() { timeouts_in_a_row + 1 } else { 0 };
             games.push(game);
             if timeouts_in_a_row == MAX_TIMEOUTS_IN_A_ROW {
                 break;

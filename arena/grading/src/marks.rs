@@ -145,9 +145,10 @@ impl Graded<'_> {
     /// Why the grading ended early, or else the first failure, in one line.
     pub(crate) fn first_problem(&self) -> Option<String> {
         let Results { problem, checks, games, .. } = &self.results;
-        let failed_step = checks.iter().find(|step| step.has_failed()).map(|step| {
-            format!("{}: {}", step.name, step.problem.as_deref().unwrap_or_default())
-        });
+        let failed_step = checks
+            .iter()
+            .find(|step| step.has_failed())
+            .map(|step| format!("{}: {}", step.name, step.problem.as_deref().unwrap_or_default()));
         let forfeit = games.iter().find_map(|game| {
             Some(format!("{}: {}", game.title, game.own_seat().forfeit.as_ref()?.reason))
         });

@@ -9,11 +9,10 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use turnwire_referee::paths::prepare_folder;
 use turnwire_referee::{ArenaError, file_name};
+use turnwire_submissions::GRADING_STATE;
 
 use crate::results::Results;
 
-/// The subfolder for all that a teacher need not look at.
-const STATE: &str = ".turnwire";
 const FEEDBACK: &str = "feedback";
 
 /// The folder that one run writes to. No other run can use it meanwhile.
@@ -27,20 +26,16 @@ impl OutputFolder {
     pub fn open(path: &Path) -> Result<Self, ArenaError> {
         prepare_folder(path)?;
         prepare_folder(&path.join(FEEDBACK))?;
-        prepare_folder(&path.join(STATE).join("results"))?;
+        prepare_folder(&path.join(GRADING_STATE).join("results"))?;
 
         let path = path.canonicalize().map_err(ArenaError::file(path))?;
-        let locked_file = lock(&path.join(STATE).join("lock")).map_err(ArenaError::file(&path))?;
+        let locked_file =
+            lock(&path.join(GRADING_STATE).join("lock")).map_err(ArenaError::file(&path))?;
         let folder = Self { path, _locked_file: locked_file };
         // A run that was killed has left its work behind.
         _ = fs::remove_dir_all(folder.work_folder());
         prepare_folder(&folder.work_folder())?;
         Ok(folder)
-    }
-
-    /// Whether `path` is the output of this or any other run, and so is no submission.
-    pub fn is_one(path: &Path) -> bool {
-        path.join(STATE).join("lock").is_file()
     }
 
     /// Its canonical path.
@@ -50,7 +45,7 @@ impl OutputFolder {
 
     /// The folder for copies and logs. It is removed at the end of the run.
     pub fn work_folder(&self) -> PathBuf {
-        self.path.join(STATE).join("work")
+        self.path.join(GRADING_STATE).join("work")
     }
 
     /// Where the feedback on a submission goes, from this folder.
@@ -68,11 +63,11 @@ impl OutputFolder {
 
     /// The seed of earlier runs, if there was one.
     pub(crate) fn seed(&self) -> Option<u64> {
-        fs::read_to_string(self.path.join(STATE).join("seed")).ok()?.trim().parse().ok()
+        fs::read_to_string(self.path.join(GRADING_STATE).join("seed")).ok()?.trim().parse().ok()
     }
 
     pub(crate) fn save_seed(&self, seed: u64) -> Result<(), ArenaError> {
-        self.write(Path::new(STATE).join("seed"), format!("{seed}\n").as_bytes())
+        self.write(Path::new(GRADING_STATE).join("seed"), format!("{seed}\n").as_bytes())
     }
 
     /// The results of a submission, if they were saved under this `key`.
@@ -106,7 +101,7 @@ impl Drop for OutputFolder {
 }
 
 fn results_file(submission: &str) -> PathBuf {
-    Path::new(STATE).join("results").join(format!("{}.json.gz", file_name(submission)))
+    Path::new(GRADING_STATE).join("results").join(format!("{}.json.gz", file_name(submission)))
 }
 
 /// The operating system unlocks the file however this process ends.

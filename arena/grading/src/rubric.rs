@@ -133,7 +133,9 @@ impl Rubric {
         let wins_key = keys.wins.as_ref().unwrap_or(&keys.games);
         let wins = wins_key.get_ref().0;
         if !(1..=games).contains(&wins) {
-            return Err(self.file.error_at(wins_key, format!("this level allows 1 to {games} wins")));
+            return Err(self
+                .file
+                .error_at(wins_key, format!("this level allows 1 to {games} wins")));
         }
 
         let Parsed(Points(points)) = keys.points;

@@ -37,8 +37,8 @@ pub use confinement::{ConfinedRun, SandboxRequest};
 pub use context::RunContext;
 pub use decoder::{MessageDecoder, answer_text, opening_questions, question_text};
 pub use entrant::{
-    Entrant, FormSearch, InteractivePlayer, PlayerSpec, PlayerSpecError, NeedsRole, PortClash, SeatedPlayer,
-    check_ports,
+    Entrant, FormSearch, InteractivePlayer, NeedsRole, PlayerSpec, PlayerSpecError, PortClash,
+    SeatedPlayer, check_ports,
 };
 pub use error::ArenaError;
 pub use file_name::file_name;

@@ -92,7 +92,17 @@ fn insert_seat(
     let forfeit_reason = forfeit.as_ref().map(|forfeit| &forfeit.reason);
     connection.execute(
         "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        params![game_id, position, seat, player, score, forfeit_kind, forfeit_reason, warning, version],
+        params![
+            game_id,
+            position,
+            seat,
+            player,
+            score,
+            forfeit_kind,
+            forfeit_reason,
+            warning,
+            version
+        ],
     )?;
     Ok(())
 }

@@ -19,6 +19,9 @@ use crate::zip_file::{is_zip, unpack};
 /// A file of one of these kinds is surely meant as a submission, though we cannot open it.
 const OTHER_ARCHIVES: [&str; 7] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz"];
 
+/// The subfolder of a folder of marks, for all that a teacher need not look at.
+pub const GRADING_STATE: &str = ".turnwire";
+
 /// The submissions of a class, in the order of their names.
 pub struct Class {
     /// Each folder or archive in the class's folder.
@@ -28,26 +31,30 @@ pub struct Class {
 }
 
 impl Class {
-    /// Lists the submissions in `folder`, but for those that `is_ours` picks.
-    pub fn in_folder(folder: &Path, is_ours: &dyn Fn(&Path) -> bool) -> Result<Self, ArenaError> {
+    /// Lists the submissions in `folder`, but for folders of marks and what `is_left_out` picks.
+    pub fn in_folder(
+        folder: &Path,
+        is_left_out: &dyn Fn(&Path) -> bool,
+    ) -> Result<Self, ArenaError> {
         let folder = folder.canonicalize().map_err(|error| unreadable(folder, &error))?;
-        match list(&folder, is_ours)?.as_slice() {
-            [only] if is_export(only) => Self::read(only, is_ours),
-            _ => Self::read(&folder, is_ours),
+        match list(&folder, is_left_out)?.as_slice() {
+            [only] if is_export(only) => Self::read(only, is_left_out),
+            _ => Self::read(&folder, is_left_out),
         }
     }
 
     /// Unpacks a zip file of submissions into the new folder `target`, and lists them there.
     pub fn in_zip(zip: &Path, target: &Path) -> Result<Self, ArenaError> {
         fs::create_dir(target).map_err(ArenaError::file(target))?;
-        unpack(zip, target, &mut Allowance::for_class()).map_err(|error| unreadable(zip, &error))?;
+        unpack(zip, target, &mut Allowance::for_class())
+            .map_err(|error| unreadable(zip, &error))?;
 
-        let is_ours = &|_: &Path| false;
-        let mut class = match list(target, is_ours)?.as_slice() {
+        let is_left_out = &|_: &Path| false;
+        let mut class = match list(target, is_left_out)?.as_slice() {
             [only] if is_real_folder(only) && !name_of(only).contains(MOODLE_MARK) => {
-                Self::read(only, is_ours)?
+                Self::read(only, is_left_out)?
             }
-            _ => Self::read(target, is_ours)?,
+            _ => Self::read(target, is_left_out)?,
         };
         for submission in &mut class.submissions {
             submission.may_be_link = false;
@@ -72,9 +79,9 @@ impl Class {
         }
     }
 
-    fn read(folder: &Path, is_ours: &dyn Fn(&Path) -> bool) -> Result<Self, ArenaError> {
+    fn read(folder: &Path, is_left_out: &dyn Fn(&Path) -> bool) -> Result<Self, ArenaError> {
         let roster = Roster::read(folder)?;
-        let paths = list(folder, is_ours)?;
+        let paths = list(folder, is_left_out)?;
         let file_names: HashSet<String> = paths.iter().map(|path| name_of(path)).collect();
 
         let mut class = Self { submissions: Vec::new(), other_files: Vec::new() };
@@ -102,10 +109,14 @@ impl Class {
     }
 }
 
-fn list(folder: &Path, is_ours: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, ArenaError> {
+fn list(folder: &Path, is_left_out: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, ArenaError> {
     let mut paths = visible_entries(folder).map_err(|error| unreadable(folder, &error))?;
-    paths.retain(|path| !is_ours(path));
+    paths.retain(|path| !is_left_out(path) && !is_marks_folder(path));
     Ok(paths)
+}
+
+fn is_marks_folder(path: &Path) -> bool {
+    path.join(GRADING_STATE).join("lock").is_file()
 }
 
 fn unreadable(path: &Path, cause: &dyn std::error::Error) -> ArenaError {
@@ -118,7 +129,10 @@ fn is_export(folder: &Path) -> bool {
     let name = name_of(folder);
     let has_moodle_folders = entries.iter().any(|entry| name_of(entry).contains(MOODLE_MARK));
     let has_metadata = folder.join(GRADESCOPE_METADATA).is_file();
-    has_moodle_folders || has_metadata || name.ends_with("_export") || name.ends_with(CLASSROOM_SUFFIX)
+    has_moodle_folders
+        || has_metadata
+        || name.ends_with("_export")
+        || name.ends_with(CLASSROOM_SUFFIX)
 }
 
 /// Whether this is a list of students, or the text or the comments that Moodle keeps beside files.

@@ -22,7 +22,9 @@ pub enum Unusable {
     TooLarge { mebibytes: u64, entries: u64 },
     #[error("{0}")]
     WrongManifest(String),
-    #[error("no command starts it: it has no turnwire.toml with a `player`, and none is given for all")]
+    #[error(
+        "no command starts it: it has no turnwire.toml with a `player`, and none is given for all"
+    )]
     NoPlayer,
     #[error("its files cannot be copied: {0}")]
     Files(#[from] io::Error),

@@ -16,7 +16,7 @@ mod version;
 mod wrapping;
 mod zip_file;
 
-pub use class::Class;
+pub use class::{Class, GRADING_STATE};
 pub use commands::{Commands, NotACommand, parse_player};
 pub use error::Unusable;
 pub use students::Student;

@@ -51,7 +51,12 @@ fn count_named_paths(command: &str, folder: &Path) -> usize {
         let is_there = |name: &str| {
             let is_relative = name.contains(char::is_alphanumeric) && !name.starts_with('/');
             // The first word is a program, which no folder can be.
-            is_relative && if position == 0 { folder.join(name).is_file() } else { folder.join(name).exists() }
+            is_relative
+                && if position == 0 {
+                    folder.join(name).is_file()
+                } else {
+                    folder.join(name).exists()
+                }
         };
         if is_there(path) || is_there(package) {
             count += 1;

@@ -31,7 +31,8 @@ enum Kind {
 }
 
 pub(crate) fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) && path.is_file()
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        && path.is_file()
 }
 
 /// Unpacks `zip` into the empty folder `target`. Every name and size is checked before anything is

@@ -31,6 +31,7 @@ function formatDuration(micros) {
 
 /** @param {number} milliseconds Since 1970. */
 function formatDateTime(milliseconds) {
+  if (milliseconds === 0) return "";
   const date = new Date(milliseconds);
   return date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }

@@ -20,7 +20,7 @@ function gameTitle(summary) {
   return [
     html("h1", {}, gameName(summary)),
     !summary.is_over && html("span", { class: "tag live" }, "live"),
-    html("span", { class: "muted" }, summary.place ? `${summary.place} · ${started}` : started),
+    html("span", { class: "muted" }, [summary.place, started].filter(Boolean).join(" · ")),
   ];
 }
 

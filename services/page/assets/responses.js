@@ -63,7 +63,7 @@
  * @property {number | null} number Its number in the store, once it is there.
  * @property {string} game
  * @property {string | null} place Where a live game is played, or the tournament of a stored one.
- * @property {number} started_ms
+ * @property {number} started_ms 0 on a site that keeps it secret.
  * @property {SeatRecord[]} seats
  * @property {boolean} is_scored
  * @property {boolean} is_over
@@ -183,6 +183,8 @@
  * @property {number} unplayed
  * @property {StandingsRow[]} players
  * @property {(HeadToHead | null)[][]} cross By row and then by column, in the order of `players`.
+ * @property {{ title: string, cells: string[] }[]} [extra_columns] Each has a cell for each player.
+ * @property {string[]} [notes] How ranks are decided, and who has left.
  */
 
 /** @typedef {[behind: number, level: number, ahead: number]} HeadToHead */

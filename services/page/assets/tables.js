@@ -74,7 +74,8 @@ function standingsTables(standings, linkToPlayer) {
     html("h1", {}, standings.tournament),
     html("p", { class: "subtitle" }, played, unplayed > 0 ? `, and ${unplayed} to go.` : "."),
     unplayed > 0 && html("progress", progress),
-    rankingTable(standings.players, linkToPlayer),
+    rankingTable(standings, linkToPlayer),
+    standings.notes?.map((note) => html("p", { class: "subtitle" }, note)),
     html("h2", {}, "Cross-table"),
     html("p", { class: "subtitle" }, explanation),
     crossTable(standings, linkToPlayer),
@@ -82,29 +83,34 @@ function standingsTables(standings, linkToPlayer) {
 }
 
 /**
- * @param {StandingsRow[]} players
+ * @param {StandingsView} standings
  * @param {LinkToPlayer} linkToPlayer
  */
-function rankingTable(players, linkToPlayer) {
+function rankingTable({ players, extra_columns: extraColumns = [] }, linkToPlayer) {
   const headers = [
     header("#", "number"),
     header("Player"),
     header("Games", "number wide-screen"),
     header("W–D–L", "number"),
     header("Points", "number"),
+    ...extraColumns.map((column) => header(capitalize(column.title), "number")),
     header("Elo", "number"),
     header("95% interval", "wide-screen"),
     header("Forfeits", "wide-screen"),
   ];
-  const rows = players.map((player) => rankingRow(player, linkToPlayer));
+  const rows = players.map((player, row) => {
+    const extraCells = extraColumns.map((column) => cell(column.cells[row], "number"));
+    return rankingRow(player, extraCells, linkToPlayer);
+  });
   return table("Standings", headers, rows);
 }
 
 /**
  * @param {StandingsRow} player
+ * @param {HTMLElement[]} extraCells
  * @param {LinkToPlayer} linkToPlayer
  */
-function rankingRow(player, linkToPlayer) {
+function rankingRow(player, extraCells, linkToPlayer) {
   const hasPlayed = player.games > 0;
   const interval = `${formatSigned(player.elo.low)} to ${formatSigned(player.elo.high)}`;
   const forfeits = Object.entries(player.forfeits_by_kind)
@@ -118,6 +124,7 @@ function rankingRow(player, linkToPlayer) {
     cell(player.games, "number wide-screen"),
     cell(`${player.wins}–${player.draws}–${player.losses}`, "number"),
     cell(player.points, "number"),
+    extraCells,
     cell(hasPlayed ? formatSigned(player.elo.value) : "–", "number strong"),
     cell(hasPlayed ? interval : "", "muted wide-screen"),
     cell(forfeits || "–", "muted wide-screen"),

@@ -26,6 +26,6 @@ mod routes;
 mod seat;
 mod server;
 
-pub use export::{Privacy, ReplayPacker, export_site, feedback_page};
+pub use export::{ReplayPacker, export_site, feedback_page};
 pub use handlers::GameHandlers;
 pub use page::Page;

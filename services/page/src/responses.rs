@@ -1,7 +1,7 @@
 //! The JSON that the page receives. `assets/responses.js` has the same types for JavaScript.
 
 use serde::Serialize;
-use turnwire_competition::tournament::{HeadToHead, Standings};
+use turnwire_competition::tournament::{ExtraColumn, HeadToHead, Standings};
 use turnwire_core::{Picture, Point, Scene, Sprite};
 use turnwire_referee::{GameRecord, SeatRecord};
 use turnwire_store::StoredGame;
@@ -209,6 +209,10 @@ pub(crate) struct StandingsView<'a> {
     standings: &'a Standings,
     /// How often each row's player finished behind, level with and ahead of each column's.
     cross: Vec<Vec<Option<HeadToHead>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    extra_columns: Vec<ExtraColumn>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
 }
 
 /// The data inside an exported HTML file.
@@ -292,6 +296,11 @@ impl GameSummary {
 
 impl<'a> StandingsView<'a> {
     pub fn new(standings: &'a Standings) -> Self {
-        Self { standings, cross: standings.cross_table() }
+        Self {
+            standings,
+            cross: standings.cross_table(),
+            extra_columns: standings.extra_columns(),
+            notes: standings.notes(),
+        }
     }
 }

@@ -171,7 +171,7 @@ impl GradeCommand {
         } else if folder.is_file() {
             Class::in_zip(folder, &output.work_folder().join("class"))?
         } else {
-            Class::in_folder(folder, &OutputFolder::is_one)?
+            Class::in_folder(folder, &|_| false)?
         };
         class.warn_of_other_files();
 
@@ -203,7 +203,8 @@ impl GradeCommand {
             bar: progress_bar(0, "submissions"),
             class_size: grading.submissions.len(),
         };
-        let result = grading.run(&G::catalog(config), &mut |progress| writer.report(progress)).await;
+        let result =
+            grading.run(&G::catalog(config), &mut |progress| writer.report(progress)).await;
         writer.bar.finish_and_clear();
         result?;
         Ok(writer.table)

@@ -254,7 +254,7 @@ struct GameRecorder {
 impl GameRecorder {
     fn new(store_path: Option<&Path>, games: u64) -> Result<Self> {
         let store = store_path.map(Store::open_for_writing).transpose()?;
-        Ok(Self { store, bar: progress_bar(games) })
+        Ok(Self { store, bar: progress_bar(games, "games") })
     }
 
     fn add(&mut self, number_in_match: u64, record: &GameRecord) -> Result<(), ArenaError> {

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use tracing::{info, warn};
 use turnwire_competition::tournament::{Progress, Standings, Tournament, TournamentFile};
 use turnwire_core::printable;
-use turnwire_page::{GameHandlers, export};
+use turnwire_page::{GameHandlers, ReplayPacker, export_site};
 use turnwire_referee::RunObserver;
 use turnwire_referee::paths::{prepare_file, prepare_folder};
 use turnwire_store::Store;
@@ -47,6 +47,12 @@ pub(crate) struct TournamentCommand {
     /// Also write the standings and every replay to this folder, as static web pages
     #[arg(long, value_name = "FOLDER")]
     html: Option<PathBuf>,
+    /// Leave what programs have printed out of the web pages
+    #[arg(long)]
+    no_output: bool,
+    /// Show pseudonyms on the web pages, and no messages. The printed standings say who is who
+    #[arg(long)]
+    pseudonyms: bool,
     #[command(flatten)]
     page: PageFlags,
     #[command(flatten)]
@@ -65,11 +71,8 @@ impl TournamentCommand {
         let store = self.store.clone().unwrap_or_else(|| file.folder().join(DEFAULT_STORE));
         self.prepare_outputs(&store)?;
 
-        let mut tournament = if plays_games {
-            Tournament::open(&file, Store::open_for_writing(&store)?, &self.redo)?
-        } else {
-            Tournament::open(&file, Store::open(&store)?, &[])?
-        };
+        let mut tournament =
+            with_game!(game.name, G => self.open::<G>(&file, &store, plays_games))?;
         tournament.form = self.xml.form_for(&game, explicit);
         let outputs = [self.csv.as_deref(), self.html.as_deref()];
         tournament.sandbox_flags = self.sandbox.request(&outputs, explicit)?;
@@ -82,6 +85,21 @@ impl TournamentCommand {
         self.write_results(game.name, &mut tournament)
     }
 
+    fn open<'a, G: Playable>(
+        &self,
+        file: &'a TournamentFile,
+        store: &Path,
+        plays_games: bool,
+    ) -> Result<Tournament<'a>> {
+        let outputs = self.html.as_deref();
+        Ok(if plays_games {
+            let store = Store::open_for_writing(store)?;
+            Tournament::open_to_run::<G>(file, store, outputs.as_slice(), &self.redo)?
+        } else {
+            Tournament::open_to_read::<G>(file, Store::open(store)?, outputs.as_slice())?
+        })
+    }
+
     fn check_flags(&self, explicit: &ExplicitFlags) -> Result<(), UsageError> {
         if self.standings && explicit.contains("standings") && explicit.contains("redo") {
             let problem = "--standings plays nothing, so it cannot be used with --redo";
@@ -89,6 +107,9 @@ impl TournamentCommand {
         }
         if !self.plays_games(explicit) {
             explicit.warn_no_effect(&["jobs", "xml", "web_listen"], "with --standings");
+        }
+        if self.html.is_none() {
+            explicit.warn_no_effect(&["no_output"], "without --html");
         }
         if !self.page.has_address() {
             explicit.warn_no_effect(&["web_hosts"], "without --web-listen");
@@ -148,9 +169,9 @@ impl TournamentCommand {
         let catalog = G::catalog(config);
         let stop = stop_on_signal()?;
         // The bar gets its length once the games are scheduled.
-        let bar = progress_bar(0);
+        let bar = progress_bar(0, "games");
 
-        let on_progress = |progress: Progress<'_>| report_progress(progress, &bar);
+        let on_progress = &mut |progress: Progress<'_>| report_progress(progress, &bar);
         let result = tournament.run::<G>(&catalog, self.jobs, stop, observer, on_progress).await;
         bar.finish_and_clear();
         Ok(result?)
@@ -158,7 +179,11 @@ impl TournamentCommand {
 
     /// Writes the standings to each output, even if another output fails.
     fn write_results(&self, game: &str, tournament: &mut Tournament<'_>) -> Result<()> {
-        let standings = with_game!(game, G => Ok(tournament.standings::<G>()?))?;
+        let standings = if self.pseudonyms {
+            tournament.standings_with_pseudonyms()?
+        } else {
+            tournament.standings()?
+        };
 
         let printed =
             if self.json { print(serde_json::to_string(&standings)?) } else { print(&standings) };
@@ -182,19 +207,30 @@ impl TournamentCommand {
         standings: &Standings,
     ) -> Result<()> {
         let Some(folder) = &self.html else { return Ok(()) };
-        with_game!(game, G => Ok(export::<G>(tournament, standings, folder)?))
+        let packer = with_game!(game, G => Ok(ReplayPacker::of::<G>()))?;
+        Ok(export_site(standings, tournament.store(), &packer, self.no_output, folder)?)
     }
 }
 
 fn report_progress(progress: Progress<'_>, bar: &ProgressBar) {
     match progress {
+        Progress::Built { done, total } => {
+            bar.set_message("entrants built");
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        }
+        Progress::GivenUp { entrant } => {
+            warn!("{} did not come twice, and forfeits its games at once", printable(entrant));
+        }
         Progress::GreetingFailed { entrant, fault } => {
             warn!("{} could not be greeted: {fault}", printable(entrant));
         }
         Progress::Scheduled { played, total } => {
             info!("{played} of {total} games are played");
+            bar.set_message("games");
             bar.set_length(total as u64);
             bar.set_position(played as u64);
+            bar.reset_eta();
         }
         Progress::Played { id, record } => report_finished_game(id, record, bar),
         Progress::Replaying { games } => {

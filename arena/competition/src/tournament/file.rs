@@ -1,27 +1,27 @@
-//! Reads and checks a tournament file, and words the errors that point into it.
+//! Reads and checks a tournament file.
 
 use std::fmt::Display;
-use std::fs;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use toml::Spanned;
-use turnwire_core::{excerpt, expand_home, parse_limit, printable, read_text};
-use turnwire_referee::{ArenaError, PlayerSpec};
+use turnwire_core::{excerpt, expand_home, parse_limit};
+use turnwire_referee::toml_file::TomlFile;
+use turnwire_referee::{ArenaError, PlayerSpec, file_name};
 
+use super::format::Format;
 use super::keys::{EntrantKeys, TournamentKeys};
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_ENTRANTS: usize = 500;
 /// The most games if every pair of entrants meets. The whole schedule is held in memory.
 const MAX_GAMES: u64 = 5_000_000;
-const MAX_NAME_CHARACTERS: usize = 100;
+const MAX_ROUNDS: u32 = 100;
+pub(super) const MAX_NAME_CHARACTERS: usize = 100;
 
-/// A tournament file that has passed every check that does not depend on its game.
+/// A tournament file that has passed every check that needs nothing but its text.
 pub struct TournamentFile {
     pub(super) path: PathBuf,
-    text: String,
+    toml: TomlFile,
     pub(super) keys: TournamentKeys,
     /// The parsed `player` key of each entrant.
     pub(super) players: Vec<PlayerSpec>,
@@ -30,12 +30,15 @@ pub struct TournamentFile {
 impl TournamentFile {
     /// Reads the file at `path`. An error names the line and the key.
     pub fn read(path: &Path) -> Result<Self, ArenaError> {
-        let text = read_file(path)?;
-        let keys = TournamentKeys::parse(&text)
-            .map_err(|error| error_in_text(path, &text, error.span, &error.message))?;
+        Self::parse(path, TomlFile::read(path, path.display())?)
+    }
 
-        let mut file = Self { path: path.to_owned(), text, keys, players: Vec::new() };
-        file.check_size()?;
+    pub(super) fn parse(path: &Path, toml: TomlFile) -> Result<Self, ArenaError> {
+        let keys = toml.parse()?;
+        let mut file = Self { path: path.to_owned(), toml, keys, players: Vec::new() };
+        file.check_entrant_tables()?;
+        file.check_format_keys()?;
+        file.check_points()?;
         file.players = file.check_entrants()?;
         Ok(file)
     }
@@ -66,6 +69,11 @@ impl TournamentFile {
         }
     }
 
+    /// A folder of ours beside the file, such as `NAME-logs`.
+    pub(super) fn own_folder(&self, purpose: &str) -> PathBuf {
+        self.folder().join(format!("{}-{purpose}", file_name(&self.name())))
+    }
+
     /// The folder in which an entrant's program runs.
     pub(super) fn working_directory(&self, entrant: &EntrantKeys) -> PathBuf {
         match &entrant.directory {
@@ -91,24 +99,35 @@ impl TournamentFile {
 
     /// An error about the file as a whole.
     pub(super) fn error(&self, problem: impl Display) -> ArenaError {
-        error_in_file(&self.path, &problem)
+        self.toml.error(problem)
     }
 
     /// An error that quotes the line on which `value` is.
     pub(super) fn error_at<T>(&self, value: &Spanned<T>, problem: impl Display) -> ArenaError {
-        error_in_text(&self.path, &self.text, Some(value.span()), &problem.to_string())
+        self.toml.error_at(value, problem)
     }
 
-    /// Checks the number of entrants and the number of games.
-    fn check_size(&self) -> Result<(), ArenaError> {
-        let entrants = self.keys.entrants.len();
-        if !(2..=MAX_ENTRANTS).contains(&entrants) {
+    fn check_entrant_tables(&self) -> Result<(), ArenaError> {
+        let tables = self.keys.entrants.len();
+        let is_league = self.keys.submissions.is_some();
+        if tables > MAX_ENTRANTS || (tables < 2 && !is_league) {
             return Err(self.error(format!(
-                "a tournament has 2 to {MAX_ENTRANTS} [[entrant]] tables, and this has {entrants}"
+                "a tournament has 2 to {MAX_ENTRANTS} [[entrant]] tables, and this has {tables}"
             )));
         }
+        self.check_size(tables)
+    }
 
-        let pairs = entrants * (entrants - 1) / 2;
+    /// Checks that the schedule of so many `entrants` is not too long.
+    pub(super) fn check_size(&self, entrants: usize) -> Result<(), ArenaError> {
+        if entrants > MAX_ENTRANTS {
+            let problem = format!("a tournament has up to {MAX_ENTRANTS} entrants, not {entrants}");
+            return Err(self.error(problem));
+        }
+
+        let rounds = self.keys.rounds.as_ref().map_or(0, |rounds| rounds.get_ref().0);
+        let opponents = entrants.saturating_sub(1).max(rounds.min(MAX_ROUNDS) as usize);
+        let pairs = (entrants * opponents / 2).max(1);
         let max_games = MAX_GAMES / pairs as u64;
         if let Some(games) = &self.keys.games
             && !(1..=max_games).contains(&games.get_ref().0)
@@ -117,6 +136,34 @@ impl TournamentFile {
             return Err(self.error_at(games, problem));
         }
         Ok(())
+    }
+
+    /// Checks the keys that only one format has.
+    fn check_format_keys(&self) -> Result<(), ArenaError> {
+        let TournamentKeys { format, rounds, pools, advance, .. } = &self.keys;
+        if let Some(rounds) = rounds {
+            if format.0 != Format::Swiss {
+                return Err(self.error_at(rounds, "this key needs format = \"swiss\""));
+            }
+            if !(1..=MAX_ROUNDS).contains(&rounds.get_ref().0) {
+                return Err(self.error_at(rounds, format!("there are 1 to {MAX_ROUNDS} rounds")));
+            }
+        }
+        for (key, least) in [(pools, 2), (advance, 1)] {
+            let Some(count) = key else { continue };
+            if format.0 != Format::Pools {
+                return Err(self.error_at(count, "this key needs format = \"groups\""));
+            }
+            if !(least..=MAX_ENTRANTS).contains(&count.get_ref().0) {
+                return Err(self.error_at(count, format!("this is from {least} to {MAX_ENTRANTS}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_points(&self) -> Result<(), ArenaError> {
+        let Some(keys) = &self.keys.points else { return Ok(()) };
+        keys.get_ref().to_points().check().map_err(|problem| self.error_at(keys, problem))
     }
 
     /// Checks each entrant, and returns their players.
@@ -152,31 +199,4 @@ impl TournamentFile {
         }
         Ok(())
     }
-}
-
-fn read_file(path: &Path) -> Result<String, ArenaError> {
-    if fs::metadata(path).is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
-        return Err(error_in_file(path, &"the file is larger than the limit of 1 MiB"));
-    }
-    let bytes = fs::read(path).map_err(|error| error_in_file(path, &error))?;
-    read_text(&bytes).map_err(|error| error_in_file(path, &error))
-}
-
-fn error_in_file(path: &Path, problem: &dyn Display) -> ArenaError {
-    ArenaError::Usage(format!("{}: {problem}", path.display()))
-}
-
-/// An error that quotes the line on which `span` starts. That line shows which key is wrong.
-fn error_in_text(path: &Path, text: &str, span: Option<Range<usize>>, problem: &str) -> ArenaError {
-    let location = match span {
-        // A key that is missing from the top of the file has the span 0..0, and no line.
-        Some(span) if span.end > 0 => {
-            let bytes_before = text.bytes().take(span.start);
-            let line_index = bytes_before.filter(|&byte| byte == b'\n').count();
-            let line = text.lines().nth(line_index).unwrap_or_default();
-            format!(", line {}, at {}", line_index + 1, excerpt(line.trim()))
-        }
-        _ => String::new(),
-    };
-    ArenaError::Usage(format!("{}{location}: {}", path.display(), printable(problem)))
 }

@@ -16,10 +16,28 @@ pub(super) enum Format {
     Gauntlet,
     /// Only the winners of one round play in the next.
     SingleElimination,
+    /// In each round, entrants with similar points meet.
+    Swiss,
+    /// A round robin in each pool, and then one among the best of each. Users call a pool a group,
+    /// but in this code a group is the entrants that play a game together.
+    #[serde(rename = "groups")]
+    Pools,
+}
+
+impl Format {
+    /// Whether some of its games depend on the results of others.
+    pub fn has_rounds(self) -> bool {
+        !matches!(self, Self::RoundRobin | Self::Gauntlet)
+    }
+
+    /// Whether an entrant can join after the first run.
+    pub fn takes_late_entrants(self) -> bool {
+        !matches!(self, Self::SingleElimination | Self::Pools)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the formats are round-robin, gauntlet and single-elimination")]
+#[error("the formats are round-robin, gauntlet, single-elimination, swiss and groups")]
 pub(super) struct UnknownFormat;
 
 impl FromStr for Format {
@@ -30,6 +48,8 @@ impl FromStr for Format {
             "roundrobin" => Ok(Self::RoundRobin),
             "gauntlet" => Ok(Self::Gauntlet),
             "singleelimination" | "elimination" => Ok(Self::SingleElimination),
+            "swiss" => Ok(Self::Swiss),
+            "groups" => Ok(Self::Pools),
             _ => Err(UnknownFormat),
         }
     }

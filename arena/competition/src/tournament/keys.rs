@@ -1,17 +1,17 @@
-//! The keys that a tournament file may have, and how they are read from its TOML.
+//! The keys that a tournament file may have.
 
 use std::num::NonZeroU16;
-use std::ops::Range;
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-use turnwire_core::{FormSetting, Opening, explain_syntax, normalize_keyword};
+use turnwire_core::{FormSetting, Opening};
+use turnwire_referee::toml_file::{Parsed, Switch, TimeSpan};
 use turnwire_sandbox::Size;
 
 use super::format::Format;
-use super::values::{Parsed, Switch, TimeSpan};
+use super::ranking::{Points, TieBreak};
+use super::seed::SeedKey;
 
 /// The keys at the top of the file. A `Spanned` value knows where it is, for error messages.
 #[derive(Deserialize)]
@@ -23,8 +23,14 @@ pub(super) struct TournamentKeys {
     pub format: Parsed<Format>,
     /// How many games each group of entrants plays.
     pub games: Option<Spanned<Parsed<u64>>>,
-    #[serde(default)]
-    pub seed: Parsed<u64>,
+    pub rounds: Option<Spanned<Parsed<u32>>>,
+    #[serde(rename = "groups")]
+    pub pools: Option<Spanned<Parsed<usize>>>,
+    /// How many entrants of each pool go on to the final.
+    pub advance: Option<Spanned<Parsed<usize>>>,
+    pub points: Option<Spanned<PointsKeys>>,
+    pub tie_breaks: Option<Vec<Parsed<TieBreak>>>,
+    pub seed: Option<Parsed<SeedKey>>,
     pub move_time: Option<TimeSpan>,
     /// A time, or `none`.
     pub reply_limit: Option<Spanned<Parsed<String>>>,
@@ -38,6 +44,11 @@ pub(super) struct TournamentKeys {
     pub disk_limit: Option<Parsed<Size>>,
     #[serde(default)]
     pub read_only: Vec<PathBuf>,
+    #[serde(default)]
+    pub withdrawn: Vec<Spanned<Parsed<String>>>,
+    #[serde(default)]
+    pub disqualified: Vec<Spanned<Parsed<String>>>,
+    pub submissions: Option<SubmissionsKeys>,
     #[serde(default, rename = "entrant")]
     pub entrants: Vec<EntrantKeys>,
 }
@@ -54,44 +65,30 @@ pub(super) struct EntrantKeys {
     pub xml: Option<Parsed<FormSetting>>,
 }
 
-/// Why the keys cannot be read.
-pub(super) struct ParseError {
-    /// The bytes of the file that are wrong, if they are known.
-    pub span: Option<Range<usize>>,
-    pub message: String,
+/// The keys of the `[submissions]` table, which makes a tournament a league.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) struct SubmissionsKeys {
+    pub pattern: Spanned<PathBuf>,
+    pub player: Option<Spanned<String>>,
+    pub build: Option<String>,
+    pub build_limit: Option<TimeSpan>,
+    pub port: Option<Parsed<NonZeroU16>>,
+    pub xml: Option<Parsed<FormSetting>>,
 }
 
-impl TournamentKeys {
-    pub fn parse(text: &str) -> Result<Self, ParseError> {
-        let mut table = DeTable::parse(text).map_err(|error| ParseError {
-            span: error.span(),
-            message: explain_syntax(text, error.message()),
-        })?;
-        normalize_keys(table.get_mut())?;
-        Self::deserialize(toml::Deserializer::from(table))
-            .map_err(|error| ParseError { span: error.span(), message: error.message().to_owned() })
-    }
+/// The keys of the `points` table.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PointsKeys {
+    win: Parsed<f64>,
+    draw: Parsed<f64>,
+    #[serde(default)]
+    loss: Parsed<f64>,
 }
 
-/// Gives each key its usual spelling, so that `Move_Time` is read as `move-time`.
-fn normalize_keys(table: &mut DeTable<'_>) -> Result<(), ParseError> {
-    let entries = std::mem::take(table);
-    for (mut key, mut value) in entries {
-        if let DeValue::Array(items) = value.get_mut() {
-            for item in items.iter_mut() {
-                if let DeValue::Table(inner) = item.get_mut() {
-                    normalize_keys(inner)?;
-                }
-            }
-        }
-
-        *key.get_mut() = normalize_keyword(key.get_ref()).into();
-        let span = key.span();
-        let earlier_value = table.insert(key, value);
-        if earlier_value.is_some() {
-            let message = "this key is there twice".to_owned();
-            return Err(ParseError { span: Some(span), message });
-        }
+impl PointsKeys {
+    pub fn to_points(&self) -> Points {
+        Points { win: self.win.0, draw: self.draw.0, loss: self.loss.0 }
     }
-    Ok(())
 }

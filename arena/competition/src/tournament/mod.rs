@@ -4,27 +4,30 @@
 //! settings in the store, works out the schedule, and plays the games that have no result yet.
 //! The [`Standings`] are computed from the stored results.
 
+mod builds;
 mod confinement;
 mod entrants;
+mod entries;
 mod file;
 mod format;
 mod game_loop;
 mod greeting;
 mod keys;
+mod league;
 mod lock;
-mod pairing;
+mod open;
 mod progress;
 mod ranking;
 mod run;
 mod schedule;
+mod seed;
 mod settings;
 mod standings;
-mod stored_value;
 mod summary;
-mod values;
 
 pub use self::file::TournamentFile;
+pub use self::open::Tournament;
 pub use self::progress::Progress;
-pub use self::run::Tournament;
-pub use self::standings::{HeadToHead, Standings};
+pub use self::ranking::HeadToHead;
+pub use self::standings::{ExtraColumn, Standings};
 pub use self::summary::Summary;

@@ -5,12 +5,24 @@ use turnwire_referee::GameRecord;
 
 /// Something that has happened in a running tournament.
 pub enum Progress<'a> {
+    /// One more of a league's entrants is ready to play, or has failed to build.
+    Built {
+        /// How many are done.
+        done: usize,
+        /// How many there are.
+        total: usize,
+    },
     /// An entrant could not be greeted. It still plays, and will likely forfeit.
     GreetingFailed {
         /// The entrant's name.
         entrant: &'a str,
         /// What went wrong.
         fault: &'a Fault,
+    },
+    /// An entrant has stayed away twice, and forfeits its games in this run with no more waiting.
+    GivenUp {
+        /// The entrant's name.
+        entrant: &'a str,
     },
     /// More games have been scheduled.
     Scheduled {

@@ -4,7 +4,6 @@ use serde::Serialize;
 use turnwire_referee::ArenaError;
 use turnwire_store::Store;
 
-use super::ranking::compute_standings;
 use super::settings::Settings;
 use super::standings::Standings;
 
@@ -26,13 +25,12 @@ impl Summary {
     pub fn all(store: &mut Store) -> Result<Vec<Self>, ArenaError> {
         let mut summaries = Vec::new();
         for stored in store.tournaments()? {
-            let settings: Settings = serde_json::from_str(&stored.settings_json)
-                .map_err(ArenaError::file(store.path()))?;
+            let settings = Settings::read(&stored, store)?;
             summaries.push(Self {
                 id: stored.id,
                 game: settings.game(),
                 name: stored.name,
-                entrants: settings.entrant_names().count(),
+                entrants: settings.playing_names().len(),
                 settings,
             });
         }
@@ -47,6 +45,6 @@ impl Summary {
         seats: usize,
     ) -> Result<Standings, ArenaError> {
         let results = store.results(self.id)?;
-        Ok(compute_standings(self.name, game, &self.settings.schedule(seats), &results))
+        Ok(Standings::new(self.name, game, &self.settings.schedule(seats), &results))
     }
 }

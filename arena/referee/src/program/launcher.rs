@@ -63,7 +63,12 @@ impl Launcher {
     }
 
     /// `None` if the run keeps no logs, or if this one cannot be written.
-    pub(super) fn begin_log(&self, folder: Option<&Path>, name: &str, title: &str) -> Option<LogSection> {
+    pub(super) fn begin_log(
+        &self,
+        folder: Option<&Path>,
+        name: &str,
+        title: &str,
+    ) -> Option<LogSection> {
         match self.logs.begin_section(folder?, name, title) {
             Ok(section) => Some(section),
             Err(error) => {

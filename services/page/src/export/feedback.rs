@@ -38,7 +38,8 @@ pub fn feedback_page(graded: &Graded<'_>, packer: &ReplayPacker) -> String {
     let games = &graded.results.games;
     let replays: Vec<String> = games.iter().map(|game| pack(game, packer)).collect();
     // Base64 has no character that could end the element.
-    let data = format!(r#"<script type="application/json" id="data">{}</script>"#, to_json(&replays));
+    let data =
+        format!(r#"<script type="application/json" id="data">{}</script>"#, to_json(&replays));
 
     format!(
         include_str!("../../assets/feedback.html"),

@@ -82,7 +82,8 @@ fn checks_section(steps: &[Finding]) -> String {
         return String::new();
     }
     let mut html = "<h2>Checks</h2>\n".to_owned();
-    html += "<p class=\"subtitle\">You can run them yourself, with <code>turnwire check</code>.</p>\n";
+    html +=
+        "<p class=\"subtitle\">You can run them yourself, with <code>turnwire check</code>.</p>\n";
 
     let mut shown_failures = 0;
     for (index, step) in steps.iter().enumerate() {
@@ -113,7 +114,11 @@ fn list_of_steps(steps: &[Finding], status: Status, label: String) -> String {
     if lines.is_empty() {
         return String::new();
     }
-    folding_text(&format!("{label} {} of {} steps", lines.len(), steps.len()), &lines.join("\n"), false)
+    folding_text(
+        &format!("{label} {} of {} steps", lines.len(), steps.len()),
+        &lines.join("\n"),
+        false,
+    )
 }
 
 fn games_section(games: &[PlayedGame]) -> String {

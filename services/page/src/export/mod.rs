@@ -7,6 +7,5 @@ mod replays;
 mod site;
 
 pub use feedback::feedback_page;
-pub use privacy::Privacy;
 pub use replays::ReplayPacker;
 pub use site::export_site;

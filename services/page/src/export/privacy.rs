@@ -6,22 +6,23 @@ use turnwire_core::FaultKind;
 use turnwire_referee::{GameRecord, SeatRecord, without_output};
 
 /// What a site leaves out.
-#[derive(Default)]
-pub struct Privacy {
+pub(super) struct Privacy<'a> {
     /// Whether it leaves out what programs have printed. Pseudonyms imply this.
     pub hides_output: bool,
     /// Each entrant's pseudonym by its name, if the site uses those.
-    pub pseudonyms: Option<HashMap<String, String>>,
+    pub pseudonyms: Option<&'a HashMap<String, String>>,
 }
 
-impl Privacy {
+impl Privacy<'_> {
     /// Changes the seats and the faults. Under pseudonyms the messages must not be shown either,
     /// since a program may have put a name in any of them.
-    pub(super) fn apply(&self, record: &mut GameRecord) {
+    pub fn apply(&self, record: &mut GameRecord) {
         if self.hides_output || self.pseudonyms.is_some() {
             remove_output(record);
         }
-        let Some(pseudonyms) = &self.pseudonyms else { return };
+        let Some(pseudonyms) = self.pseudonyms else { return };
+        // The order of the games follows that of the class list.
+        record.started_ms = 0;
         for seat in &mut record.seats {
             disguise(seat, pseudonyms);
         }

@@ -16,12 +16,13 @@ use crate::assets;
 use crate::bundle::bundle;
 use crate::responses::{ExportedData, GameSummary, GameUpdate, StandingsView, to_json};
 
-/// Writes `index.html`, with `standings`, and a replay of each game that counts in them.
+/// Writes `index.html`, with `standings`, and a replay of each game that counts in them. If
+/// the standings have pseudonyms, the site shows only those.
 pub fn export_site(
     standings: &Standings,
     store: &mut Store,
     packer: &ReplayPacker,
-    privacy: &Privacy,
+    hides_output: bool,
     folder: &Path,
 ) -> Result<(), ArenaError> {
     fs::create_dir_all(folder).map_err(ArenaError::file(folder))?;
@@ -31,23 +32,27 @@ pub fn export_site(
     write_file(folder, "turnwire.js", &script())?;
 
     let name = standings.tournament_name();
+    let privacy = &Privacy { hides_output, pseudonyms: standings.pseudonyms() };
     let mut games = Vec::new();
-    for &id in standings.counted_games() {
+    let mut numbers = HashSet::new();
+    for (&id, position) in standings.counted_games().iter().zip(1..) {
         let Some(mut game) = store.game(id)? else { continue };
         privacy.apply(&mut game.record);
+        if privacy.pseudonyms.is_some() {
+            game.id = position;
+        }
         games.push(GameSummary::of_stored(&game));
+        numbers.insert(game.id);
 
         let data = ExportedData::Replay { packed: packer.pack(whole_game(&game, packer, privacy)) };
-        write_file(folder, &replay_file(id), &html_page(&format!("Game {id}, {name}"), &data))?;
+        let page = html_page(&format!("Game {}, {name}", game.id), &data);
+        write_file(folder, &replay_file(game.id), &page)?;
     }
 
-    let public_standings = match &privacy.pseudonyms {
-        Some(pseudonyms) => &standings.under_pseudonyms(pseudonyms),
-        None => standings,
-    };
-    let index = ExportedData::Index { standings: StandingsView::new(public_standings), games };
+    let public_standings = standings.to_public();
+    let index = ExportedData::Index { standings: StandingsView::new(&public_standings), games };
     write_file(folder, "index.html", &html_page(name, &index))?;
-    remove_other_replays(folder, standings.counted_games()).map_err(ArenaError::file(folder))
+    remove_other_replays(folder, &numbers).map_err(ArenaError::file(folder))
 }
 
 fn replay_file(id: i64) -> String {
@@ -55,8 +60,7 @@ fn replay_file(id: i64) -> String {
 }
 
 /// Removes the replays of an earlier export that no longer count.
-fn remove_other_replays(folder: &Path, counted_games: &[i64]) -> std::io::Result<()> {
-    let counted: HashSet<&i64> = counted_games.iter().collect();
+fn remove_other_replays(folder: &Path, counted: &HashSet<i64>) -> std::io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
         let number = name.trim_start_matches("game-").trim_end_matches(".html");
@@ -79,7 +83,7 @@ fn script() -> String {
     bundle("exported.js", assets::text).expect("a test bundles the same built-in files")
 }
 
-fn whole_game(game: &StoredGame, packer: &ReplayPacker, privacy: &Privacy) -> GameUpdate {
+fn whole_game(game: &StoredGame, packer: &ReplayPacker, privacy: &Privacy<'_>) -> GameUpdate {
     let mut builder = (packer.new_frame_builder)();
     let mut frames = Vec::new();
     for exchange in &game.record.exchanges {

@@ -32,7 +32,7 @@ pub(super) fn train(
     let mut curve = folder.open_curve(CURVE_HEADER, is_new_run)?;
     print(CURVE_HEADER)?;
 
-    let bar = progress_bar(games);
+    let bar = progress_bar(games, "games");
     while training.games_played() < games {
         bar.set_position(training.games_played());
         let games_left = games - training.games_played();

@@ -32,7 +32,7 @@ pub(super) fn train(options: &TrainingOptions, folder: &TrainingFolder) -> Resul
     let mut curve = folder.open_curve(CURVE_HEADER, is_new_run)?;
     print(CURVE_HEADER)?;
 
-    let bar = progress_bar(games);
+    let bar = progress_bar(games, "games");
     let games_per_row = games.div_ceil(CURVE_ROWS);
     while training.played < games {
         let rows_before = training.played / games_per_row;

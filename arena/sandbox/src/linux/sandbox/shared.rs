@@ -132,7 +132,11 @@ mod tests {
         }
         fs::write(course.join("marks.db"), "").unwrap();
 
-        let options = SandboxOptions { store: Some(course.join("marks.db")), read_only: vec![course.clone()], ..Default::default() };
+        let options = SandboxOptions {
+            store: Some(course.join("marks.db")),
+            read_only: vec![course.clone()],
+            ..Default::default()
+        };
         let ada = Submission { directory: course.join("class/ada"), command: String::new() };
         let hidden = Hidden::new(&options, &[ada]);
         let shared = SharedPaths::find(&options, &hidden).unwrap();

@@ -1,12 +1,12 @@
 //! Decides which entrants meet, in each format.
 //!
-//! Entrants are numbered from 0 in the order in which they joined. The *initial* entrants are those
-//! of the first run. Their groups do not change when others join, so their games still count.
+//! The *initial* entrants are those of the first run. Their groups do not change when others join,
+//! so their games still count.
 
 use std::collections::BTreeSet;
 
 /// The entrants that play some games together. There may be fewer of them than there are seats.
-pub(super) type Group = Vec<usize>;
+pub(in crate::tournament) type Group = Vec<usize>;
 
 /// Groups in which everyone meets everyone.
 pub(super) fn round_robin(initial_entrants: usize, entrants: usize, seats: usize) -> Vec<Group> {
@@ -32,14 +32,13 @@ pub(super) fn gauntlet(initial_entrants: usize, entrants: usize, seats: usize) -
     groups
 }
 
-/// The groups of one round of an elimination, from the `remaining` entrants with the best first.
+/// Splits `entrants`, with the best first, into pools or into the groups of an elimination round.
 ///
-/// They are dealt to the groups forwards, then backwards, and so on. That way the best meet last,
-/// and get the byes.
-pub(super) fn elimination_round(remaining: &[usize], seats: usize) -> Vec<Group> {
-    let group_count = remaining.len().div_ceil(seats);
+/// They are dealt forwards, then backwards, and so on. That way the best meet last, and get the
+/// byes.
+pub(super) fn deal(entrants: &[usize], group_count: usize) -> Vec<Group> {
     let mut groups = vec![Group::new(); group_count];
-    for (rank, &entrant) in remaining.iter().enumerate() {
+    for (rank, &entrant) in entrants.iter().enumerate() {
         let is_forwards = (rank / group_count).is_multiple_of(2);
         let offset = rank % group_count;
         let index = if is_forwards { offset } else { group_count - 1 - offset };
@@ -184,6 +183,6 @@ mod tests {
 
     #[test]
     fn the_best_entrant_gets_the_bye() {
-        assert_eq!(elimination_round(&[0, 1, 2, 3, 4], 2), [vec![0], vec![1, 4], vec![2, 3]]);
+        assert_eq!(deal(&[0, 1, 2, 3, 4], 3), [vec![0], vec![1, 4], vec![2, 3]]);
     }
 }

@@ -20,7 +20,7 @@ pub(super) enum StoredValue<T> {
 /// A key whose value in the file differs from the stored one.
 #[derive(Debug, thiserror::Error)]
 #[error("`{key}` was {before} and is now {now}")]
-pub(super) struct ChangedKey {
+pub(in crate::tournament) struct ChangedKey {
     key: &'static str,
     before: String,
     now: String,
@@ -36,7 +36,22 @@ impl<T: PartialEq + Serialize> StoredValue<T> {
 
     /// Checks that the value of `key` is still the same `now`. An absent key may take any value.
     pub fn check_unchanged(&self, now: &Self, key: &'static str) -> Result<(), ChangedKey> {
-        if *self == Self::Absent || self == now {
+        self.check_same_meaning(now, key, |value| value)
+    }
+
+    /// The same, for a key that has several ways to say one thing.
+    pub fn check_same_meaning<'a, Meaning: PartialEq>(
+        &'a self,
+        now: &'a Self,
+        key: &'static str,
+        meaning: impl Fn(&'a T) -> Meaning,
+    ) -> Result<(), ChangedKey> {
+        let is_same = match (self, now) {
+            (Self::Absent, _) => true,
+            (Self::Known(before), Self::Known(now)) => meaning(before) == meaning(now),
+            _ => self == now,
+        };
+        if is_same {
             return Ok(());
         }
         Err(ChangedKey { key, before: self.describe(), now: now.describe() })
@@ -47,6 +62,16 @@ impl<T: PartialEq + Serialize> StoredValue<T> {
         match serde_json::to_value(self) {
             Ok(json) if !json.is_null() => json.to_string(),
             _ => "unset".to_owned(),
+        }
+    }
+}
+
+impl<T: Copy> StoredValue<Option<T>> {
+    /// The value, if the file gave one.
+    pub fn if_set(&self) -> Option<T> {
+        match self {
+            Self::Known(value) => *value,
+            Self::Unreadable(_) | Self::Absent => None,
         }
     }
 }

@@ -1,0 +1,10 @@
+//! A tournament's standings, as text, JSON, CSV and a cross table.
+
+mod columns;
+mod compute;
+mod output;
+mod pseudonyms;
+mod table;
+
+pub use self::columns::ExtraColumn;
+pub use self::table::Standings;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use turnwire_core::{Question, Wire};
 use turnwire_parcheesi::Parcheesi;
-use turnwire_santorini::{Santorini, Situation, Square, Squares, Worker};
+use turnwire_santorini::{Color, Santorini, Situation, Square, Squares, Worker};
 use turnwire_tablut::{Position, Tablut};
 
 use crate::check::with_status;
@@ -96,4 +96,13 @@ fn a_player_that_we_cannot_start_again_plays_its_games_first() {
     play_by_history(Peer::dial(&check.address("referee", "")), SANTORINI, |_| false);
     let report = check.finish().expect_status(0).json();
     assert!(names(&report, "passed").contains(&"whole game 4, as white"), "{report:#}");
+}
+
+#[test]
+fn a_player_that_cannot_play_one_side_is_not_taken_to_keep_history() {
+    let plays_white = |question: &Question<Santorini>| {
+        matches!(question, Question::Choose(Situation::Play { color: Color::White, .. }))
+    };
+    let report = check::<Santorini>(|_| Some(true), plays_white).expect_status(1).json();
+    assert_eq!(with_status(&report, "failed"), ["white moves its own workers"]);
 }

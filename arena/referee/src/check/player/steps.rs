@@ -119,7 +119,7 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
 
         // A player that keeps history would refuse a set-up position, so real games stand in.
         let finding = if let Some(shows_rule) = script.shown_by
-            && self.keeps_history(script.seat).await?
+            && self.keeps_history().await?
         {
             self.find_rule_in_games(script.name, shows_rule).await?
         } else {
@@ -211,22 +211,22 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
     }
 
     /// Whether the player keeps track of the game. It is tested the first time that this is asked.
-    async fn keeps_history(&mut self, seat: usize) -> Result<bool, ArenaError> {
+    async fn keeps_history(&mut self) -> Result<bool, ArenaError> {
         if let Some(keeps_history) = self.keeps_history {
             return Ok(keeps_history);
         }
-        let keeps_history = self.test_for_history(seat).await?;
+        let keeps_history = self.test_for_history().await?;
         self.keeps_history = Some(keeps_history);
         Ok(keeps_history)
     }
 
     /// A player keeps track of the game if it fails on an easy board that is out of sequence, and
-    /// yet plays a whole game well.
-    async fn test_for_history(&mut self, seat: usize) -> Result<bool, ArenaError> {
+    /// yet plays a whole game well. Both are in one seat, since it may simply be wrong in another.
+    async fn test_for_history(&mut self) -> Result<bool, ArenaError> {
         if !self.player().is_legacy() {
             return Ok(false);
         }
-        let Some(probe) = G::history_probe(seat) else { return Ok(false) };
+        let Some(probe) = G::history_probe(self.seat_in_game(0)) else { return Ok(false) };
 
         let probe_finding = run_script(&probe, self.player(), self.context).await?;
         if !probe_finding.has_failed() || probe_finding.is_player_absent() {

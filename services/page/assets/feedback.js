@@ -32,7 +32,11 @@ async function showAddress() {
   const linkToFrame = (index) => `#replay-${number}/${(index ?? 0) + 1}`;
   const viewer = await openReplay(packed, linkToFrame, signal, parseFrameNumber(frame));
   if (signal.aborted) return;
-  setChildren(replay, html("a", { href: `#game-${number}` }, "← Back to the feedback"), viewer.element);
+  setChildren(
+    replay,
+    html("a", { href: `#game-${number}` }, "← Back to the feedback"),
+    viewer.element,
+  );
   scrollTo(0, 0);
 }
 

@@ -104,5 +104,5 @@ fn a_player_that_cannot_play_one_side_is_not_taken_to_keep_history() {
         matches!(question, Question::Choose(Situation::Play { color: Color::White, .. }))
     };
     let report = check::<Santorini>(|_| Some(true), plays_white).expect_status(1).json();
-    assert_eq!(with_status(&report, "failed"), ["white moves its own workers"]);
+    assert_eq!(names(&report, "failed"), ["white moves its own workers"]);
 }

@@ -102,7 +102,8 @@ class Folder:
 
     def start(self, *arguments, **variables):
         process = subprocess.Popen(
-            [TURNWIRE, *map(str, arguments)],
+            # Under `nohup` or `&`, it would inherit signals that are ignored.
+            ["env", "--default-signal", TURNWIRE, *map(str, arguments)],
             cwd=self.path,
             env={**os.environ, **variables},
             stdout=subprocess.PIPE,

@@ -137,7 +137,7 @@ def test_nothing_outlives_a_referee_that_is_ended(folder, tmp_path_factory, name
     wait_until(lambda: processes_named(daemon))
 
     match.send_signal(getattr(signal, name))
-    match.wait()
+    assert match.wait() != 0
     wait_until(lambda: not processes_named(daemon) and not any(temporary.iterdir()))
 
 

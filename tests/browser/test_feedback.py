@@ -15,14 +15,16 @@ def test_feedback_shows_the_programs_output_and_opens_a_replay(page, arena):
     (arena.folder / "rubric.toml").write_text(
         "level = [{ engine = 'best', games = 1, points = 1 }]"
     )
-    player = f"--player=echo '{MARKUP}'; python3 player.py {{port}}"
+    player = f"--player=echo '{MARKUP}'; seq 20; python3 player.py {{port}}"
     arena.run("grade", "santorini", "class", player, "--rubric=rubric.toml", "--no-sandbox")
 
     page.goto((arena.folder / "marks/feedback/ada.html").as_uri())
     heading = page.get_by_role("heading", name="ada: 0 of 100")
     expect(heading).to_be_visible()
     page.locator("details summary").last.click()
-    expect(page.locator("details pre").last).to_contain_text(MARKUP)
+    output = page.locator("details pre").last
+    expect(output).to_contain_text(MARKUP)
+    assert output.evaluate("box => box.scrollHeight === box.clientHeight"), "it is cut off"
 
     page.locator("#report tbody a").last.click()
     expect(heading).to_be_hidden()

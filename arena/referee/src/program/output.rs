@@ -105,8 +105,11 @@ impl RecentOutput {
         Some(exceptions.join(EXCEPTION_SEPARATOR))
     }
 
-    /// One line: the latest exceptions, or else the last line that is not indented.
+    /// One line: a compiler's error, the latest exceptions, or the last line that is not indented.
     pub fn summary(&self) -> Option<String> {
+        if let Some(error) = self.lines.iter().find(|line| is_compiler_error(line)) {
+            return Some(error.clone());
+        }
         if self.has_exception() {
             return self.exceptions();
         }
@@ -147,6 +150,13 @@ fn looks_like_exception(line: &str) -> bool {
     let first_word = line.split([':', ' ']).next().unwrap_or_default();
     ["Exception", "Error"].iter().any(|suffix| first_word.ends_with(suffix))
         || ["Caused by: ", "Uncaught "].iter().any(|prefix| line.starts_with(prefix))
+}
+
+/// Whether `line` is like `Bot.java:9: error: …`, `bot.c:9:2: error: …` or `error[E0425]: …`.
+fn is_compiler_error(line: &str) -> bool {
+    let ends_with_number = |place: &str| place.ends_with(|last: char| last.is_ascii_digit());
+    line.split_once(": error: ").is_some_and(|(place, _)| ends_with_number(place))
+        || line.starts_with("error[")
 }
 
 #[cfg(test)]
@@ -224,6 +234,17 @@ mod tests {
         ] {
             let output = read(&format!("{noise}{crash}{noise}"));
             assert_eq!(output.summary().unwrap(), summary);
+        }
+    }
+
+    #[test]
+    fn a_compilers_error_is_quoted_and_not_its_count_of_errors() {
+        for (error, rest) in [
+            ("Bot.java:9: error: ';' expected", "  int x\n       ^\n1 error"),
+            ("bot.c:9:2: error: 'x' undeclared", "    9 |  x;\nmake: *** [bot] Error 1"),
+            ("error[E0425]: cannot find value `x`", " --> bot.rs:9:2\nerror: could not compile"),
+        ] {
+            assert_eq!(read(&format!("{error}\n{rest}")).summary().unwrap(), error);
         }
     }
 

@@ -134,7 +134,8 @@ def test_each_program_has_a_core_of_its_own(folder):
     assert cores[0] != cores[1]
 
 
-# It spins in a thread. With an argument, it also sets a timer that sends it SIGCONT.
+# It spins in a thread. With an argument, it also sets timers that send it SIGCONT. It needs
+# several, since a pause discards a pending SIGCONT, and that signal's timer never fires again.
 SPIN = """
 import ctypes, signal, struct, sys, threading, time, honest
 def spin():
@@ -142,9 +143,10 @@ def spin():
 if sys.argv[2:]:
     signal.signal(signal.SIGCONT, lambda *_: None)
     libc = ctypes.CDLL(None)
-    timer = ctypes.c_void_p()
-    libc.timer_create(1, struct.pack("Pii48x", 0, signal.SIGCONT, 0), ctypes.byref(timer))
-    libc.timer_settime(timer, 0, struct.pack("4l", 0, 10**7, 0, 10**7), None)
+    for nanoseconds in range(10**8, 10**9, 97 * 10**6):
+        timer = ctypes.c_void_p()
+        libc.timer_create(1, struct.pack("Pii48x", 0, signal.SIGCONT, 0), ctypes.byref(timer))
+        libc.timer_settime(timer, 0, struct.pack("4l", 0, nanoseconds, 0, nanoseconds), None)
 threading.Thread(target=spin, daemon=True).start()
 report = lambda: print(time.process_time(), flush=True)
 honest.play(honest.connect("dial", int(sys.argv[1])), "eve", report)

@@ -1,17 +1,21 @@
 //! The gRPC client of a strategy service, for any game.
 
 use std::error::Error;
+use std::io;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Status};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
+use tower::service_fn;
 use tracing::warn;
 use turnwire_core::{Answer, Call, Fault, Player, Question, excerpt, printable};
 
@@ -38,7 +42,24 @@ impl<G: Rpc> GrpcPlayer<G> {
         let endpoint = Endpoint::from_shared(format!("http://{address}"))
             .map_err(|_| Fault::Unreachable(format!("{} is not HOST:PORT", excerpt(address))))?;
         let channel = endpoint.connect_timeout(CONNECT_TIMEOUT).connect_lazy();
-        Ok(Self { channel, needs_choices: Arc::new(AtomicBool::new(true)), game: PhantomData })
+        Ok(Self::on_channel(channel))
+    }
+
+    /// The strategy at the other end of `stream`. Once that closes, it cannot be reached.
+    pub fn on_stream(stream: TcpStream) -> Self {
+        let mut unused = Some(stream);
+        let connector = service_fn(move |_address| {
+            let stream = unused.take().map(TokioIo::new);
+            std::future::ready(
+                stream.ok_or_else(|| io::Error::other("it has closed its connection")),
+            )
+        });
+        let endpoint = Endpoint::from_static("http://localhost");
+        Self::on_channel(endpoint.connect_with_connector_lazy(connector))
+    }
+
+    fn on_channel(channel: Channel) -> Self {
+        Self { channel, needs_choices: Arc::new(AtomicBool::new(true)), game: PhantomData }
     }
 
     /// Checks that the strategy is up, by asking the standard gRPC health service.

@@ -12,8 +12,8 @@ use turnwire_santorini_engine::CONFIG_FILE;
 
 use super::commands::{
     ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand, GradeCommand,
-    HealthCommand, MatchCommand, PerftCommand, PlayCommand, ProtoCommand, ReplayCommand,
-    StrategyCommand, TournamentCommand, TrainCommand, UpCommand,
+    HealthCommand, MatchCommand, OpeningsCommand, PerftCommand, PlayCommand, ProtoCommand,
+    ReplayCommand, StrategyCommand, TournamentCommand, TrainCommand, UpCommand,
 };
 use super::errors::UsageError;
 use super::flags::ExplicitFlags;
@@ -77,8 +77,12 @@ enum Command {
     #[command(after_help = examples(&[
         "turnwire match parcheesi best medium easy random --games 20",
         "turnwire match santorini best grpc://localhost:6000 --json",
+        "turnwire match tablut best:weights=new.bin best --nodes 10000 --sprt --jobs 2",
     ]))]
-    Match(MatchCommand),
+    Match(Box<MatchCommand>),
+    /// Find positions from which equal players win equally often, for `match --openings FILE`
+    #[command(after_help = examples(&["turnwire openings tablut --count 100 --seed 2 > mine.txt"]))]
+    Openings(OpeningsCommand),
     /// Test a player against the protocol and the rules, and explain each failure
     #[command(after_help = examples(&["turnwire check parcheesi 'exec:python3 player.py {port}'"]))]
     Check(CheckCommand),
@@ -223,6 +227,7 @@ impl Command {
             Self::Grade(command) => command.run(config, explicit).await,
             Self::Tournament(command) => command.run(config, explicit).await,
             Self::Replay(command) => command.run(explicit),
+            Self::Openings(command) => command.run(),
             Self::Perft(command) => command.run(),
             Self::Bench(command) => command.run().await,
             Self::Train(command) => command.run(),

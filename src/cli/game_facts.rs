@@ -46,7 +46,7 @@ pub(super) struct GameFacts {
     pub has_forms: bool,
     /// Whether any of its engines reads the file that `--config` names.
     pub reads_config: bool,
-    /// Whether its games can begin from varied openings.
+    /// Whether its games can begin from varied and from balanced openings.
     pub has_openings: bool,
 }
 
@@ -68,7 +68,7 @@ impl GameFacts {
             administrators_dial_us: true,
             has_forms: G::HAS_FORMS,
             reads_config: false,
-            has_openings: true,
+            has_openings: G::BALANCED_OPENINGS.is_some(),
         }
     }
 

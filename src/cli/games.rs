@@ -4,6 +4,7 @@ use std::path::Path;
 
 use turnwire_core::{Catalog, Checkable, Picture, Question, excerpt};
 use turnwire_parcheesi::Parcheesi;
+use turnwire_referee::LuckOfRoll;
 use turnwire_santorini::Santorini;
 use turnwire_search::TrainingRun;
 use turnwire_tablut::Tablut;
@@ -72,6 +73,10 @@ pub(super) fn unknown_game(name: &str) -> UsageError {
 pub(super) trait Playable: Checkable + Picture + Servable {
     const FACTS: GameFacts;
     const TRAINING: TrainingMethod;
+    /// What a roll of its dice was worth, if it has dice.
+    const LUCK_OF_ROLL: Option<LuckOfRoll<Self>> = None;
+    /// Finds its balanced openings, if it has any.
+    const OPENING_FINDER: Option<OpeningFinder> = None;
 
     /// Its engines. `config` is the file that `--config` names.
     fn catalog(config: &Path) -> Catalog<Self>;
@@ -86,6 +91,9 @@ pub(super) trait Playable: Checkable + Picture + Servable {
         None
     }
 }
+
+/// The balanced opening that a seed gives, in the game's notation. Most seeds give none.
+pub(super) type OpeningFinder = fn(u64) -> Option<String>;
 
 /// How `train` learns a game's network.
 pub(super) enum TrainingMethod {
@@ -105,8 +113,10 @@ pub(super) struct GenerationTrainer {
 }
 
 impl Playable for Parcheesi {
-    const FACTS: GameFacts = GameFacts { has_openings: false, ..GameFacts::new::<Self>(8100) };
+    const FACTS: GameFacts = GameFacts::new::<Self>(8100);
     const TRAINING: TrainingMethod = TrainingMethod::ParcheesiRounds;
+    const LUCK_OF_ROLL: Option<LuckOfRoll<Self>> =
+        Some(turnwire_parcheesi_engine::luck_of_latest_roll);
 
     fn catalog(_config: &Path) -> Catalog<Self> {
         turnwire_parcheesi_engine::catalog()
@@ -124,6 +134,7 @@ impl Playable for Santorini {
         resume: turnwire_santorini_engine::resume_training,
         default_games: 150_000,
     });
+    const OPENING_FINDER: Option<OpeningFinder> = Some(turnwire_santorini_engine::balanced_opening);
 
     fn catalog(config: &Path) -> Catalog<Self> {
         turnwire_santorini_engine::catalog(config)
@@ -145,6 +156,7 @@ impl Playable for Tablut {
         resume: turnwire_tablut_engine::resume_training,
         default_games: 105_000,
     });
+    const OPENING_FINDER: Option<OpeningFinder> = Some(turnwire_tablut_engine::balanced_opening);
 
     fn catalog(_config: &Path) -> Catalog<Self> {
         turnwire_tablut_engine::catalog()

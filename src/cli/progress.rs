@@ -1,7 +1,7 @@
 //! Shows on stderr how a long run of games is going.
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tracing::warn;
+use tracing::{info, warn};
 use turnwire_core::printable;
 use turnwire_referee::GameRecord;
 
@@ -22,6 +22,9 @@ pub(super) fn report_finished_game(number: i64, record: &GameRecord, bar: &Progr
         if let Some(warning) = &seat.warning {
             bar.suspend(|| warn!("game {number}: {player} is warned: {warning}"));
         }
+    }
+    if let Some(notice) = record.cap_notice() {
+        bar.suspend(|| info!("game {number}: {notice}"));
     }
     bar.inc(1);
 }

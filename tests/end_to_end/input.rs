@@ -25,10 +25,10 @@ fn a_command_may_be_in_any_letter_case() {
     let clean = folder
         .run(&format!("{MATCH} --openings varied --reply-limit none --json"))
         .expect_status(0)
-        .out;
+        .json_without_times();
     let typed = "Match SANTORINI Random RANDOM --games 2 --seed 1 --openings Varied --reply-limit None \
                  --move-time 5MS --log-format TEXT --json";
-    assert_eq!(folder.run(typed).expect_status(0).out, clean);
+    assert_eq!(folder.run(typed).expect_status(0).json_without_times(), clean);
     let mut up = Server::start(
         "up --engine Random --parcheesi-listen 0 --santorini-listen OFF --tablut-engine EASY",
     );

@@ -6,6 +6,7 @@
 mod administrators;
 mod check;
 mod command;
+mod engine_options;
 #[cfg(unix)]
 mod faults;
 #[cfg(target_os = "linux")]
@@ -20,8 +21,11 @@ mod input;
 #[cfg(unix)]
 mod lifecycle;
 mod load;
+#[cfg(unix)]
+mod matches;
 #[cfg(target_os = "linux")]
 mod memory;
+mod openings;
 mod oracle;
 mod page;
 #[cfg(target_os = "linux")]
@@ -30,6 +34,7 @@ mod play;
 mod programs;
 mod referee;
 mod released_api;
+mod strength;
 mod support;
 mod tables;
 mod tablut;

@@ -61,6 +61,16 @@ impl RunResult {
             .unwrap()
     }
 
+    /// A match's `--json`, without what differs from one run to the next.
+    pub fn json_without_times(&self) -> Value {
+        let mut report = self.json();
+        for player in report["players"].as_array_mut().unwrap() {
+            player["mean_ms"] = Value::Null;
+            player["max_ms"] = Value::Null;
+        }
+        report
+    }
+
     /// One field of each player, from `--json`.
     pub fn column(&self, field: &str) -> Vec<u64> {
         self.json()["players"]

@@ -3,13 +3,13 @@
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
-mod match_report;
 mod matches;
+mod run_lock;
 mod runner;
+mod standard_opening;
 mod statistics;
 mod tally;
 pub mod tournament;
 
-pub use match_report::MatchReport;
-pub use matches::Match;
+pub use matches::{Match, MatchExtras, MatchProgress, MatchReport, MatchStore};
 pub use statistics::{InvalidSprt, Sprt};

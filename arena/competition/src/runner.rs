@@ -10,7 +10,8 @@ use tokio_util::sync::CancellationToken;
 use turnwire_core::Wire;
 use turnwire_proto::Rpc;
 use turnwire_referee::{
-    ArenaError, Entrant, GameRecord, RunContext, RunObserver, ScheduledGame, play,
+    ArenaError, Entrant, GameRecord, LuckOfRoll, RunContext, RunObserver, ScheduledGame,
+    play_measuring_luck,
 };
 
 /// How many finished games may wait for the caller before the jobs pause.
@@ -43,11 +44,14 @@ impl<'a> Runner<'a> {
         entrants: &'a [Entrant<G>],
         context: &'a RunContext,
         observer: Option<&'a dyn RunObserver>,
+        luck_of_roll: Option<LuckOfRoll<G>>,
     ) -> Self {
         let runtime = Handle::current();
         let play_game = move |scheduled: &ScheduledGame, cancel: &CancellationToken| {
             let game_observer = observer.and_then(|observer| observer.game_begins(G::NAME));
-            let game = play(entrants, scheduled, context, game_observer.as_deref());
+            let game_observer = game_observer.as_deref();
+            let game =
+                play_measuring_luck(entrants, scheduled, context, game_observer, luck_of_roll);
             runtime.block_on(cancel.run_until_cancelled(game))
         };
         Self { play_game: Box::new(play_game), stop: &context.stop }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use turnwire_core::{Engine, SearchLimits, Wire, derive_seed};
+use turnwire_core::{Engine, SearchLimits, Wire};
 use turnwire_proto::Rpc;
-use turnwire_referee::{ArenaError, Entrant, RunContext, ScheduledGame, game_seed, play};
+use turnwire_referee::{
+    ArenaError, Entrant, RunContext, ScheduledGame, engine_seed, game_seed, play,
+};
 use turnwire_submissions::Fingerprint;
 
 use crate::results::PlayedGame;
@@ -84,8 +86,8 @@ impl<G: Wire + Rpc> LevelGames<'_, G> {
             label: format!("{} against {}", number + 1, self.level.engine),
             players,
             seed: game_seed(level_seed, number.into()),
-            // The inverted seed keeps the engine's random choices independent of the dice.
-            engine_seed: derive_seed(!level_seed, number.into()),
+            opening_index: number.into(),
+            engine_seed: engine_seed(level_seed, number.into()),
         }
     }
 

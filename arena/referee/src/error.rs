@@ -28,6 +28,9 @@ pub enum ArenaError {
     /// The engine that plays for us in the check of an administrator panicked.
     #[error(transparent)]
     Engine(#[from] EngineCrash),
+    /// A test of strength cannot go on without this player.
+    #[error("the SPRT has stopped with no verdict, since a player cannot be reached. {0}")]
+    TestWithoutPlayer(String),
     /// We were told to stop. The games in progress are not scored.
     #[error("interrupted")]
     Interrupted,

@@ -23,11 +23,13 @@ mod file_name;
 mod game;
 mod listeners;
 mod observer;
+mod openings;
 pub mod paths;
 mod program;
 mod record;
 mod settings;
 mod spreadsheet;
+mod thinking_time;
 mod time_warnings;
 pub mod toml_file;
 
@@ -42,10 +44,12 @@ pub use entrant::{
 };
 pub use error::ArenaError;
 pub use file_name::file_name;
-pub use game::{ScheduledGame, game_seed, play};
+pub use game::{LuckOfRoll, ScheduledGame, engine_seed, game_seed, play, play_measuring_luck};
 pub use observer::{GameObserver, RunObserver};
+pub use openings::{Openings, OpeningsError, OpeningsSpec};
 pub use program::{Build, BuildFailure, log_path, without_output};
 pub use record::{Exchange, Forfeit, GameRecord, Score, SeatRecord, now_ms};
 pub use settings::{DEFAULT_STARTUP, GameSettings};
 pub use spreadsheet::spreadsheet_text;
+pub use thinking_time::ThinkingTime;
 pub use time_warnings::warn_of_odd_times;

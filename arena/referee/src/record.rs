@@ -8,6 +8,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use turnwire_core::{Fault, FaultKind};
 
+use crate::ThinkingTime;
+
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -19,8 +21,14 @@ pub struct GameRecord {
     pub started_ms: u64,
     /// Who played, in the order of play.
     pub seats: Vec<SeatRecord>,
-    /// The last board, as text. Empty if the messages were not kept.
+    /// The last board, as text.
     pub final_board: String,
+    /// The cap on its number of moves, if it is a draw for reaching that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub capped_at: Option<u32>,
+    /// Is the same for games with the same moves and the same last board.
+    #[serde(skip)]
+    pub moves_hash: u64,
     /// Every question and its answer, if they were kept.
     #[serde(skip)]
     pub exchanges: Vec<Exchange>,
@@ -42,6 +50,12 @@ pub struct SeatRecord {
     /// Which version of a league's submission played.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// How long its moves took.
+    #[serde(skip)]
+    pub thinking: ThinkingTime,
+    /// What all the rolls added to its chance of winning. It is 0 unless luck was measured.
+    #[serde(skip)]
+    pub luck: f64,
 }
 
 /// A player's result.
@@ -83,6 +97,14 @@ pub struct Exchange {
     /// With a fault, the last lines that the player printed, if we started it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
+}
+
+impl GameRecord {
+    /// A sentence that says so, if the game was cut short by the cap on its length.
+    pub fn cap_notice(&self) -> Option<String> {
+        self.capped_at
+            .map(|moves| format!("it is a draw, since it reached the cap of {moves} moves"))
+    }
 }
 
 impl SeatRecord {

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use turnwire_core::{Budget, FormSetting, Opening};
+use turnwire_core::{Budget, FormSetting};
+
+use crate::Openings;
 
 /// How long a program may take to connect, unless it is given another time.
 pub const DEFAULT_STARTUP: Duration = Duration::from_secs(10);
@@ -21,7 +23,9 @@ pub struct GameSettings {
     pub nodes: Option<u64>,
     /// Where games start. By default they vary unless a legacy program or a person plays, since
     /// those may expect the standard opening.
-    pub opening: Option<Opening>,
+    pub openings: Option<Openings>,
+    /// After how many moves a game is a draw, in place of the game's default.
+    pub max_moves: Option<u32>,
     /// The folder for the output of the programs that we start.
     pub logs: Option<PathBuf>,
     /// Whether a game's record includes its messages.
@@ -31,13 +35,15 @@ pub struct GameSettings {
 }
 
 impl GameSettings {
-    /// The budget for one move, by a player that wants `move_time` to think.
-    pub(crate) fn budget(&self, move_time: Duration) -> Budget {
-        let mut time = if self.nodes.is_some() { MAX_NODE_SEARCH_TIME } else { move_time };
+    /// The budget for one move, by a player that wants `move_time` to think, and that may have its
+    /// own number of `nodes`.
+    pub(crate) fn budget(&self, move_time: Duration, nodes: Option<u64>) -> Budget {
+        let nodes = nodes.or(self.nodes);
+        let mut time = if nodes.is_some() { MAX_NODE_SEARCH_TIME } else { move_time };
         if let Some(limit) = self.reply_limit {
             // A tenth of the limit is left for the reply to arrive.
             time = time.min(limit - limit / 10);
         }
-        Budget { time, nodes: self.nodes, seed: 0 }
+        Budget { time, nodes, seed: 0 }
     }
 }

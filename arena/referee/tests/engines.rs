@@ -60,7 +60,8 @@ fn context_with_one_slot() -> RunContext {
         reply_limit: None,
         startup: DEFAULT_STARTUP,
         nodes: None,
-        opening: None,
+        openings: None,
+        max_moves: None,
         logs: None,
         keeps_messages: false,
         form: FormSetting::Auto,
@@ -74,6 +75,7 @@ fn play_game(entrants: &[Entrant<Tablut>; 2], context: &RunContext) -> GameRecor
         label: "1".to_owned(),
         players: vec![Some(0), Some(1)],
         seed: 1,
+        opening_index: 0,
         engine_seed: 2,
     };
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();

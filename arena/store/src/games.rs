@@ -1,11 +1,13 @@
 //! Writes one game to the store, and reads one back.
 
+use std::time::Duration;
+
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use turnwire_referee::{ArenaError, Forfeit, GameRecord, SeatRecord};
 
 use crate::error::StoreError;
 use crate::file_watch::WrittenRow;
-use crate::row::{read_forfeit_kind, read_score};
+use crate::row::{read_forfeit_kind, read_score, read_thinking_time};
 use crate::store::Store;
 use crate::transcript;
 
@@ -20,10 +22,28 @@ pub struct StoredGame {
     pub record: GameRecord,
 }
 
+/// What a game was played for.
+#[derive(Clone, Copy, Default)]
+struct Origin<'a> {
+    tournament_id: Option<i64>,
+    label: Option<&'a str>,
+    match_id: Option<i64>,
+}
+
 impl Store {
-    /// Stores a game that belongs to no tournament, and returns its number.
+    /// Stores a game that belongs to no tournament and no match, and returns its number.
     pub fn add(&mut self, record: &GameRecord) -> Result<i64, ArenaError> {
-        self.write(|connection| insert_game(connection, record, None, None))
+        self.write(|connection| insert_game(connection, record, Origin::default()))
+    }
+
+    /// Stores the next game of a match, and returns its number.
+    pub fn add_match_game(
+        &mut self,
+        record: &GameRecord,
+        match_id: i64,
+    ) -> Result<i64, ArenaError> {
+        let origin = Origin { match_id: Some(match_id), ..Origin::default() };
+        self.write(|connection| insert_game(connection, record, origin))
     }
 
     /// Stores the game that has `label` in a tournament's schedule, and returns its number.
@@ -33,7 +53,9 @@ impl Store {
         tournament_id: i64,
         label: &str,
     ) -> Result<i64, ArenaError> {
-        self.write(|connection| insert_game(connection, record, Some(tournament_id), Some(label)))
+        let origin =
+            Origin { tournament_id: Some(tournament_id), label: Some(label), match_id: None };
+        self.write(|connection| insert_game(connection, record, origin))
     }
 
     /// The game with this number, with its final board and its messages.
@@ -54,8 +76,7 @@ impl Store {
 fn insert_game(
     connection: &mut Connection,
     record: &GameRecord,
-    tournament_id: Option<i64>,
-    label: Option<&str>,
+    origin: Origin<'_>,
 ) -> Result<WrittenRow, StoreError> {
     // Compress before the transaction, so that other writers do not wait for it.
     let compressed = transcript::compress(&record.exchanges)?;
@@ -64,8 +85,19 @@ fn insert_game(
     // The column `fixture` holds the label.
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     transaction.execute(
-        "INSERT INTO games (game, seed, started_ms, tournament, fixture) VALUES (?, ?, ?, ?, ?)",
-        params![record.game, record.seed as i64, record.started_ms as i64, tournament_id, label],
+        "INSERT INTO games \
+         (game, seed, started_ms, capped_at, moves_hash, tournament, fixture, match_id) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        params![
+            record.game,
+            record.seed as i64,
+            record.started_ms as i64,
+            record.capped_at,
+            record.moves_hash as i64,
+            origin.tournament_id,
+            origin.label,
+            origin.match_id
+        ],
     )?;
     let id = transaction.last_insert_rowid();
 
@@ -86,12 +118,13 @@ fn insert_seat(
     position: i64,
     record: &SeatRecord,
 ) -> rusqlite::Result<()> {
-    let SeatRecord { seat, player, score, forfeit, warning, version } = record;
+    let SeatRecord { seat, player, score, forfeit, warning, version, thinking, luck } = record;
+    let micros = |time: Duration| time.as_micros() as i64;
     let score = score.to_string();
     let forfeit_kind = forfeit.as_ref().map(|forfeit| forfeit.kind.to_string());
     let forfeit_reason = forfeit.as_ref().map(|forfeit| &forfeit.reason);
     connection.execute(
-        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             game_id,
             position,
@@ -101,7 +134,12 @@ fn insert_seat(
             forfeit_kind,
             forfeit_reason,
             warning,
-            version
+            version,
+            thinking.moves,
+            micros(thinking.total),
+            micros(thinking.longest),
+            thinking.allowed.map(micros),
+            luck
         ],
     )?;
     Ok(())
@@ -114,7 +152,7 @@ pub(crate) fn read_without_transcript(
 ) -> rusqlite::Result<Option<StoredGame>> {
     let seats = read_seats(connection, id)?;
 
-    let sql = "SELECT game, seed, started_ms, name \
+    let sql = "SELECT game, seed, started_ms, name, capped_at, moves_hash \
                FROM games LEFT JOIN tournaments ON tournaments.id = tournament \
                WHERE games.id = ?";
     let game = connection.query_row(sql, [id], |row| {
@@ -124,6 +162,8 @@ pub(crate) fn read_without_transcript(
             started_ms: row.get::<_, i64>(2)? as u64,
             seats,
             final_board: String::new(),
+            capped_at: row.get(4)?,
+            moves_hash: row.get::<_, i64>(5)? as u64,
             exchanges: Vec::new(),
         };
         Ok(StoredGame { id, tournament: row.get(3)?, record })
@@ -133,7 +173,8 @@ pub(crate) fn read_without_transcript(
 
 fn read_seats(connection: &Connection, game_id: i64) -> rusqlite::Result<Vec<SeatRecord>> {
     let mut query = connection.prepare_cached(
-        "SELECT seat, player, score, forfeit_kind, forfeit, warning, version \
+        "SELECT seat, player, score, forfeit_kind, forfeit, warning, version, luck, \
+                timed_moves, total_micros, longest_micros, allowed_micros \
          FROM seats WHERE game_id = ? ORDER BY position",
     )?;
     query.query_map([game_id], seat_from_row)?.collect()
@@ -151,6 +192,8 @@ fn seat_from_row(row: &Row<'_>) -> rusqlite::Result<SeatRecord> {
         forfeit,
         warning: row.get(5)?,
         version: row.get(6)?,
+        luck: row.get(7)?,
+        thinking: read_thinking_time(row, 8)?,
     })
 }
 

@@ -6,6 +6,7 @@ mod error;
 mod file_watch;
 mod games;
 mod listing;
+mod matches;
 pub mod replay;
 mod row;
 mod schema;
@@ -17,5 +18,6 @@ mod transcript;
 
 pub use self::games::StoredGame;
 pub use self::listing::Selection;
+pub use self::matches::StoredMatch;
 pub use self::store::Store;
 pub use self::tournaments::{SeatResult, StoredTournament, TournamentResults};

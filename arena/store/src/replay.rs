@@ -102,6 +102,10 @@ fn write_ending(record: &GameRecord, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}", printable(line))?;
     }
 
+    if let Some(notice) = record.cap_notice() {
+        writeln!(out, "{notice}")?;
+    }
+
     let rows = record.seats.iter().map(result_row);
     writeln!(out, "\n{}", columns(["seat", "player", "result", "forfeit"], rows))
 }

@@ -1,9 +1,11 @@
-//! Reads the enums that a row holds as text.
+//! Reads the values of our own types from a row.
+
+use std::time::Duration;
 
 use rusqlite::Row;
 use rusqlite::types::Type;
 use turnwire_core::FaultKind;
-use turnwire_referee::Score;
+use turnwire_referee::{Score, ThinkingTime};
 
 pub(crate) fn read_score(row: &Row<'_>, column: usize) -> rusqlite::Result<Score> {
     // The schema allows only these two words and `loss`.
@@ -26,4 +28,15 @@ pub(crate) fn read_forfeit_kind(
             Err(rusqlite::Error::FromSqlConversionFailure(column, Type::Text, Box::new(error)))
         }
     }
+}
+
+/// Reads `timed_moves`, `total_micros`, `longest_micros` and `allowed_micros`, from `column` on.
+pub(crate) fn read_thinking_time(row: &Row<'_>, column: usize) -> rusqlite::Result<ThinkingTime> {
+    let duration = |micros: i64| Duration::from_micros(micros as u64);
+    Ok(ThinkingTime {
+        moves: row.get(column)?,
+        total: duration(row.get(column + 1)?),
+        longest: duration(row.get(column + 2)?),
+        allowed: row.get::<_, Option<i64>>(column + 3)?.map(duration),
+    })
 }

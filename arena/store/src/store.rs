@@ -13,8 +13,6 @@ use crate::schema;
 
 /// How long we wait for another process that is writing.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
-/// SQLite's name for a database that has no file.
-const IN_MEMORY: &str = ":memory:";
 
 /// One SQLite file of finished games. Each game is written whole or not at all, and several
 /// processes may share the file.
@@ -25,6 +23,9 @@ pub struct Store {
 }
 
 impl Store {
+    /// SQLite's name for a database that has no file.
+    pub const IN_MEMORY: &str = ":memory:";
+
     /// Opens the store at `path`, and creates it if there is none.
     pub fn open(path: &Path) -> Result<Self, ArenaError> {
         let connection = connect(path).map_err(ArenaError::file(path))?;
@@ -34,7 +35,7 @@ impl Store {
     /// Opens the store for games that are yet to be played. This creates its folder, and refuses a
     /// path that cannot be written before any game is played.
     pub fn open_for_writing(path: &Path) -> Result<Self, ArenaError> {
-        if path != Path::new(IN_MEMORY) {
+        if path != Path::new(Self::IN_MEMORY) {
             prepare_file(path)?;
         }
         Self::open(path)
@@ -43,6 +44,11 @@ impl Store {
     /// The path of its file.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether it has no file.
+    pub fn is_in_memory(&self) -> bool {
+        self.watch.is_none()
     }
 
     /// Runs `work` on the connection, and adds the file's path to any error.

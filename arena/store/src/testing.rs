@@ -1,7 +1,9 @@
 //! Sample data for this crate's tests.
 
+use std::time::Duration;
+
 use turnwire_core::FaultKind;
-use turnwire_referee::{Exchange, Forfeit, GameRecord, Score, SeatRecord};
+use turnwire_referee::{Exchange, Forfeit, GameRecord, Score, SeatRecord, ThinkingTime};
 
 /// A game of one seat that has `text` in its text fields, such as the player's name.
 pub(crate) fn sample_record(text: &str) -> GameRecord {
@@ -12,6 +14,13 @@ pub(crate) fn sample_record(text: &str) -> GameRecord {
         forfeit: Some(Forfeit { kind: FaultKind::Late, reason: text.to_owned() }),
         warning: Some(text.to_owned()),
         version: Some(text.to_owned()),
+        thinking: ThinkingTime {
+            moves: 3,
+            total: Duration::from_micros(9),
+            longest: Duration::from_micros(5),
+            allowed: Some(Duration::from_micros(4)),
+        },
+        luck: -0.25,
     };
     let exchange = Exchange {
         seat: text.to_owned(),
@@ -29,6 +38,8 @@ pub(crate) fn sample_record(text: &str) -> GameRecord {
         started_ms: 1,
         seats: vec![seat],
         final_board: text.to_owned(),
+        capped_at: Some(500),
+        moves_hash: u64::MAX - 1,
         exchanges: vec![exchange; 2],
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use rusqlite::{OptionalExtension, Row, TransactionBehavior, params};
 use turnwire_core::FaultKind;
-use turnwire_referee::{ArenaError, Score};
+use turnwire_referee::{ArenaError, Score, ThinkingTime};
 
 use crate::file_watch::WrittenRow;
-use crate::row::{read_forfeit_kind, read_score};
+use crate::row::{read_forfeit_kind, read_score, read_thinking_time};
 use crate::store::Store;
 
 /// A tournament that has run at least once.
@@ -32,6 +32,27 @@ pub struct SeatResult {
     pub score: Score,
     /// The kind of its forfeit, if it forfeited.
     pub forfeit_kind: Option<FaultKind>,
+    /// How long its moves took.
+    pub thinking: ThinkingTime,
+    /// The game's hash, which tells a repeated game from a new one.
+    pub moves_hash: u64,
+    /// Whether the game is a draw for reaching the cap on its length.
+    pub is_capped: bool,
+}
+
+impl SeatResult {
+    /// A result with nothing more to it, in a game that no other repeats.
+    pub fn new(game_id: i64, player: &str, score: Score) -> Self {
+        Self {
+            game_id,
+            player: player.to_owned(),
+            score,
+            forfeit_kind: None,
+            thinking: ThinkingTime::default(),
+            moves_hash: game_id as u64,
+            is_capped: false,
+        }
+    }
 }
 
 /// The results of a tournament's games, by each game's label in the schedule.
@@ -90,7 +111,9 @@ impl Store {
             // The `+` stops SQLite from using an index on that column. One pass over the rows in
             // their order is faster than a seek for each game.
             let mut query = connection.prepare(
-                "SELECT fixture, player, score, forfeit_kind, id \
+                "SELECT fixture, player, score, forfeit_kind, id, moves_hash, \
+                        capped_at IS NOT NULL, \
+                        timed_moves, total_micros, longest_micros, allowed_micros \
                  FROM games CROSS JOIN seats ON game_id = id \
                  WHERE +tournament = ? AND fixture IS NOT NULL",
             )?;
@@ -104,6 +127,9 @@ impl Store {
                     player: row.get(1)?,
                     score: read_score(row, 2)?,
                     forfeit_kind: read_forfeit_kind(row, 3)?,
+                    moves_hash: row.get::<_, i64>(5)? as u64,
+                    is_capped: row.get(6)?,
+                    thinking: read_thinking_time(row, 7)?,
                 };
                 results.entry(label).or_default().push(seat);
             }

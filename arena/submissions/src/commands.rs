@@ -42,7 +42,7 @@ pub struct NotACommand(String);
 /// Reads the player of a submission. It can only be a command, so `exec:` may be left out.
 pub fn parse_player(text: &str) -> Result<PlayerSpec, NotACommand> {
     match text.parse() {
-        Ok(player @ PlayerSpec::Exec(..)) => Ok(player),
+        Ok(player @ (PlayerSpec::Exec(..) | PlayerSpec::ExecGrpc(_))) => Ok(player),
         Err(PlayerSpecError::CommandWithoutPrefix(command)) => {
             Ok(PlayerSpec::Exec(command, Dialler::Player))
         }
@@ -54,9 +54,7 @@ impl Commands {
     /// The shell commands, without `exec:`.
     pub fn shell_commands(&self) -> Vec<&str> {
         let mut commands = Vec::from_iter(self.build_command());
-        if let Some(PlayerSpec::Exec(command, _)) = &self.player {
-            commands.push(command);
-        }
+        commands.extend(self.player.as_ref().and_then(PlayerSpec::command));
         commands
     }
 

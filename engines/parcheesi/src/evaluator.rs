@@ -1,18 +1,24 @@
 //! Uses a network to give each colour's chance of winning from a position.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use turnwire_parcheesi::{BeforeRoll, Generator, Situation};
-use turnwire_search::Instructions;
+use turnwire_core::Game;
+use turnwire_parcheesi::{AfterRoll, BeforeRoll, Generator, Parcheesi, Situation};
 use turnwire_search::chances::{Chances, Network};
+use turnwire_search::{FileLayout, Instructions};
 
 use crate::features::{Features, INPUT_COUNT, extract_features};
 
 /// The network that `turnwire train parcheesi` gives with its defaults.
-pub(crate) static SHIPPED_NETWORK: LazyLock<Network> = LazyLock::new(|| {
+pub(crate) static SHIPPED_NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
     let weights = include_bytes!("weights.bin");
-    Network::from_bytes(weights, INPUT_COUNT).expect("the weights fit the inputs")
+    Arc::new(Network::from_bytes(weights, INPUT_COUNT).expect("the weights fit the inputs"))
 });
+
+/// What a weights file for Parcheesi holds.
+pub(crate) fn file_layout() -> FileLayout {
+    Network::file_layout(Parcheesi::NAME, INPUT_COUNT)
+}
 
 /// A network, and the buffer that it needs to evaluate positions.
 pub(crate) struct Evaluator<'a> {
@@ -72,6 +78,19 @@ impl<'a> Evaluator<'a> {
             }
         });
         best.expect("there is always a turn, even if it is the pass")
+    }
+
+    /// The position after a roll in `position` has led to `rolled`, and the best turn is made.
+    pub fn after_roll(
+        &mut self,
+        position: &BeforeRoll,
+        rolled: AfterRoll,
+        generator: &mut Generator,
+    ) -> Evaluated {
+        match rolled {
+            AfterRoll::Choose(situation) => self.after_best_turn(&situation, generator),
+            AfterRoll::Penalty => self.after_penalty(position),
+        }
     }
 
     /// The position after the player in `position` has rolled a third double.

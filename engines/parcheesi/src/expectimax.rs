@@ -3,12 +3,15 @@
 //! After each roll, the player is assumed to make the turn that the network rates highest for it.
 //! So looking one roll further ahead costs about 21 times as much.
 
-use turnwire_core::SearchLimits;
-use turnwire_parcheesi::{AfterRoll, BeforeRoll, Board, Generator, Situation, Turn};
-use turnwire_search::Instructions;
-use turnwire_search::chances::Chances;
+use std::sync::Arc;
 
-use crate::evaluator::{Evaluator, SHIPPED_NETWORK};
+use turnwire_core::{EngineError, EngineOptions, SearchLimits};
+use turnwire_parcheesi::{BeforeRoll, Board, Generator, Situation, Turn};
+use turnwire_search::chances::{Chances, Network};
+use turnwire_search::{AdjustableMargin, Instructions, set_margins};
+
+use crate::evaluator::{Evaluator, SHIPPED_NETWORK, file_layout};
+use crate::features::INPUT_COUNT;
 
 /// The order of two dice does not matter, so only 21 of the 36 rolls are different.
 const DISTINCT_ROLLS: u64 = 21;
@@ -32,9 +35,9 @@ const MOVE_FILTERS: [MoveFilter; 5] = [
 ];
 
 impl MoveFilter {
-    /// How many turns at the top of `ranking` pass this filter.
-    fn count_passing(&self, ranking: &[RankedTurn], mover: usize) -> usize {
-        let min_chance = ranking[0].chances[mover] - self.margin;
+    /// How many turns at the top of `ranking` pass this filter, with `percent` of its margin.
+    fn count_passing(&self, ranking: &[RankedTurn], mover: usize, percent: i32) -> usize {
+        let min_chance = ranking[0].chances[mover] - self.margin * (percent as f32 / 100.0);
         let top = ranking.iter().take(self.max_turns);
         top.take_while(|ranked| ranked.chances[mover] >= min_chance).count()
     }
@@ -60,55 +63,95 @@ impl RankedTurn {
     }
 }
 
-/// Every different turn, the best first. The first `wanted` are searched even if they are far
-/// behind the best.
-///
-/// This is iterative deepening: each pass searches fewer turns than the last, one roll deeper.
-pub fn rank(situation: &Situation, limits: &SearchLimits<'_>, wanted: usize) -> Vec<RankedTurn> {
-    let mover = situation.color as usize;
-    let mut search = Search::new(limits);
-    let mut ranking = search.evaluate_turns(situation);
+/// A network, and how widely to search with it.
+pub(crate) struct Expectimax {
+    network: Arc<Network>,
+    /// Scales the margin of every [`MoveFilter`].
+    filter_percent: i32,
+}
 
-    // The candidates are the turns at the top of the ranking that are still being searched.
-    let mut candidates = ranking.len();
-    let mut evaluations_per_candidate = TYPICAL_TURNS_PER_ROLL;
-
-    for (depth, filter) in (1..).zip(MOVE_FILTERS) {
-        let worth_searching = filter.count_passing(&ranking, mover).max(wanted);
-        let affordable = search.evaluations_left() / (evaluations_per_candidate * DISTINCT_ROLLS);
-        let affordable = usize::try_from(affordable).unwrap_or(usize::MAX);
-        candidates = candidates.min(worth_searching).min(affordable);
-        if candidates < 2 || ranking[0].position.is_over() {
-            break;
-        }
-
-        let evaluations_before = search.evaluator.evaluations;
-        let Some(results) = search.search_all(&ranking[..candidates], depth) else { break };
-        let evaluations = search.evaluator.evaluations - evaluations_before;
-        evaluations_per_candidate = evaluations.div_ceil(candidates as u64);
-
-        for (ranked, chances) in ranking.iter_mut().zip(results) {
-            ranked.chances = chances;
-            ranked.depth = depth;
-        }
-        sort_best_first(&mut ranking[..candidates], mover);
+impl Default for Expectimax {
+    fn default() -> Self {
+        Self { network: Arc::clone(&SHIPPED_NETWORK), filter_percent: 100 }
     }
-    ranking
 }
 
-/// Every different turn, the best first, by the network alone.
-pub(crate) fn rank_without_search(
-    situation: &Situation,
-    limits: &SearchLimits<'_>,
-) -> Vec<RankedTurn> {
-    Search::new(limits).evaluate_turns(situation)
-}
+impl Expectimax {
+    pub fn with_options(options: &EngineOptions) -> Result<Self, EngineError> {
+        let mut search = Self::default();
+        if let Some(path) = &options.weights {
+            let network = file_layout().read(path, |bytes| Network::from_bytes(bytes, INPUT_COUNT));
+            search.network = Arc::new(network.map_err(EngineError::cannot_load)?);
+        }
 
-/// The chances in `position`, averaged over the next roll. If the limits do not allow that, they
-/// come from the network alone.
-pub(crate) fn chances_over_next_roll(position: &BeforeRoll, limits: &SearchLimits<'_>) -> Chances {
-    let mut search = Search::new(limits);
-    search.expected_chances(position, 1).unwrap_or_else(|| search.evaluator.evaluate(position))
+        let value = &mut search.filter_percent;
+        let margin = AdjustableMargin { name: "filter-percent", value, range: 0..=100_000 };
+        set_margins(&mut [margin], &options.margins).map_err(EngineError::cannot_load)?;
+        Ok(search)
+    }
+
+    /// Every different turn, the best first. The first `wanted` are searched even if they are far
+    /// behind the best.
+    ///
+    /// This is iterative deepening: each pass searches fewer turns than the last, one roll deeper.
+    pub fn rank(
+        &self,
+        situation: &Situation,
+        limits: &SearchLimits<'_>,
+        wanted: usize,
+    ) -> Vec<RankedTurn> {
+        let mover = situation.color as usize;
+        let mut search = Search::new(&self.network, limits);
+        let mut ranking = search.evaluate_turns(situation);
+
+        // The candidates are the turns at the top of the ranking that are still being searched.
+        let mut candidates = ranking.len();
+        let mut evaluations_per_candidate = TYPICAL_TURNS_PER_ROLL;
+
+        for (depth, filter) in (1..).zip(MOVE_FILTERS) {
+            let worth_searching =
+                filter.count_passing(&ranking, mover, self.filter_percent).max(wanted);
+            let affordable =
+                search.evaluations_left() / (evaluations_per_candidate * DISTINCT_ROLLS);
+            let affordable = usize::try_from(affordable).unwrap_or(usize::MAX);
+            candidates = candidates.min(worth_searching).min(affordable);
+            if candidates < 2 || ranking[0].position.is_over() {
+                break;
+            }
+
+            let evaluations_before = search.evaluator.evaluations;
+            let Some(results) = search.search_all(&ranking[..candidates], depth) else { break };
+            let evaluations = search.evaluator.evaluations - evaluations_before;
+            evaluations_per_candidate = evaluations.div_ceil(candidates as u64);
+
+            for (ranked, chances) in ranking.iter_mut().zip(results) {
+                ranked.chances = chances;
+                ranked.depth = depth;
+            }
+            sort_best_first(&mut ranking[..candidates], mover);
+        }
+        ranking
+    }
+
+    /// Every different turn, the best first, by the network alone.
+    pub fn rank_without_search(
+        &self,
+        situation: &Situation,
+        limits: &SearchLimits<'_>,
+    ) -> Vec<RankedTurn> {
+        Search::new(&self.network, limits).evaluate_turns(situation)
+    }
+
+    /// The chances in `position`, averaged over the next roll. If the limits do not allow that, they
+    /// come from the network alone.
+    pub fn chances_over_next_roll(
+        &self,
+        position: &BeforeRoll,
+        limits: &SearchLimits<'_>,
+    ) -> Chances {
+        let mut search = Search::new(&self.network, limits);
+        search.expected_chances(position, 1).unwrap_or_else(|| search.evaluator.evaluate(position))
+    }
 }
 
 /// Puts the winning turns first, and the rest in order of the mover's chance.
@@ -122,15 +165,15 @@ fn sort_best_first(ranking: &mut [RankedTurn], mover: usize) {
 
 struct Search<'a> {
     limits: &'a SearchLimits<'a>,
-    evaluator: Evaluator<'static>,
+    evaluator: Evaluator<'a>,
     generator: Generator,
 }
 
 impl<'a> Search<'a> {
-    fn new(limits: &'a SearchLimits<'a>) -> Self {
+    fn new(network: &'a Network, limits: &'a SearchLimits<'a>) -> Self {
         Self {
             limits,
-            evaluator: Evaluator::new(&SHIPPED_NETWORK, Instructions::detect()),
+            evaluator: Evaluator::new(network, Instructions::detect()),
             generator: Generator::merging(),
         }
     }
@@ -200,12 +243,7 @@ impl<'a> Search<'a> {
         if self.limits.should_stop(self.evaluator.evaluations) {
             return None;
         }
-        let next = match position.roll(roll) {
-            AfterRoll::Choose(situation) => {
-                self.evaluator.after_best_turn(&situation, &mut self.generator)
-            }
-            AfterRoll::Penalty => self.evaluator.after_penalty(position),
-        };
+        let next = self.evaluator.after_roll(position, position.roll(roll), &mut self.generator);
         if depth > 1 {
             self.expected_chances(&next.position, depth - 1)
         } else {
@@ -234,8 +272,8 @@ mod tests {
     #[test]
     fn more_nodes_look_deeper_and_the_chances_add_up() {
         let situation = green_to_move("10,30,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[4, 2]);
-        let shallow = rank(&situation, &node_limit(0), 2).swap_remove(0);
-        let deep = rank(&situation, &node_limit(100_000), 2).swap_remove(0);
+        let shallow = Expectimax::default().rank(&situation, &node_limit(0), 2).swap_remove(0);
+        let deep = Expectimax::default().rank(&situation, &node_limit(100_000), 2).swap_remove(0);
 
         assert_eq!(shallow.depth, 0);
         assert!(deep.depth >= 2, "{}", deep.depth);
@@ -250,7 +288,9 @@ mod tests {
             board: "H,H,H,r6/H,H,H,r6/S,S,S,S/S,S,S,S".parse().unwrap(),
             ..BeforeRoll::opening([false, false, true, true])
         };
-        let chances = Search::new(&node_limit(u64::MAX)).expected_chances(&position, 3).unwrap();
+        let chances = Search::new(&SHIPPED_NETWORK, &node_limit(u64::MAX))
+            .expected_chances(&position, 3)
+            .unwrap();
 
         assert!((0.58..0.68).contains(&chances[0]), "{chances:?}");
         assert_eq!(chances[2..], [0.0; 2]);
@@ -261,7 +301,7 @@ mod tests {
         let greens_chance = |earlier_doubles| {
             let mut situation = green_to_move("r1,10,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[1, 1]);
             situation.earlier_doubles = earlier_doubles;
-            rank(&situation, &node_limit(20_000), 2)[0].chances[0]
+            Expectimax::default().rank(&situation, &node_limit(20_000), 2)[0].chances[0]
         };
         let after_first = greens_chance(0);
         let after_second = greens_chance(1);
@@ -271,7 +311,7 @@ mod tests {
     #[test]
     fn a_winning_turn_is_ranked_first() {
         let situation = green_to_move("H,H,H,r4/25,S,S,S/S,S,S,S/S,S,S,S", &[3, 1]);
-        let ranking = rank(&situation, &node_limit(1000), 1);
+        let ranking = Expectimax::default().rank(&situation, &node_limit(1000), 1);
         assert!(ranking[0].position.is_over());
     }
 }

@@ -4,18 +4,41 @@ use rand::RngExt;
 use turnwire_core::{Engine, SearchLimits, seeded};
 use turnwire_parcheesi::{BeforeRoll, Parcheesi, Situation, Turn};
 
-use crate::expectimax::{chances_over_next_roll, rank, rank_without_search};
+use crate::expectimax::{Expectimax, RankedTurn};
 
-// The weaker levels add random noise to each turn's chance of winning, up to these amounts.
-const MEDIUM_NOISE: f32 = 0.05;
-const EASY_NOISE: f32 = 0.2;
+pub(crate) const MEDIUM_NOISE: f32 = 0.05;
+pub(crate) const EASY_NOISE: f32 = 0.2;
 
 /// The strongest level, which searches as deep as its limits allow.
-pub(crate) struct Best;
+pub(crate) struct Best(pub Expectimax);
+
+/// A weaker level, which does not search.
+pub(crate) struct Noisy {
+    pub search: Expectimax,
+    /// Random noise up to this amount is added to each turn's chance of winning.
+    pub max_noise: f32,
+}
+
+/// Every different turn as `engine` sees it, the best first. The first `wanted` are searched even
+/// if they are far behind. If the engine is not one of the levels, the built-in `best` answers.
+pub fn analyze(
+    engine: &dyn Engine<Parcheesi>,
+    situation: &Situation,
+    wanted: usize,
+    limits: &SearchLimits<'_>,
+) -> Vec<RankedTurn> {
+    if let Some(Best(search)) = engine.downcast() {
+        search.rank(situation, limits, wanted)
+    } else if let Some(Noisy { search, .. }) = engine.downcast() {
+        search.rank_without_search(situation, limits)
+    } else {
+        Expectimax::default().rank(situation, limits, wanted)
+    }
+}
 
 impl Engine<Parcheesi> for Best {
     fn choose(&self, situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
-        rank(situation, limits, 1).swap_remove(0).turn
+        self.0.rank(situation, limits, 1).swap_remove(0).turn
     }
 
     fn chances(
@@ -26,27 +49,21 @@ impl Engine<Parcheesi> for Best {
     ) -> Option<Vec<f32>> {
         let played = situation.play(turn).ok()?;
         let position = BeforeRoll::after_turn(situation, played.board);
-        Some(chances_over_next_roll(&position, limits).into())
+        Some(self.0.chances_over_next_roll(&position, limits).into())
     }
 }
 
-pub(crate) fn medium(situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
-    choose_with_noise(situation, limits, MEDIUM_NOISE)
-}
+impl Engine<Parcheesi> for Noisy {
+    fn choose(&self, situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
+        let mut random = seeded(limits.budget.seed);
+        let mut scored = Vec::new();
+        for ranked in self.search.rank_without_search(situation, limits) {
+            let chance = ranked.chances[situation.color as usize];
+            let noise = random.random_range(0.0..self.max_noise);
+            scored.push((chance + noise, ranked.turn));
+        }
 
-pub(crate) fn easy(situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
-    choose_with_noise(situation, limits, EASY_NOISE)
-}
-
-fn choose_with_noise(situation: &Situation, limits: &SearchLimits<'_>, max_noise: f32) -> Turn {
-    let mut random = seeded(limits.budget.seed);
-    let mut scored = Vec::new();
-    for ranked in rank_without_search(situation, limits) {
-        let chance = ranked.chances[situation.color as usize];
-        let noise = random.random_range(0.0..max_noise);
-        scored.push((chance + noise, ranked.turn));
+        let best = scored.into_iter().max_by(|(left, _), (right, _)| left.total_cmp(right));
+        best.map(|(_, turn)| turn).unwrap_or_default()
     }
-
-    let best = scored.into_iter().max_by(|(left, _), (right, _)| left.total_cmp(right));
-    best.map(|(_, turn)| turn).unwrap_or_default()
 }

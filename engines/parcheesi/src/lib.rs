@@ -7,27 +7,39 @@ mod expectimax;
 mod features;
 mod heuristic;
 mod levels;
+mod luck;
 pub mod measure;
 mod odds;
 mod progress;
 mod simple;
 mod training;
 
-pub use expectimax::{RankedTurn, rank};
+pub use expectimax::RankedTurn;
+pub use levels::analyze;
+pub use luck::luck_of_latest_roll;
 pub use training::Training;
 use turnwire_core::{Catalog, CatalogEntry};
 use turnwire_parcheesi::Parcheesi;
 
+use crate::expectimax::Expectimax;
+use crate::levels::{Best, EASY_NOISE, MEDIUM_NOISE, Noisy};
+
 /// Every engine, by name.
 pub fn catalog() -> Catalog<Parcheesi> {
     let entries = vec![
-        CatalogEntry::new("best", levels::Best),
-        CatalogEntry::new("medium", levels::medium),
-        CatalogEntry::new("easy", levels::easy),
+        CatalogEntry::with_options("best", |options| Expectimax::with_options(options).map(Best)),
+        noisy_level("medium", MEDIUM_NOISE),
+        noisy_level("easy", EASY_NOISE),
         CatalogEntry::new("heuristic", heuristic::choose),
         CatalogEntry::new("front", simple::front),
         CatalogEntry::new("back", simple::back),
         CatalogEntry::new("random", simple::random),
     ];
     Catalog { default: "best", entries }
+}
+
+fn noisy_level(name: &'static str, max_noise: f32) -> CatalogEntry<Parcheesi> {
+    CatalogEntry::with_options(name, move |options| {
+        Ok(Noisy { search: Expectimax::with_options(options)?, max_noise })
+    })
 }

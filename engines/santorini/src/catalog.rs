@@ -9,6 +9,7 @@ use turnwire_santorini::{Move, Santorini, Situation};
 use turnwire_search::Level;
 
 use crate::LookAhead;
+use crate::search::SEARCHER;
 use crate::search_engine::SearchEngine;
 
 /// Every engine, by name. With a configuration file at `config`, the default is `course`. That file
@@ -16,22 +17,18 @@ use crate::search_engine::SearchEngine;
 pub fn catalog(config: &Path) -> Catalog<Santorini> {
     let is_configured = config.exists();
     let path = config.to_owned();
-    let loaded = Arc::new(LazyLock::new(move || {
-        LookAhead::load(&path).map_err(|error| EngineError::CannotLoad(Arc::new(error)))
-    }));
+    let loaded =
+        Arc::new(LazyLock::new(move || LookAhead::load(&path).map_err(EngineError::cannot_load)));
     let load_look_ahead = move || LazyLock::force(&loaded).clone();
 
     let mut entries = Vec::new();
     for (name, level) in Level::NAMED {
-        if level == Level::Best && is_configured {
-            let load_look_ahead = load_look_ahead.clone();
-            entries.push(CatalogEntry::on_demand(name, move || {
-                let look_ahead = load_look_ahead()?;
-                Ok(SearchEngine { level, safe_turns: Some(look_ahead.turns) })
-            }));
-        } else {
-            entries.push(CatalogEntry::new(name, SearchEngine { level, safe_turns: None }));
-        }
+        let load_look_ahead = load_look_ahead.clone();
+        entries.push(CatalogEntry::with_options(name, move |options| {
+            let is_safe = level == Level::Best && is_configured;
+            let safe_turns = if is_safe { Some(load_look_ahead()?.turns) } else { None };
+            Ok(SearchEngine { level, safe_turns, searcher: SEARCHER.with_options(options)? })
+        }));
     }
     entries.push(CatalogEntry::on_demand("course", load_look_ahead));
     entries.push(CatalogEntry::new("random", random_move));

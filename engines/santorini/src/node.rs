@@ -1,8 +1,8 @@
 //! Santorini as the shared search and its network see it.
 
 use rand::seq::IndexedRandom;
-use turnwire_core::seeded;
-use turnwire_santorini::{Board, Color, Play, Square, Squares, Worker};
+use turnwire_core::{Game, seeded};
+use turnwire_santorini::{Board, Color, Play, Santorini, Square, Squares, Worker};
 use turnwire_search::{
     LegalMove, MoveKind, Node, PackedMove, Pruning, Reduction, Tuning, hash_words,
 };
@@ -141,6 +141,7 @@ impl Node for SearchNode {
     type Inputs = [u64; 10];
     type Move = Play;
 
+    const GAME: &str = Santorini::NAME;
     const TUNING: Tuning = Tuning {
         reverse_futility_margin: 150,
         pruning: Pruning {

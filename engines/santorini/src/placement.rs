@@ -7,10 +7,9 @@ use std::time::Instant;
 use rand::RngExt;
 use turnwire_core::{Budget, SearchLimits, seeded};
 use turnwire_santorini::{Square, Squares};
-use turnwire_search::{Level, Node, Root, SYMMETRIES, Score, apply_symmetry};
+use turnwire_search::{Level, Node, Root, SYMMETRIES, Score, Searcher, apply_symmetry};
 
 use crate::node::SearchNode;
-use crate::search::SEARCHER;
 
 /// The squares of one side's two workers.
 type Placement = [Square; 2];
@@ -24,20 +23,25 @@ const CENTRE: u8 = 2;
 
 /// Where to put both workers. `taken` is the opponent's placement, if it has placed.
 pub(crate) fn choose(
+    searcher: &Searcher<SearchNode>,
     level: Level,
     taken: Option<Placement>,
     limits: &SearchLimits<'_>,
 ) -> Placement {
     match taken {
-        None => choose_first(level, limits),
-        Some(first) => choose_second(level, first, limits),
+        None => choose_first(searcher, level, limits),
+        Some(first) => choose_second(searcher, level, first, limits),
     }
 }
 
-fn choose_first(level: Level, limits: &SearchLimits<'_>) -> Placement {
+fn choose_first(
+    searcher: &Searcher<SearchNode>,
+    level: Level,
+    limits: &SearchLimits<'_>,
+) -> Placement {
     let mut random = seeded(limits.budget.seed);
     let placement = match level {
-        Level::Best => best_first_placement(limits),
+        Level::Best => best_first_placement(searcher, limits),
         Level::Medium | Level::Easy => {
             distinct_placements()[random.random_range(0..CENTRAL_PLACEMENTS)]
         }
@@ -46,9 +50,14 @@ fn choose_first(level: Level, limits: &SearchLimits<'_>) -> Placement {
     transformed(placement, random.random_range(0..SYMMETRIES as u8))
 }
 
-fn choose_second(level: Level, first: Placement, limits: &SearchLimits<'_>) -> Placement {
+fn choose_second(
+    searcher: &Searcher<SearchNode>,
+    level: Level,
+    first: Placement,
+    limits: &SearchLimits<'_>,
+) -> Placement {
     let Replies { placements, positions } = Replies::to(first);
-    let ranking = level.rank_children(&SEARCHER, Root::new(&positions), limits);
+    let ranking = level.rank_children(searcher, Root::new(&positions), limits);
     placements[ranking[0]]
 }
 
@@ -61,7 +70,7 @@ struct Candidate {
 /// The first placement against which the best reply does worst.
 ///
 /// The rounds share the budget equally. Each keeps fewer candidates, so the next searches longer.
-fn best_first_placement(limits: &SearchLimits<'_>) -> Placement {
+fn best_first_placement(searcher: &Searcher<SearchNode>, limits: &SearchLimits<'_>) -> Placement {
     let mut remaining = distinct_placements();
     for kept in KEPT_AFTER_ROUND {
         let parts = (KEPT_AFTER_ROUND.len() * remaining.len()) as u32;
@@ -72,7 +81,7 @@ fn best_first_placement(limits: &SearchLimits<'_>) -> Placement {
             }
             let share = share_of(limits, parts);
             let replies = Replies::to(placement);
-            let result = SEARCHER.search(&Root::new(&replies.positions), &share);
+            let result = searcher.search(&Root::new(&replies.positions), &share);
             candidates.push(Candidate { placement, reply_score: result.moves[0].score });
         }
 
@@ -156,6 +165,7 @@ mod tests {
     use turnwire_santorini::{Color, Move, Situation};
 
     use super::*;
+    use crate::search::SEARCHER;
 
     #[test]
     fn symmetry_reduces_the_300_first_placements_to_49() {
@@ -172,7 +182,7 @@ mod tests {
             let situation = Situation::Place { color, taken };
             for budget in [no_time, many_nodes] {
                 for (_, level) in Level::NAMED {
-                    let placement = choose(level, taken, &SearchLimits::new(budget));
+                    let placement = choose(&SEARCHER, level, taken, &SearchLimits::new(budget));
                     assert_eq!(situation.judge(Move::Place(placement)), Ok(()));
 
                     let is_inside = placement.iter().all(|square| square.neighbours().len() == 8);

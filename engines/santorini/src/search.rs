@@ -1,28 +1,16 @@
 //! The shared search and its training, applied to Santorini.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use turnwire_core::SearchLimits;
-use turnwire_santorini::{Board, Color, Play};
-use turnwire_search::{Analysis, Instructions, Searcher, Speed, Training, TrainingRun, Weights};
+use turnwire_search::{Instructions, Searcher, Speed, Training, TrainingRun, Weights};
 
 use crate::node::SearchNode;
 
 /// The search, with the built-in weights.
-pub(crate) static SEARCHER: LazyLock<Searcher<SearchNode>> = LazyLock::new(|| {
+pub(crate) static SEARCHER: LazyLock<Arc<Searcher<SearchNode>>> = LazyLock::new(|| {
     let weights = Weights::from_bytes(include_bytes!("weights.bin")).expect("the weights fit");
-    Searcher::new(weights)
+    Arc::new(Searcher::new(weights))
 });
-
-/// The `count` best plays of `color`.
-pub fn analyze(
-    board: Board,
-    color: Color,
-    count: usize,
-    limits: &SearchLimits<'_>,
-) -> Analysis<Play> {
-    SEARCHER.analyze(&SearchNode { board, color }, &[], count, limits)
-}
 
 /// Searches a fixed set of positions to `depth`, on one thread.
 pub fn measure(depth: i32, instructions: Instructions) -> Speed {

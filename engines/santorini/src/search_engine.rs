@@ -1,8 +1,10 @@
 //! The engines that play by the shared search: `best`, `medium` and `easy`.
 
+use std::sync::Arc;
+
 use turnwire_core::{Engine, SearchLimits};
-use turnwire_santorini::{Board, Color, Move, Santorini, Situation};
-use turnwire_search::Level;
+use turnwire_santorini::{Board, Color, Move, Play, Santorini, Situation};
+use turnwire_search::{Analysis, Level, Searcher};
 
 use crate::node::SearchNode;
 use crate::search::SEARCHER;
@@ -17,19 +19,36 @@ pub(crate) struct SearchEngine {
     /// The course's look-ahead, if one is configured. The engine then never allows a forced loss
     /// within this many turns that it could avoid.
     pub safe_turns: Option<u8>,
+    pub searcher: Arc<Searcher<SearchNode>>,
+}
+
+/// The `count` best plays of `color` as `engine` sees them. If that is not one of the levels, the
+/// built-in `best` answers.
+pub fn analyze(
+    engine: &dyn Engine<Santorini>,
+    board: Board,
+    color: Color,
+    count: usize,
+    limits: &SearchLimits<'_>,
+) -> Analysis<Play> {
+    let (searcher, level) = match engine.downcast() {
+        Some(SearchEngine { level, searcher, .. }) => (searcher, *level),
+        None => (&*SEARCHER, Level::Best),
+    };
+    searcher.analyze(level, &SearchNode { board, color }, &[], count, limits)
 }
 
 impl SearchEngine {
     fn choose_play(&self, board: Board, color: Color, limits: &SearchLimits<'_>) -> Move {
         let node = SearchNode { board, color };
         let Some(turns) = self.safe_turns else {
-            let ranked = self.level.rank_moves(&SEARCHER, &node, &[], limits);
+            let ranked = self.level.rank_moves(&self.searcher, &node, &[], limits);
             return ranked.first().map_or(Move::Stuck, |&play| Move::Play(play));
         };
 
         let mut search_limits = *limits;
         search_limits.budget.time -= limits.budget.time / PROOF_TIME_DIVISOR;
-        let ranked = self.level.rank_moves(&SEARCHER, &node, &[], &search_limits);
+        let ranked = self.level.rank_moves(&self.searcher, &node, &[], &search_limits);
 
         let look_ahead = LookAhead { turns, reading: Reading::Forced };
         look_ahead.safest(&board, color, ranked.into_iter(), limits)
@@ -40,7 +59,7 @@ impl Engine<Santorini> for SearchEngine {
     fn choose(&self, situation: &Situation, limits: &SearchLimits<'_>) -> Move {
         match *situation {
             Situation::Place { taken, .. } => {
-                Move::Place(placement::choose(self.level, taken, limits))
+                Move::Place(placement::choose(&self.searcher, self.level, taken, limits))
             }
             Situation::Play { color, board } => self.choose_play(board, color, limits),
         }
@@ -67,7 +86,7 @@ impl Engine<Santorini> for SearchEngine {
             // The network cannot evaluate a board on which only one side has placed.
             (Situation::Place { .. }, _) => return None,
         };
-        Some(SEARCHER.chances(&after, &[], limits))
+        Some(self.searcher.chances(&after, &[], limits))
     }
 }
 

@@ -4,7 +4,7 @@ use turnwire_core::SearchLimits;
 
 use crate::moves::MoveList;
 use crate::score::{WIN, expected_points, is_proved, plies_to_end};
-use crate::{Node, Root, RootMove, Score, Searcher};
+use crate::{Level, Node, Root, RootMove, Score, Searcher};
 
 /// The best moves of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,10 +46,11 @@ impl<M> Variation<M> {
 }
 
 impl<N: Node> Searcher<N> {
-    /// The `count` best moves of `node`, or all of them if it has fewer. Repeating a position in
-    /// `seen` is a draw.
+    /// The `count` best moves of `node`, or all of them if it has fewer, as deep as `level` looks.
+    /// Repeating a position in `seen` is a draw.
     pub fn analyze(
         &self,
+        level: Level,
         node: &N,
         seen: &[N],
         count: usize,
@@ -67,7 +68,9 @@ impl<N: Node> Searcher<N> {
             return analysis;
         }
 
-        let root = Root { seen, exact_scores, stops_when_forced: false, ..Root::new(&children) };
+        let max_depth = level.max_depth();
+        let root =
+            Root { children: &children, seen, exact_scores, max_depth, stops_when_forced: false };
         let result = self.search(&root, limits);
         analysis.depth = result.depth as u32;
         analysis.nodes += result.nodes;
@@ -80,7 +83,7 @@ impl<N: Node> Searcher<N> {
 
     /// Each side's chance of winning from `node`, indexed by [`Node::side`].
     pub fn chances(&self, node: &N, seen: &[N], limits: &SearchLimits<'_>) -> Vec<f32> {
-        let analysis = self.analyze(node, seen, 1, limits);
+        let analysis = self.analyze(Level::Best, node, seen, 1, limits);
         let for_mover = analysis.variations.first().map_or(0.0, Variation::chance);
         let for_opponent = 1.0 - for_mover;
         if node.side() == 0 { vec![for_mover, for_opponent] } else { vec![for_opponent, for_mover] }

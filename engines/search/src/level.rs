@@ -4,7 +4,7 @@ use rand::RngExt;
 use turnwire_core::{SearchLimits, seeded};
 
 use crate::moves::MoveList;
-use crate::search::SearchTables;
+use crate::search::{DEFAULT_MAX_DEPTH, SearchTables};
 use crate::{Node, Root, RootMove, Score, Searcher};
 
 /// A level of difficulty, so that students have weaker opponents to beat first. Every level uses
@@ -23,6 +23,15 @@ impl Level {
     /// Each level with the name of its engine, the strongest first.
     pub const NAMED: [(&str, Self); 3] =
         [("best", Self::Best), ("medium", Self::Medium), ("easy", Self::Easy)];
+
+    /// The most plies that it looks ahead.
+    pub(crate) fn max_depth(self) -> i32 {
+        match self {
+            Self::Easy => EASY.max_depth,
+            Self::Medium => MEDIUM.max_depth,
+            Self::Best => DEFAULT_MAX_DEPTH,
+        }
+    }
 
     /// The moves of `node`, the preferred one first. If some win at once, only those are returned.
     /// Repeating a position in `seen` is a draw.

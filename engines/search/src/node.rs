@@ -48,6 +48,8 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
     /// A move as the rules write it.
     type Move: Copy;
 
+    /// The name of the game.
+    const GAME: &'static str;
     /// How selective the search is.
     const TUNING: Tuning;
     /// The width of the board. The game must play the same when the board is rotated or reflected.

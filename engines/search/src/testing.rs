@@ -110,7 +110,9 @@ pub fn short_wins_and_defences_are_exact<N: Node>(searcher: &Searcher<N>) {
     let is_short = |turns: Option<u32>| turns.is_some_and(|turns| turns <= 2);
     let mut short_wins = 0;
     for node in sample_positions::<N>(120) {
-        for variation in searcher.analyze(&node, &[], 1, &node_limit(100_000)).variations {
+        for variation in
+            searcher.analyze(Level::Best, &node, &[], 1, &node_limit(100_000)).variations
+        {
             assert_eq!(is_short(variation.wins_in()), wins_within(&node, 2), "{node:?}");
             assert_eq!(is_short(variation.loses_in()), loses_within(&node, 2), "{node:?}");
             short_wins += u32::from(is_short(variation.wins_in()));
@@ -135,7 +137,7 @@ where
     let on_three_threads = |milliseconds| SearchLimits { threads: 3, ..time_limit(milliseconds) };
     for start in sample_positions::<N>(40) {
         for limits in [on_three_threads(0), on_three_threads(5), node_limit(20_000)] {
-            let variations = searcher.analyze(&start, &[], 4, &limits).variations;
+            let variations = searcher.analyze(Level::Best, &start, &[], 4, &limits).variations;
             assert_eq!(variations.len(), start.legal_moves().len().min(4));
             assert!(variations.is_sorted_by_key(|variation| -variation.score), "{start:?}");
             for variation in variations {

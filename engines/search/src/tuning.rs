@@ -1,6 +1,6 @@
 //! The margins that each game sets for the search's pruning and reductions.
 
-use crate::Score;
+use crate::{AdjustableMargin, Score};
 
 /// How selective a game's search is. A margin of 256 multiplies the odds of winning by e.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,26 @@ pub struct Tuning {
     pub quiescence_plies: i32,
     /// How much worse than a level position a draw is, for the side to move at the root.
     pub contempt: Score,
+}
+
+impl Tuning {
+    /// Its numbers, under the names that an engine's options use.
+    pub(crate) fn adjustable(&mut self) -> [AdjustableMargin<'_>; 10] {
+        let Self { reverse_futility_margin, pruning, reduction, quiescence_plies, contempt } = self;
+        let margin = |name, value, range| AdjustableMargin { name, value, range };
+        [
+            margin("reverse-futility-margin", reverse_futility_margin, 0..=100_000),
+            margin("futility-margin", &mut pruning.futility_margin, 0..=100_000),
+            margin("base-moves", &mut pruning.base_moves, 1..=1000),
+            margin("moves-per-depth-squared", &mut pruning.moves_per_depth_squared, 0..=1000),
+            margin("moves-when-futile", &mut pruning.moves_when_futile, 1..=1000),
+            margin("reduction-percent", &mut reduction.percent, 0..=1000),
+            margin("reduction-bias", &mut reduction.bias, -1000..=1000),
+            margin("history-per-ply", &mut reduction.history_per_ply, 1..=1_000_000),
+            margin("quiescence-plies", quiescence_plies, 0..=8),
+            margin("contempt", contempt, -2000..=2000),
+        ]
+    }
 }
 
 /// Late move pruning and futility pruning. Both limit how many moves a position tries before its

@@ -11,7 +11,9 @@ use crate::search_engine::SearchEngine;
 pub fn catalog() -> Catalog<Tablut> {
     let mut entries = Vec::new();
     for (name, level) in Level::NAMED {
-        entries.push(CatalogEntry::new(name, SearchEngine { level }));
+        entries.push(CatalogEntry::with_options(name, move |options| {
+            SearchEngine::new(level, options)
+        }));
     }
     entries.push(CatalogEntry::new("random", random_move));
     Catalog { default: "best", entries }

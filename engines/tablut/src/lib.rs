@@ -7,8 +7,11 @@
 
 mod catalog;
 mod node;
+mod openings;
 mod search;
 mod search_engine;
 
 pub use catalog::catalog;
-pub use search::{analyze, measure, resume_training, start_training};
+pub use openings::balanced_opening;
+pub use search::{measure, resume_training, start_training};
+pub use search_engine::analyze;

@@ -4,12 +4,12 @@
 
 use rand::RngExt;
 use rand::seq::IteratorRandom;
-use turnwire_core::seeded;
+use turnwire_core::{Game, Random, seeded};
 use turnwire_search::{
     LegalMove, MoveKind, Node, PackedMove, Pruning, Reduction, Tuning, hash_words,
 };
 use turnwire_tablut::bits::{CAMPS, EDGE, each_way, reach, squares};
-use turnwire_tablut::{Board, Move, Position, Side, Situation, Square};
+use turnwire_tablut::{Board, Move, Position, Side, Situation, Square, Tablut};
 
 const WIDTH: usize = 9;
 const SQUARE_COUNT: usize = WIDTH * WIDTH;
@@ -67,6 +67,15 @@ struct Targets {
 }
 
 impl SearchNode {
+    /// The opening position, without `handicap` of black's soldiers.
+    pub fn with_handicap(handicap: usize, random: &mut Random) -> Self {
+        let full = Board::OPENING;
+        let removed = squares(full.soldiers(Side::Black)).sample(random, handicap);
+        let kept = squares(full.occupied()).filter(|square| !removed.contains(square));
+        let board = Board::new(kept.map(|square| (square, full.pawn(square))));
+        Self(Position { board: board.unwrap_or(full), side: Side::White })
+    }
+
     #[inline(always)]
     fn targets(&self, kind: MoveKind) -> Targets {
         let Position { board, side } = &self.0;
@@ -98,6 +107,7 @@ impl Node for SearchNode {
     type Inputs = [u64; 12];
     type Move = Move;
 
+    const GAME: &str = Tablut::NAME;
     const TUNING: Tuning = Tuning {
         reverse_futility_margin: 120,
         pruning: Pruning {
@@ -120,12 +130,8 @@ impl Node for SearchNode {
     /// and the network learns nothing from a result that is certain.
     fn opening(seed: u64) -> Self {
         let mut random = seeded(seed);
-        let full = Board::OPENING;
         let handicap = random.random_range(0..=MAX_HANDICAP);
-        let removed = squares(full.soldiers(Side::Black)).sample(&mut random, handicap);
-        let kept = squares(full.occupied()).filter(|square| !removed.contains(square));
-        let board = Board::new(kept.map(|square| (square, full.pawn(square))));
-        Self(Position { board: board.unwrap_or(full), side: Side::White })
+        Self::with_handicap(handicap, &mut random)
     }
 
     fn legal_moves(&self) -> Vec<LegalMove<Self>> {

@@ -1,24 +1,16 @@
 //! The shared search and its training, applied to Tablut.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use turnwire_core::SearchLimits;
-use turnwire_search::{Analysis, Instructions, Searcher, Speed, Training, TrainingRun, Weights};
-use turnwire_tablut::{Move, Situation};
+use turnwire_search::{Instructions, Searcher, Speed, Training, TrainingRun, Weights};
 
-use crate::node::{SearchNode, seen_nodes};
+use crate::node::SearchNode;
 
 /// The search, with the built-in weights.
-pub(crate) static SEARCHER: LazyLock<Searcher<SearchNode>> = LazyLock::new(|| {
+pub(crate) static SEARCHER: LazyLock<Arc<Searcher<SearchNode>>> = LazyLock::new(|| {
     let weights = Weights::from_bytes(include_bytes!("weights.bin")).expect("the weights fit");
-    Searcher::new(weights)
+    Arc::new(Searcher::new(weights))
 });
-
-/// The `count` best moves of `situation`.
-pub fn analyze(situation: &Situation, count: usize, limits: &SearchLimits<'_>) -> Analysis<Move> {
-    let node = SearchNode(*situation.position());
-    SEARCHER.analyze(&node, &seen_nodes(situation), count, limits)
-}
 
 /// Searches a fixed set of positions to `depth`, on one thread.
 pub fn measure(depth: i32, instructions: Instructions) -> Speed {

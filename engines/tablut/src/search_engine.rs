@@ -1,7 +1,9 @@
 //! The engines that play by the shared search: `best`, `medium` and `easy`.
 
-use turnwire_core::{Engine, SearchLimits};
-use turnwire_search::Level;
+use std::sync::Arc;
+
+use turnwire_core::{Engine, EngineError, EngineOptions, SearchLimits};
+use turnwire_search::{Analysis, Level, Searcher};
 use turnwire_tablut::{Move, Side, Situation, Tablut, Turn};
 
 use crate::node::{SearchNode, seen_nodes};
@@ -9,13 +11,36 @@ use crate::search::SEARCHER;
 
 /// The search at one of its levels.
 pub(crate) struct SearchEngine {
-    pub level: Level,
+    level: Level,
+    searcher: Arc<Searcher<SearchNode>>,
+}
+
+impl SearchEngine {
+    pub fn new(level: Level, options: &EngineOptions) -> Result<Self, EngineError> {
+        Ok(Self { level, searcher: SEARCHER.with_options(options)? })
+    }
+}
+
+/// The `count` best moves of `situation` as `engine` sees them. If that is not one of the levels,
+/// the built-in `best` answers.
+pub fn analyze(
+    engine: &dyn Engine<Tablut>,
+    situation: &Situation,
+    count: usize,
+    limits: &SearchLimits<'_>,
+) -> Analysis<Move> {
+    let (searcher, level) = match engine.downcast() {
+        Some(SearchEngine { level, searcher }) => (searcher, *level),
+        None => (&*SEARCHER, Level::Best),
+    };
+    let node = SearchNode(*situation.position());
+    searcher.analyze(level, &node, &seen_nodes(situation), count, limits)
 }
 
 impl Engine<Tablut> for SearchEngine {
     fn choose(&self, situation: &Situation, limits: &SearchLimits<'_>) -> Move {
         let node = SearchNode(*situation.position());
-        let ranked = self.level.rank_moves(&SEARCHER, &node, &seen_nodes(situation), limits);
+        let ranked = self.level.rank_moves(&self.searcher, &node, &seen_nodes(situation), limits);
         ranked[0]
     }
 
@@ -27,7 +52,7 @@ impl Engine<Tablut> for SearchEngine {
     ) -> Option<Vec<f32>> {
         let after = situation.play(*chosen).ok()?;
         let chances = match after.position() {
-            Some(next) => SEARCHER.chances(&SearchNode(next), &seen_nodes(situation), limits),
+            Some(next) => self.searcher.chances(&SearchNode(next), &seen_nodes(situation), limits),
             None => final_points(after.turn),
         };
         Some(chances)
@@ -84,7 +109,9 @@ mod tests {
     fn best_move(position: Position, seen: &[Position]) -> Move {
         let situation = Situation::new(position, seen).unwrap();
         let limits = SearchLimits::new(Budget { nodes: Some(50_000), ..Budget::of(Duration::MAX) });
-        SearchEngine { level: Level::Best }.choose(&situation, &limits)
+        SearchEngine::new(Level::Best, &EngineOptions::default())
+            .unwrap()
+            .choose(&situation, &limits)
     }
 
     fn turn_after_best_move(position: Position, seen: &[Position]) -> Turn {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rand::seq::IteratorRandom;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio_util::sync::CancellationToken;
-use turnwire_competition::Match;
+use turnwire_competition::{Match, MatchExtras};
 use turnwire_core::testing::messages;
 use turnwire_core::{
     Answer, Audit, Catalog, CatalogEntry, Game, Outcome, Position, Question, Random, ReplayAudit,
@@ -32,7 +32,8 @@ fn any_square(board: &Board, random: &mut Random) -> u32 {
 
 // The suite without its test of varied openings, which so small a game has no use for.
 turnwire_core::game_suite!(TicTacToe, any_square, games_survive_the_wire damaged_messages_never_panic
-    games_end_despite_ejections scripts_are_fair our_referee_passes_the_audit games_can_be_played_by_pointing);
+    games_end_despite_ejections a_declared_draw_ends_the_game
+    scripts_are_fair our_referee_passes_the_audit games_can_be_played_by_pointing);
 
 fn catalog() -> Catalog<TicTacToe> {
     let last = |board: &Board, _: &SearchLimits<'_>| board.free().last().unwrap();
@@ -90,7 +91,8 @@ fn context() -> RunContext {
         reply_limit: Some(PATIENCE),
         startup: PATIENCE,
         nodes: None,
-        opening: None,
+        openings: None,
+        max_moves: None,
         logs: None,
         keeps_messages: true,
         form: Default::default(),
@@ -106,8 +108,9 @@ async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
     let mut store = Store::open(&path).unwrap();
     let twin = Entrant::new(&"last".parse().unwrap(), &catalog(), &context).await.unwrap();
     let entrants = [behind_a_gateway(&context).await, twin];
+    let extras = MatchExtras { store: None, observer: None, luck_of_roll: None };
     Match { games: 2, seed: 1, jobs: 1, sprt: None }
-        .play(&entrants, &context, |_, record| store.add(record).map(drop))
+        .play(&entrants, &context, extras, &mut |game| _ = store.add(game.record).unwrap())
         .unwrap();
     for number in [1, 2] {
         let record = store.game(number).unwrap().unwrap().record;

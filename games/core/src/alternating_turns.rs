@@ -24,15 +24,15 @@ pub struct AlternatingTurns<G: Game> {
     position: G::Situation,
     /// How many players have given their names.
     greeted: usize,
-    /// The result, if a forfeit has decided it.
-    forfeit: Option<Outcome>,
+    /// The result, if the referee has decided it, as after a forfeit.
+    ruling: Option<Outcome>,
 }
 
 impl<G: Game<Greeting = (), Situation: Position<Move = G::Move>>> GameState<G>
     for AlternatingTurns<G>
 {
     fn new(_: u64, _: Opening) -> Self {
-        Self { position: G::Situation::default(), greeted: 0, forfeit: None }
+        Self { position: G::Situation::default(), greeted: 0, ruling: None }
     }
 
     fn pending(&self) -> Option<(usize, Question<G>)> {
@@ -58,12 +58,16 @@ impl<G: Game<Greeting = (), Situation: Position<Move = G::Move>>> GameState<G>
 
     fn eject(&mut self) {
         if let Some((seat, _)) = self.pending() {
-            self.forfeit = Some(Outcome::Won(1 - seat));
+            self.ruling = Some(Outcome::Won(1 - seat));
         }
     }
 
+    fn declare_draw(&mut self) {
+        self.ruling = Some(Outcome::Drawn);
+    }
+
     fn outcome(&self) -> Option<Outcome> {
-        self.forfeit.or(self.position.outcome())
+        self.ruling.or(self.position.outcome())
     }
 }
 

@@ -1,11 +1,12 @@
 //! What chooses moves, and the limits on its search.
 
+use std::any::Any;
 use std::time::{Duration, Instant};
 
 use crate::Game;
 
 /// Chooses moves. An engine blocks its thread while it searches, and keeps nothing between calls.
-pub trait Engine<G: Game>: Send + Sync {
+pub trait Engine<G: Game>: Any + Send + Sync {
     /// A legal move for `situation`, however tight the `limits` are.
     fn choose(&self, situation: &G::Situation, limits: &SearchLimits<'_>) -> G::Move;
 
@@ -20,9 +21,17 @@ pub trait Engine<G: Game>: Send + Sync {
     }
 }
 
+impl<G: Game> dyn Engine<G> {
+    /// This engine as its own type `E`, if that is its type.
+    pub fn downcast<E: Engine<G>>(&self) -> Option<&E> {
+        let engine: &dyn Any = self;
+        engine.downcast_ref()
+    }
+}
+
 impl<G: Game, F> Engine<G> for F
 where
-    F: Fn(&G::Situation, &SearchLimits<'_>) -> G::Move + Send + Sync,
+    F: Fn(&G::Situation, &SearchLimits<'_>) -> G::Move + Send + Sync + 'static,
 {
     fn choose(&self, situation: &G::Situation, limits: &SearchLimits<'_>) -> G::Move {
         self(situation, limits)

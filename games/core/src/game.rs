@@ -1,6 +1,7 @@
 //! The rules of a game, as generic code sees them.
 
 use std::fmt::{Debug, Display};
+use std::hash::Hash;
 use std::time::Duration;
 
 /// The rules of one game, and the kinds of question that its players are asked.
@@ -13,6 +14,8 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     const MOVE_TIME: Duration = Duration::from_secs(1);
     /// How long a referee waits for a reply by default.
     const REPLY_LIMIT: Duration = Duration::from_secs(10);
+    /// By default a game is a draw after this many moves, counting those of all the players.
+    const MAX_MOVES: u32 = 10_000;
 
     /// What a player learns when it is asked its name.
     type Greeting: Clone + Debug + PartialEq + Send + Sync;
@@ -21,7 +24,7 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// Something that a player is told, and that needs no decision.
     type Notification: Clone + Debug + Display + PartialEq + Send + Sync;
     /// A player's whole turn.
-    type Move: Clone + Debug + Display + PartialEq + Send + Sync;
+    type Move: Clone + Debug + Display + Hash + PartialEq + Send + Sync;
 
     /// Whether `chosen` may be played in `situation`.
     fn judge(situation: &Self::Situation, chosen: &Self::Move) -> Verdict;

@@ -91,6 +91,16 @@ impl BeforeRoll {
         self.pass_dice()
     }
 
+    /// The game as it starts, once it is known who is absent: their pawns leave the board, and the
+    /// dice pass on if they were to roll.
+    #[must_use]
+    pub(crate) fn without_absent(mut self) -> Self {
+        for color in Color::ALL.into_iter().filter(|&color| self.absent[color as usize]) {
+            self.board = self.board.after_ejection(color);
+        }
+        if self.absent[self.color as usize] { self.pass_dice() } else { self }
+    }
+
     /// Gives the dice to the next colour that is in the game. A lone player keeps them.
     #[inline]
     fn pass_dice(self) -> Self {

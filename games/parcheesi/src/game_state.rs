@@ -4,10 +4,11 @@ use std::fmt;
 
 use rand::RngExt;
 use turnwire_core::{
-    Answer, GameState, Illegal, Opening, Outcome, Question, Random, Refereed, Verdict, derive_seed,
-    seeded,
+    Answer, GameState, Illegal, InvalidPosition, Opening, Outcome, Question, Random, Refereed,
+    Verdict, derive_seed, seeded,
 };
 
+use crate::notation::{read_position, write_position};
 use crate::{AfterRoll, BeforeRoll, Color, DoublesPenalty, Parcheesi, Situation};
 
 impl Refereed for Parcheesi {
@@ -36,11 +37,20 @@ enum Stage {
 }
 
 impl ParcheesiState {
+    /// The game before the roll that the pending question is about, and what that roll has led to.
+    pub fn latest_roll(&self) -> Option<(BeforeRoll, AfterRoll)> {
+        match self.stage {
+            Stage::Moving(situation) => Some((self.game, AfterRoll::Choose(situation))),
+            Stage::Penalty => Some((self.game, AfterRoll::Penalty)),
+            Stage::Greeting(_) | Stage::Over(_) => None,
+        }
+    }
+
     /// Greets the colour after `greeted`, or starts the game if that was the last.
     fn finish_greeting(&mut self, greeted: Color) {
         match Color::ALL.get(greeted as usize + 1) {
             Some(&next) => self.stage = Stage::Greeting(next),
-            None => self.continue_from(BeforeRoll::opening(self.game.absent)),
+            None => self.continue_from(self.game.without_absent()),
         }
     }
 
@@ -69,6 +79,15 @@ impl GameState<Parcheesi> for ParcheesiState {
             dice: Color::ALL.map(|color| seeded(derive_seed(seed, color as u64))),
             stage: Stage::Greeting(Color::Green),
         }
+    }
+
+    fn from_notation(notation: &str, seed: u64) -> Result<Self, InvalidPosition> {
+        Ok(Self { game: read_position(notation)?, ..Self::new(seed, Opening::Standard) })
+    }
+
+    fn notation(&self) -> Option<String> {
+        let can_start = self.outcome().is_none() && !self.game.absent.contains(&true);
+        can_start.then(|| write_position(&self.game))
     }
 
     fn pending(&self) -> Option<(usize, Question<Parcheesi>)> {
@@ -109,6 +128,10 @@ impl GameState<Parcheesi> for ParcheesiState {
             Stage::Moving(_) | Stage::Penalty => self.continue_from(self.game.after_ejection()),
             Stage::Over(_) => {}
         }
+    }
+
+    fn declare_draw(&mut self) {
+        self.stage = Stage::Over(Outcome::Drawn);
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -1,11 +1,50 @@
-//! A board as one line of text, and as a table for people.
+//! A board as one line of text and as a table for people, and a whole position as one line.
 
 use std::fmt;
 use std::str::FromStr;
 
-use turnwire_core::excerpt;
+use turnwire_core::{InvalidPosition, excerpt, parse_mover};
 
-use crate::{Board, Color, ImpossibleBoard, Pawn, Place};
+use crate::before_roll::MAX_DOUBLES;
+use crate::{BeforeRoll, Board, Color, ImpossibleBoard, Parcheesi, Pawn, Place};
+
+const POSITION_FORM: &str = "a board, the colour that rolls, and perhaps doubles=1 or doubles=2, \
+                             as in 5,S,r3,H/S,S,S,S/S,S,S,S/S,S,S,S red";
+
+/// Reads a board, the colour that rolls, and the doubles that it has just rolled, if any.
+pub(crate) fn read_position(text: &str) -> Result<BeforeRoll, InvalidPosition> {
+    let wrong_form = || InvalidPosition::wrong_form(POSITION_FORM, text);
+    let lowercase = text.to_ascii_lowercase();
+    let words: Vec<&str> = lowercase.split_whitespace().collect();
+    let (board, color, earlier_doubles) = match words[..] {
+        [board, color] => (board, color, 0),
+        [board, color, doubles] => (board, color, read_doubles(doubles).ok_or_else(wrong_form)?),
+        _ => return Err(wrong_form()),
+    };
+
+    // A board's own notation has these two letters in capitals.
+    let board = board.replace('s', "S").replace('h', "H");
+    let board: Board = board.parse().map_err(InvalidPosition::new)?;
+    let color = Color::ALL[parse_mover::<Parcheesi>(color)?];
+    if Color::ALL.into_iter().any(|color| board.has_won(color)) {
+        return Err(InvalidPosition::game_over());
+    }
+    Ok(BeforeRoll { board, color, earlier_doubles, absent: [false; 4] })
+}
+
+fn read_doubles(word: &str) -> Option<u8> {
+    let doubles = word.strip_prefix("doubles=")?.parse().ok()?;
+    (doubles <= MAX_DOUBLES).then_some(doubles)
+}
+
+/// The line that [`read_position`] reads.
+pub(crate) fn write_position(position: &BeforeRoll) -> String {
+    let BeforeRoll { board, color, earlier_doubles, .. } = position;
+    match earlier_doubles {
+        0 => format!("{board:?} {color}"),
+        _ => format!("{board:?} {color} doubles={earlier_doubles}"),
+    }
+}
 
 /// Reads `5,S,r3,H/…`: green, red, blue and yellow, each with its pawns by id. A place is `S` for
 /// start, a ring square, `r` and a home row square, or `H` for home.

@@ -8,7 +8,7 @@ use crate::{Pawn, Place};
 pub(crate) const MAX_MOVES_PER_TURN: usize = 20;
 
 /// One pawn's move, paid for with one die or bonus. It need not be legal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
     /// From start to the colour's entry square.
     Enter(Pawn),

@@ -9,7 +9,7 @@ use crate::pawn_move::MAX_MOVES_PER_TURN;
 use crate::{IllegalTurn, Move};
 
 /// The moves of one turn, in order. The default is a pass.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Turn(pub(crate) ArrayVec<Move, MAX_MOVES_PER_TURN>);
 
 impl TryFrom<&[Move]> for Turn {

@@ -4,13 +4,19 @@ use std::fmt;
 
 use rand::seq::SliceRandom;
 use turnwire_core::{
-    Answer, GameState, Illegal, Opening, Outcome, Question, Refereed, Verdict, seeded,
+    Answer, GameState, Illegal, InvalidPosition, Opening, Outcome, Question, Refereed, Verdict,
+    seeded,
 };
 
-use crate::{Board, Color, GameOver, Move, Play, Santorini, Situation, Square, Squares};
+use crate::{Board, Color, GameOver, Move, Notation, Play, Santorini, Situation, Square, Squares};
+
+/// The protocol has no draw, so `Game Over` then names this as the winner.
+const NO_WINNER: &str = "nobody";
 
 impl Refereed for Santorini {
     type GameState = SantoriniState;
+
+    const BALANCED_OPENINGS: Option<&str> = Some(include_str!("balanced_openings.txt"));
 }
 
 /// The referee's state of one game.
@@ -18,11 +24,11 @@ impl Refereed for Santorini {
 pub struct SantoriniState {
     /// The players, by seat.
     players: [PlayerState; 2],
-    /// In a varied opening, the workers start on these squares, wherever they were placed.
-    random_start: Option<[Square; 4]>,
+    /// If set, play starts from this position, wherever the workers were placed.
+    start: Option<Position>,
     /// `None` until all four workers are placed.
     position: Option<Position>,
-    winner: Option<Color>,
+    outcome: Option<Outcome>,
 }
 
 #[derive(Default)]
@@ -48,6 +54,13 @@ struct Position {
     to_play: Color,
 }
 
+impl Position {
+    fn after_placement(workers: [Square; 4]) -> Self {
+        let board = Board::new([0; 25], workers).expect("the workers stand apart");
+        Self { board, to_play: Color::Blue }
+    }
+}
+
 impl SantoriniState {
     fn player(&self, color: Color) -> &PlayerState {
         &self.players[color.seat()]
@@ -64,7 +77,7 @@ impl SantoriniState {
 
     /// The colour that gets the next question, if any is left.
     fn color_to_ask(&self) -> Option<Color> {
-        if self.winner.is_some() {
+        if self.outcome.is_some() {
             // A player that has registered gets `Place` and `Game Over` even if its opponent has
             // forfeited, so that its connection is ready for another game.
             return self.first_waiting_for(&[NextMessage::Place, NextMessage::PlayOrGameOver]);
@@ -83,10 +96,8 @@ impl SantoriniState {
                 let taken = self.player(color.opponent()).placement;
                 Some(Question::Choose(Situation::Place { color, taken }))
             }
-            NextMessage::PlayOrGameOver => match self.winner {
-                Some(winner) => {
-                    Some(Question::Notify(GameOver { winner: self.player(winner).name.clone() }))
-                }
+            NextMessage::PlayOrGameOver => match self.outcome {
+                Some(outcome) => Some(Question::Notify(self.game_over(outcome))),
                 None => {
                     let board = self.position?.board;
                     Some(Question::Choose(Situation::Play { color, board }))
@@ -94,6 +105,18 @@ impl SantoriniState {
             },
             NextMessage::Nothing => None,
         }
+    }
+
+    fn game_over(&self, outcome: Outcome) -> GameOver {
+        let winner = match outcome {
+            Outcome::Won(seat) => &self.players[seat].name,
+            Outcome::Drawn => NO_WINNER,
+        };
+        GameOver { winner: winner.to_owned() }
+    }
+
+    fn declare_winner(&mut self, winner: Color) {
+        self.outcome = Some(Outcome::Won(winner.seat()));
     }
 
     fn register(&mut self, color: Color, name: &str) {
@@ -107,13 +130,12 @@ impl SantoriniState {
         player.placement = Some(squares);
         player.next_message = NextMessage::PlayOrGameOver;
 
-        if self.winner.is_none()
+        if self.outcome.is_none()
             && let Some([blue1, blue2]) = self.player(Color::Blue).placement
             && let Some([white1, white2]) = self.player(Color::White).placement
         {
-            let workers = self.random_start.unwrap_or([blue1, blue2, white1, white2]);
-            let board = Board::new([0; 25], workers).expect("the judge keeps workers apart");
-            self.position = Some(Position { board, to_play: Color::Blue });
+            let placed = Position::after_placement([blue1, blue2, white1, white2]);
+            self.position = Some(self.start.unwrap_or(placed));
         }
     }
 
@@ -124,7 +146,7 @@ impl SantoriniState {
 
         let reached_level_3 = play.build.is_none();
         if reached_level_3 || !board.can_play(color.opponent()) {
-            self.winner = Some(color);
+            self.declare_winner(color);
         }
         Ok(())
     }
@@ -139,17 +161,31 @@ fn random_squares(seed: u64) -> [Square; 4] {
 
 impl GameState<Santorini> for SantoriniState {
     fn new(seed: u64, opening: Opening) -> Self {
-        let random_start = match opening {
+        let start = match opening {
             Opening::Standard => None,
-            Opening::Varied => Some(random_squares(seed)),
+            Opening::Varied => Some(Position::after_placement(random_squares(seed))),
         };
-        Self { random_start, ..Self::default() }
+        Self { start, ..Self::default() }
+    }
+
+    fn from_notation(notation: &str, _: u64) -> Result<Self, InvalidPosition> {
+        let Notation { board, to_play } = notation.parse()?;
+        Ok(Self { start: Some(Position { board, to_play }), ..Self::default() })
+    }
+
+    fn notation(&self) -> Option<String> {
+        let Position { board, to_play } = self.position.filter(|_| self.outcome.is_none())?;
+        Some(Notation { board, to_play }.to_string())
     }
 
     fn pending(&self) -> Option<(usize, Question<Santorini>)> {
         let color = self.color_to_ask()?;
         let question = self.question_for(color)?;
         Some((color.seat(), question))
+    }
+
+    fn ignores_answer(&self) -> bool {
+        self.start.is_some() && self.position.is_none()
     }
 
     fn accept(&mut self, answer: &Answer<Santorini>) -> Verdict {
@@ -161,7 +197,7 @@ impl GameState<Santorini> for SantoriniState {
             Answer::Name(name) => self.register(color, name),
             Answer::Move(Move::Place(squares)) => self.place(color, *squares),
             Answer::Move(Move::Play(play)) => self.play(color, *play)?,
-            Answer::Move(Move::Stuck) => self.winner = Some(color.opponent()),
+            Answer::Move(Move::Stuck) => self.declare_winner(color.opponent()),
             Answer::Acknowledged => self.player_mut(color).next_message = NextMessage::Nothing,
         }
         Ok(None)
@@ -169,12 +205,12 @@ impl GameState<Santorini> for SantoriniState {
 
     fn eject(&mut self) {
         let Some(color) = self.color_to_ask() else { return };
-        if self.winner.is_some() {
+        if self.outcome.is_some() {
             self.player_mut(color).next_message = NextMessage::Nothing;
             return;
         }
 
-        self.winner = Some(color.opponent());
+        self.declare_winner(color.opponent());
 
         // A player that forfeits still gets `Game Over`, unless it never registered.
         let player = self.player_mut(color);
@@ -184,8 +220,12 @@ impl GameState<Santorini> for SantoriniState {
         };
     }
 
+    fn declare_draw(&mut self) {
+        self.outcome = Some(Outcome::Drawn);
+    }
+
     fn outcome(&self) -> Option<Outcome> {
-        self.winner.map(|winner| Outcome::Won(winner.seat()))
+        self.outcome
     }
 }
 

@@ -47,6 +47,7 @@ mod generator;
 mod illegal_moves;
 mod json;
 mod judge;
+mod notation;
 mod picture;
 mod play;
 mod scripts;
@@ -66,6 +67,8 @@ pub use game_over::GameOver;
 #[doc(hidden)]
 pub use json::REFUSAL;
 pub use judge::IllegalMove;
+#[doc(hidden)]
+pub use notation::Notation;
 pub use play::{Move, Play};
 pub use situation::Situation;
 pub use square::Square;

@@ -38,7 +38,7 @@ impl fmt::Display for Play {
 }
 
 /// What a player does on its turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
     /// It puts its workers 1 and 2 on the board.
     Place([Square; 2]),

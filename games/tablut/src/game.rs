@@ -15,6 +15,7 @@ impl Game for Tablut {
     const NAME: &'static str = "tablut";
     const SEATS: &'static [&'static str] = &SIDE_NAMES;
     const REPLY_LIMIT: Duration = Duration::from_secs(60);
+    const MAX_MOVES: u32 = 500;
 
     type Greeting = Side;
     type Situation = Situation;

@@ -2,13 +2,17 @@
 
 use std::fmt;
 
-use turnwire_core::{Answer, GameState, Illegal, Opening, Outcome, Question, Refereed, Verdict};
+use turnwire_core::{
+    Answer, GameState, Illegal, InvalidPosition, Opening, Outcome, Question, Refereed, Verdict,
+};
 
 use crate::opening::varied_opening;
-use crate::{History, Position, Side, Situation, State, Tablut, Turn};
+use crate::{History, Notation, Position, Side, Situation, State, Tablut, Turn};
 
 impl Refereed for Tablut {
     type GameState = TablutState;
+
+    const BALANCED_OPENINGS: Option<&str> = Some(include_str!("balanced_openings.txt"));
 }
 
 /// The referee's state of one game.
@@ -23,6 +27,15 @@ pub struct TablutState {
 }
 
 impl TablutState {
+    fn starting_from(position: Position) -> Self {
+        Self {
+            state: State::from(position),
+            history: History::default(),
+            side_to_ask: Some(Side::White),
+            is_greeting: true,
+        }
+    }
+
     fn accept_name(&mut self, side: Side) {
         match side {
             Side::White => self.side_to_ask = Some(Side::Black),
@@ -58,12 +71,16 @@ impl GameState<Tablut> for TablutState {
             Opening::Standard => Position::OPENING,
             Opening::Varied => varied_opening(seed),
         };
-        Self {
-            state: State::from(position),
-            history: History::default(),
-            side_to_ask: Some(Side::White),
-            is_greeting: true,
-        }
+        Self::starting_from(position)
+    }
+
+    fn from_notation(notation: &str, _: u64) -> Result<Self, InvalidPosition> {
+        let Notation(position) = notation.parse()?;
+        Ok(Self::starting_from(position))
+    }
+
+    fn notation(&self) -> Option<String> {
+        Some(Notation(self.state.position()?).to_string())
     }
 
     fn pending(&self) -> Option<(usize, Question<Tablut>)> {
@@ -101,6 +118,10 @@ impl GameState<Tablut> for TablutState {
         } else {
             self.announce(self.state.lost_by(side));
         }
+    }
+
+    fn declare_draw(&mut self) {
+        self.announce(State { turn: Turn::Draw, ..self.state });
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -38,6 +38,7 @@ mod judge;
 mod lenient;
 mod matrix;
 mod moves;
+mod notation;
 mod opening;
 mod pawn;
 mod picture;
@@ -57,6 +58,8 @@ pub use history::History;
 pub use judge::IllegalMove;
 pub use matrix::{Matrix, json_to_matrix, matrix_to_json};
 pub use moves::Move;
+#[doc(hidden)]
+pub use notation::Notation;
 pub use pawn::Pawn;
 pub use position::Position;
 pub use side::{Side, Turn};

@@ -201,7 +201,8 @@
  * @property {number} forfeits
  * @property {Record<string, number>} forfeits_by_kind
  * @property {number} points
- * @property {{ value: number, low: number, high: number }} elo
+ * @property {{ value: number, low: number | null, high: number | null }} elo An open end is `null`.
+ * @property {boolean} mostly_forfeits
  * @property {number} [rounds_won]
  */
 

@@ -112,7 +112,9 @@ function rankingTable({ players, extra_columns: extraColumns = [] }, linkToPlaye
  */
 function rankingRow(player, extraCells, linkToPlayer) {
   const hasPlayed = player.games > 0;
-  const interval = `${formatSigned(player.elo.low)} to ${formatSigned(player.elo.high)}`;
+  const low = player.elo.low === null ? "−∞" : formatSigned(player.elo.low);
+  const high = player.elo.high === null ? "+∞" : formatSigned(player.elo.high);
+  const rating = formatSigned(player.elo.value) + (player.mostly_forfeits ? " *" : "");
   const forfeits = Object.entries(player.forfeits_by_kind)
     .map(([kind, count]) => `${count} ${kind}`)
     .join(", ");
@@ -125,8 +127,8 @@ function rankingRow(player, extraCells, linkToPlayer) {
     cell(`${player.wins}–${player.draws}–${player.losses}`, "number"),
     cell(player.points, "number"),
     extraCells,
-    cell(hasPlayed ? formatSigned(player.elo.value) : "–", "number strong"),
-    cell(hasPlayed ? interval : "", "muted wide-screen"),
+    cell(hasPlayed ? rating : "–", "number strong"),
+    cell(hasPlayed ? `${low} to ${high}` : "", "muted wide-screen"),
     cell(forfeits || "–", "muted wide-screen"),
   );
 }

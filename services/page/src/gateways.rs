@@ -92,6 +92,8 @@ impl WatchedGames {
             forfeit: None,
             warning: None,
             version: None,
+            thinking: Default::default(),
+            luck: 0.0,
         }]);
         let game = WatchedGame { writer, seat: began.seat, latest_event: self.event_count };
         self.by_id.insert(game_id, game);

@@ -105,6 +105,7 @@ impl<G: Wire + Rpc> StandingTables<G> {
             label: String::new(),
             players: seating.entrant_by_seat.clone(),
             seed: game_seed(rand::random(), 0),
+            opening_index: 0,
             engine_seed: rand::random(),
         };
         let observer = writer.map(|writer| writer as &dyn GameObserver);

@@ -8,16 +8,15 @@ use indicatif::ProgressBar;
 use tracing::{info, warn};
 use turnwire_competition::tournament::{Progress, Standings, Tournament, TournamentFile};
 use turnwire_core::printable;
-use turnwire_page::{GameHandlers, ReplayPacker, export_site};
+use turnwire_page::{ReplayPacker, export_site};
 use turnwire_referee::RunObserver;
 use turnwire_referee::paths::{prepare_file, prepare_folder};
 use turnwire_store::Store;
-use turnwire_tables::LiveRun;
 
 use crate::arguments::count_parser;
 use crate::cli::errors::UsageError;
 use crate::cli::flags::{DEFAULT_STORE, ExplicitFlags, PageFlags, SandboxFlags, XmlFlag};
-use crate::cli::games::{Playable, each_game, find_game, game_names, with_game};
+use crate::cli::games::{Playable, find_game, game_names, with_game};
 use crate::cli::output::print;
 use crate::cli::progress::{progress_bar, report_finished_game};
 use crate::process::stop_on_signal;
@@ -78,7 +77,7 @@ impl TournamentCommand {
         tournament.sandbox_flags = self.sandbox.request(&outputs, explicit)?;
 
         if plays_games {
-            let live_run = self.serve_page(&file, &store, config).await?;
+            let live_run = self.page.serve_run(file.name(), &store, config).await?;
             let observer = live_run.as_ref().map(|run| run as &dyn RunObserver);
             with_game!(game.name, G => self.play::<G>(&mut tournament, observer, config).await)?;
         }
@@ -137,27 +136,6 @@ impl TournamentCommand {
             }
         }
         Ok(())
-    }
-
-    /// Serves the web page if it is asked for, and returns the observer that shows games on it.
-    async fn serve_page(
-        &self,
-        file: &TournamentFile,
-        store: &Path,
-        config: &Path,
-    ) -> Result<Option<LiveRun>> {
-        if !self.page.has_address() {
-            return Ok(None);
-        }
-
-        let mut page = self.page.new_page(store)?;
-        each_game!(G => {
-            let engines = G::catalog(config).available_engines();
-            GameHandlers::new(engines).add_to(&mut page);
-        });
-        let live_run = LiveRun { games: page.live.clone(), place: file.name() };
-        self.page.serve(page, "127.0.0.1").await?;
-        Ok(Some(live_run))
     }
 
     async fn play<G: Playable>(

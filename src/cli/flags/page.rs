@@ -5,16 +5,18 @@ use std::path::Path;
 use anyhow::Result;
 use clap::Args;
 use tracing::info;
-use turnwire_page::Page;
+use turnwire_page::{GameHandlers, Page};
+use turnwire_tables::LiveRun;
 use turnwire_wire::Address;
 
+use crate::cli::games::{Playable, each_game};
 use crate::serving::port::{IfBusy, Listen, Port};
 
 const WEB_PORT: u16 = 8080;
 
 #[derive(Args)]
 pub(crate) struct PageFlags {
-    /// Where the web page is served, or `off` [default: 8080; off for a tournament]
+    /// Where the web page is served, or `off` [default: 8080; off for a match or a tournament]
     #[arg(long, value_name = "ADDRESS")]
     web_listen: Option<Listen>,
     /// The host names that the page answers to, besides localhost and bare addresses
@@ -33,6 +35,28 @@ impl PageFlags {
     /// Whether `--web-listen` names an address.
     pub fn has_address(&self) -> bool {
         matches!(self.web_listen, Some(Listen::At(_)))
+    }
+
+    /// Serves a page for a match or a tournament called `title`, if an address is named. Returns
+    /// the observer that shows its games there.
+    pub async fn serve_run(
+        &self,
+        title: String,
+        store: &Path,
+        config: &Path,
+    ) -> Result<Option<LiveRun>> {
+        if !self.has_address() {
+            return Ok(None);
+        }
+
+        let mut page = self.new_page(store)?;
+        each_game!(G => {
+            let engines = G::catalog(config).available_engines();
+            GameHandlers::new(engines).add_to(&mut page);
+        });
+        let live_run = LiveRun { games: page.live.clone(), place: title };
+        self.serve(page, "127.0.0.1").await?;
+        Ok(Some(live_run))
     }
 
     /// Serves `page` in the background, unless its port is off.

@@ -10,8 +10,6 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::set_scores::SetScores;
-
 /// The chance that the test accepts the wrong hypothesis, either way.
 const ERROR_RATE: f64 = 0.05;
 /// The largest lead or deficit that a hypothesis may claim.
@@ -45,16 +43,17 @@ pub(crate) struct SprtState {
     #[serde(flatten)]
     test: Sprt,
     /// The log-likelihood ratio. It is positive if the scores favour H1.
-    llr: f64,
+    pub llr: f64,
     /// How far from zero the ratio must be to decide the test.
-    bound: f64,
+    pub bound: f64,
     pub accepted: Option<Hypothesis>,
 }
 
 impl Sprt {
-    pub(crate) fn state(self, scores: &SetScores, seats: usize) -> SprtState {
-        let under_h0 = scores.log_likelihood(expected_score(self.elo0, seats));
-        let under_h1 = scores.log_likelihood(expected_score(self.elo1, seats));
+    /// `log_likelihood` says how well a true mean score explains the first player's scores.
+    pub(crate) fn state(self, log_likelihood: impl Fn(f64) -> f64, seats: usize) -> SprtState {
+        let under_h0 = log_likelihood(expected_score(self.elo0, seats));
+        let under_h1 = log_likelihood(expected_score(self.elo1, seats));
         let llr = under_h1 - under_h0;
 
         let bound = ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
@@ -108,10 +107,12 @@ impl fmt::Display for SprtState {
 
 #[cfg(test)]
 mod tests {
+    use rand::RngExt;
     use turnwire_core::{Random, seeded};
 
     use super::*;
-    use crate::statistics::testing::{random_set_score, scores_from_counts};
+    use crate::statistics::testing::{PairModel, scores_from_counts};
+    use crate::statistics::{AdjustedScores, SetScores};
 
     /// The figures are those that fastchess publishes.
     #[test]
@@ -123,28 +124,74 @@ mod tests {
             (&[871, 26175, 55983, 26678, 821], "0,2", "-4.98"),
         ] {
             let test: Sprt = hypotheses.parse().unwrap();
-            let state = test.state(&scores_from_counts(counts), 2);
+            let scores = scores_from_counts(counts);
+            let state = test.state(|mean| scores.log_likelihood(mean), 2);
             assert_eq!(format!("{:.2}", state.llr), expected);
         }
     }
 
-    /// Plays sets between two equal players until the test is decided.
-    fn decide_between_equals(test: Sprt, random: &mut Random) -> Hypothesis {
-        let mut scores = SetScores::default();
-        loop {
-            scores.add(random_set_score(random, 0.5));
-            if let Some(hypothesis) = test.state(&scores, 2).accepted {
-                return hypothesis;
+    /// In how many of 1,000 runs a test of 0 against 60 Elo accepts H1. `add_set` plays one more
+    /// set, and `log_likelihood` is that of the scores so far.
+    fn runs_accepting_h1<Scores: Clone>(
+        seats: usize,
+        no_scores: Scores,
+        add_set: impl Fn(&mut Scores, &mut Random),
+        log_likelihood: fn(&Scores, f64) -> f64,
+    ) -> usize {
+        let test: Sprt = "0,60".parse().unwrap();
+        let mut random = seeded(1);
+        let mut decide = || {
+            let mut scores = no_scores.clone();
+            loop {
+                add_set(&mut scores, &mut random);
+                let state = test.state(|mean| log_likelihood(&scores, mean), seats);
+                if let Some(hypothesis) = state.accepted {
+                    return hypothesis;
+                }
             }
+        };
+        (0..1000).filter(|_| decide() == Hypothesis::H1).count()
+    }
+
+    /// 5% of 1,000, and the two standard errors by which so many runs can exceed it.
+    const MAX_FALSE_GAINS: usize = 64;
+
+    #[test]
+    fn between_two_equals_the_test_seldom_finds_a_gain() {
+        for model in PairModel::ALL {
+            let add_pair = |scores: &mut SetScores, random: &mut Random| {
+                scores.add(model.pair_score(random, 0.5));
+            };
+            let gains =
+                runs_accepting_h1(2, SetScores::default(), add_pair, SetScores::log_likelihood);
+            assert!(gains <= MAX_FALSE_GAINS, "{gains} with {model:?}");
         }
     }
 
     #[test]
-    fn the_test_seldom_finds_a_gain_that_is_not_there() {
-        let test: Sprt = "0,80".parse().unwrap();
-        let mut random = seeded(1);
-        let false_gains =
-            (0..400).filter(|_| decide_between_equals(test, &mut random) == Hypothesis::H1).count();
-        assert!((8..=32).contains(&false_gains), "{false_gains} of 400");
+    fn among_four_equals_the_test_seldom_finds_a_gain_with_or_without_their_luck() {
+        let set_score =
+            |random: &mut Random| (0..4).filter(|_| random.random_bool(0.25)).count() as f64 / 4.0;
+
+        let add_set = |scores: &mut SetScores, random: &mut Random| scores.add(set_score(random));
+        let gains = runs_accepting_h1(4, SetScores::default(), add_set, SetScores::log_likelihood);
+        assert!(gains <= MAX_FALSE_GAINS, "{gains}");
+
+        // Here luck explains two thirds of each set's distance from its mean.
+        let add_adjusted = |scores: &mut AdjustedScores, random: &mut Random| {
+            scores.add(0.25 + (set_score(random) - 0.25) / 3.0);
+        };
+        let no_scores = AdjustedScores::new(4);
+        let gains = runs_accepting_h1(4, no_scores, add_adjusted, AdjustedScores::log_likelihood);
+        assert!(gains <= MAX_FALSE_GAINS, "{gains}");
+    }
+
+    #[test]
+    fn a_gain_of_the_size_that_is_asked_for_is_nearly_always_found() {
+        let add_pair = |scores: &mut SetScores, random: &mut Random| {
+            scores.add(PairModel::ALL[1].pair_score(random, expected_score(60.0, 2)));
+        };
+        let gains = runs_accepting_h1(2, SetScores::default(), add_pair, SetScores::log_likelihood);
+        assert!(gains >= 1000 - MAX_FALSE_GAINS, "{gains}");
     }
 }

@@ -33,7 +33,7 @@ pub(super) enum Source<'a> {
     /// An `[[entrant]]` table.
     Table { keys: &'a EntrantKeys, player: &'a PlayerSpec },
     /// A league's folder. It has no `copy` if it has left, or if no game is to be played.
-    League { submission: Submission, copy: Option<Result<Prepared, Unusable>> },
+    League { submission: Box<Submission>, copy: Option<Result<Prepared, Unusable>> },
 }
 
 impl<'a> Entries<'a> {
@@ -62,7 +62,10 @@ impl<'a> Entries<'a> {
             if is_beside_file || submission.path.is_symlink() {
                 self.class_paths.push(submission.path.clone());
             }
-            self.all.push(Entry { name, source: Source::League { submission, copy: None } });
+            self.all.push(Entry {
+                name,
+                source: Source::League { submission: Box::new(submission), copy: None },
+            });
         }
     }
 

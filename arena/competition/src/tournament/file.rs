@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use toml::Spanned;
-use turnwire_core::{excerpt, expand_home, parse_limit};
+use turnwire_core::{Refereed, excerpt, expand_home, parse_limit};
 use turnwire_referee::toml_file::TomlFile;
-use turnwire_referee::{ArenaError, PlayerSpec, file_name};
+use turnwire_referee::{ArenaError, Openings, PlayerSpec, file_name};
 
 use super::format::Format;
 use super::keys::{EntrantKeys, TournamentKeys};
@@ -97,6 +97,13 @@ impl TournamentFile {
         parse_limit(&limit.get_ref().0).map_err(|problem| self.error_at(limit, problem))
     }
 
+    /// The openings that it names, if any.
+    pub(super) fn openings<G: Refereed>(&self) -> Result<Option<Openings>, ArenaError> {
+        let Some(key) = &self.keys.openings else { return Ok(None) };
+        let openings = key.get_ref().0.load::<G>(self.folder());
+        openings.map(Some).map_err(|problem| self.error_at(key, problem))
+    }
+
     /// An error about the file as a whole.
     pub(super) fn error(&self, problem: impl Display) -> ArenaError {
         self.toml.error(problem)
@@ -172,7 +179,13 @@ impl TournamentFile {
         for (index, entrant) in self.keys.entrants.iter().enumerate() {
             self.check_name(entrant, &self.keys.entrants[..index])?;
             let player = entrant.player.get_ref().parse::<PlayerSpec>();
-            players.push(player.map_err(|problem| self.error_at(&entrant.player, problem))?);
+            let mut player = player.map_err(|problem| self.error_at(&entrant.player, problem))?;
+            if let PlayerSpec::Engine(engine) = &mut player
+                && let Some(weights) = &mut engine.options.weights
+            {
+                *weights = self.resolve(weights);
+            }
+            players.push(player);
         }
         Ok(players)
     }

@@ -1,11 +1,12 @@
 //! The keys that a tournament file may have.
 
-use std::num::NonZeroU16;
+use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use toml::Spanned;
-use turnwire_core::{FormSetting, Opening};
+use turnwire_core::FormSetting;
+use turnwire_referee::OpeningsSpec;
 use turnwire_referee::toml_file::{Parsed, Switch, TimeSpan};
 use turnwire_sandbox::Size;
 
@@ -36,7 +37,8 @@ pub(super) struct TournamentKeys {
     pub reply_limit: Option<Spanned<Parsed<String>>>,
     pub startup: Option<TimeSpan>,
     pub nodes: Option<Parsed<u64>>,
-    pub openings: Option<Parsed<Opening>>,
+    pub openings: Option<Spanned<Parsed<OpeningsSpec>>>,
+    pub max_moves: Option<Parsed<NonZeroU32>>,
     pub sandbox: Option<Switch>,
     pub memory_limit: Option<Parsed<Size>>,
     pub process_limit: Option<Parsed<NonZeroU16>>,

@@ -14,7 +14,6 @@ mod game_loop;
 mod greeting;
 mod keys;
 mod league;
-mod lock;
 mod open;
 mod progress;
 mod ranking;

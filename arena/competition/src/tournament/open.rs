@@ -4,15 +4,17 @@ use std::path::Path;
 
 use tracing::warn;
 use turnwire_core::{FormSetting, Wire, excerpt};
-use turnwire_referee::{ArenaError, SandboxRequest};
+use turnwire_referee::{ArenaError, SandboxRequest, file_name};
 use turnwire_store::{Store, TournamentResults};
 
 use super::builds::Builds;
 use super::entries::{Entries, Source};
 use super::file::TournamentFile;
-use super::lock::TournamentLock;
 use super::settings::{GameDefaults, Settings, Update};
 use super::standings::Standings;
+use crate::run_lock::RunLock;
+
+const ALREADY_RUNNING: &str = "this tournament is already running; --standings shows how far it is";
 
 /// A tournament, and the store that holds its games so far.
 pub struct Tournament<'a> {
@@ -25,7 +27,7 @@ pub struct Tournament<'a> {
     pub(super) settings: Settings,
     /// The names of the entrants whose games are to be played again.
     pub(super) redo: Vec<String>,
-    _lock: Option<TournamentLock>,
+    _lock: Option<RunLock>,
     /// The form in which we write to an entrant that has no `xml` key.
     pub form: FormSetting,
     /// What the flags say of the sandbox.
@@ -51,7 +53,8 @@ impl<'a> Tournament<'a> {
         outputs: &[&Path],
         redo: &[String],
     ) -> Result<Self, ArenaError> {
-        let lock = TournamentLock::acquire(store.path(), &file.name())?;
+        let lock = RunLock::try_acquire(store.path(), &file_name(&file.name()))?;
+        let lock = lock.ok_or_else(|| ArenaError::file(store.path())(ALREADY_RUNNING))?;
         let mut entries = Entries::find(file, outputs)?;
         let redo = entrants_to_redo(file, &entries, redo)?;
         copy_submissions(file, &mut entries, &redo)?;
@@ -64,7 +67,7 @@ impl<'a> Tournament<'a> {
         entries: Entries<'a>,
         defaults: GameDefaults,
         mut redo: Vec<String>,
-        lock: Option<TournamentLock>,
+        lock: Option<RunLock>,
     ) -> Result<Self, ArenaError> {
         let stored = store.tournament(&file.name())?;
         let earlier = stored.as_ref().map(|stored| Settings::read(stored, &store)).transpose()?;

@@ -19,6 +19,7 @@ use super::greeting::greet_all;
 use super::open::Tournament;
 use super::progress::Progress;
 use crate::runner::Runner;
+use crate::standard_opening::standard_opening_note;
 
 impl Tournament<'_> {
     /// Plays the games that are not yet stored, `jobs` at a time. The `observer` sees each game as
@@ -32,7 +33,8 @@ impl Tournament<'_> {
         report: &mut dyn FnMut(Progress<'_>),
     ) -> Result<(), ArenaError> {
         let seats = self.defaults.seats;
-        let mut context = RunContext::new(self.game_settings()?, Scheduler::new(jobs, 1), stop);
+        let mut context =
+            RunContext::new(self.game_settings::<G>()?, Scheduler::new(jobs, 1), stop);
         self.confine(&mut context, jobs * seats).await?;
         let maker = EntrantMaker { file: self.file, entries: &self.entries, context: &context };
         let mut entrants = maker.create_all(&self.settings.schedule(seats), catalog).await?;
@@ -51,6 +53,9 @@ impl Tournament<'_> {
         if unplayed.games.is_empty() {
             return Ok(());
         }
+        if let Some(note) = standard_opening_note(&entrants, &context.settings) {
+            info!("{note}");
+        }
 
         let maker = EntrantMaker { file: self.file, entries: &self.entries, context: &context };
         let playing = game_loop.entrants_that_may_play(&unplayed);
@@ -63,17 +68,18 @@ impl Tournament<'_> {
 
         let absent = entrants.iter().filter(|entrant| entrant.is_absent());
         game_loop.absent = absent.map(|entrant| entrant.name.clone()).collect();
-        let runner = Runner::new(&entrants, &context, observer);
+        let runner = Runner::new(&entrants, &context, observer, None);
         game_loop.play_to_the_end(unplayed, &runner, jobs, report)
     }
 
-    fn game_settings(&self) -> Result<GameSettings, ArenaError> {
+    fn game_settings<G: Wire>(&self) -> Result<GameSettings, ArenaError> {
         let keys = &self.file.keys;
         Ok(GameSettings {
             reply_limit: self.file.reply_limit(self.defaults.reply_limit)?,
             startup: keys.startup.map_or(DEFAULT_STARTUP, |time| time.0),
             nodes: keys.nodes.map(|nodes| nodes.0),
-            opening: keys.openings.map(|opening| opening.0),
+            openings: self.file.openings::<G>()?,
+            max_moves: keys.max_moves.map(|moves| moves.0.get()),
             logs: Some(self.file.own_folder("logs")),
             keeps_messages: true,
             form: self.form,

@@ -12,6 +12,8 @@ use super::remote::RemoteConnection;
 pub(super) enum Channel<'a, G: Wire> {
     /// To a strategy service.
     Grpc(GrpcPlayer<G>),
+    /// To a strategy service that we started, on its only connection.
+    StartedGrpc(GrpcPlayer<G>),
     /// To a legacy program that someone else started.
     Remote(RemoteConnection<'a, G>),
     /// To a legacy program that we started.
@@ -31,6 +33,11 @@ impl<G: Wire + Rpc> Channel<'_, G> {
     ) -> Result<Answer<G>, Fault> {
         match self {
             Self::Grpc(service) => service.ask(call).await,
+            // It was reached at the start, so it has gone away since.
+            Self::StartedGrpc(service) => service.ask(call).await.map_err(|fault| match fault {
+                Fault::Unreachable(problem) => Fault::Disconnected(problem),
+                other => other,
+            }),
             Self::Remote(connection) => connection.ask(call, form, startup).await,
             Self::Program(proxy) => {
                 proxy.form = form;
@@ -45,7 +52,7 @@ impl<G: Wire + Rpc> Channel<'_, G> {
         match self {
             Self::Remote(connection) => connection.proxy(),
             Self::Program(proxy) => Some(proxy),
-            Self::Grpc(_) | Self::Absent(_) => None,
+            Self::Grpc(_) | Self::StartedGrpc(_) | Self::Absent(_) => None,
         }
     }
 }

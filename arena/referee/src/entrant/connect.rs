@@ -1,12 +1,13 @@
 //! Starts, dials or waits for an entrant, as its kind requires.
 
+use tokio::net::TcpStream;
 use turnwire_core::Wire;
 use turnwire_proto::{GrpcPlayer, Rpc};
 use turnwire_wire::ProxyPlayer;
 
 use super::channel::Channel;
 use super::definition::{Entrant, EntrantKind};
-use super::remote::RemoteConnection;
+use super::remote::{ConnectionState, RemoteConnection};
 use super::seated::{PlayerHandle, SeatedPlayer};
 use crate::program::Launch;
 use crate::{ArenaError, RunContext};
@@ -36,7 +37,7 @@ pub(super) async fn connect<'a, G: Wire + Rpc>(
             };
             PlayerHandle::External(channel)
         }
-        EntrantKind::Program(program) => {
+        EntrantKind::Program(program) | EntrantKind::StartedGrpc(program) => {
             let launch = Launch {
                 name: &entrant.name,
                 title,
@@ -47,7 +48,10 @@ pub(super) async fn connect<'a, G: Wire + Rpc>(
             let started = program.start_player(&launch, seat, &context.launcher).await?;
             process = started.process.map(Box::new);
             let channel = match started.stream {
-                Ok(stream) => Channel::Program(Box::new(ProxyPlayer::new(stream))),
+                Ok(stream) if entrant.is_legacy() => {
+                    Channel::Program(Box::new(ProxyPlayer::new(stream)))
+                }
+                Ok(stream) => connect_to_started_service(stream, context).await,
                 Err(fault) => Channel::Absent(fault),
             };
             PlayerHandle::External(channel)
@@ -68,6 +72,19 @@ async fn connect_to_service<'a, G: Wire + Rpc>(
     let mut state = entrant.connection_state.lock().await;
     match state.wait_for_service(service, context.settings.startup).await {
         Ok(()) => Channel::Grpc(service.clone()),
+        Err(fault) => Channel::Absent(fault),
+    }
+}
+
+/// A service may accept connections before it is ready to serve.
+async fn connect_to_started_service<'a, G: Wire + Rpc>(
+    stream: TcpStream,
+    context: &RunContext,
+) -> Channel<'a, G> {
+    let service = GrpcPlayer::on_stream(stream);
+    let mut state = ConnectionState::new(None);
+    match state.wait_for_service(&service, context.settings.startup).await {
+        Ok(()) => Channel::StartedGrpc(service),
         Err(fault) => Channel::Absent(fault),
     }
 }

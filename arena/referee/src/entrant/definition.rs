@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use tokio::sync::Mutex;
 use tracing::warn;
-use turnwire_core::{Catalog, Engine, Fault, Form, FormSetting, Wire, excerpt};
+use turnwire_core::{
+    Catalog, Dialler, Engine, EngineSpec, Fault, Form, FormSetting, Wire, excerpt,
+};
 use turnwire_proto::{GrpcPlayer, Rpc};
 use turnwire_wire::ProxyPlayer;
 
@@ -15,7 +17,7 @@ use super::interactive::InteractivePlayer;
 use super::remote::{ConnectionState, Remote};
 use super::spec::PlayerSpec;
 use crate::program::{GameFacts, Program};
-use crate::{ArenaError, RunContext};
+use crate::{ArenaError, GameSettings, RunContext};
 
 /// A player that takes part in games, one after another or side by side.
 pub struct Entrant<G: Wire> {
@@ -23,6 +25,8 @@ pub struct Entrant<G: Wire> {
     pub name: String,
     /// Its time to think, in place of the game's default.
     pub move_time: Option<Duration>,
+    /// The positions that it searches for a move, in place of the run's.
+    pub nodes: Option<u64>,
     /// The version of its submission, which its games record.
     pub version: Option<String>,
     pub(super) kind: EntrantKind<G>,
@@ -43,6 +47,8 @@ pub(super) enum EntrantKind<G: Wire> {
     Remote(Remote),
     /// A legacy program that we start.
     Program(Program),
+    /// A strategy service that we start.
+    StartedGrpc(Program),
     /// A person, or the like.
     Interactive(Arc<dyn InteractivePlayer<G>>),
     /// It is known not to come, and forfeits each game at once for this fault.
@@ -57,7 +63,7 @@ impl<G: Wire + Rpc> Entrant<G> {
         context: &RunContext,
     ) -> Result<Self, ArenaError> {
         let kind = match spec {
-            PlayerSpec::Engine(name) => EntrantKind::Engine(find_engine(catalog, name)?),
+            PlayerSpec::Engine(engine) => EntrantKind::Engine(load_engine(catalog, engine)?),
             PlayerSpec::Grpc(address) => {
                 let service = GrpcPlayer::new(&address.to_string());
                 EntrantKind::Grpc(service.map_err(|fault| ArenaError::Usage(fault.to_string()))?)
@@ -69,6 +75,10 @@ impl<G: Wire + Rpc> Entrant<G> {
             }
             PlayerSpec::Exec(command, dialler) => {
                 EntrantKind::Program(Program::new(command, *dialler, GameFacts::of::<G>()))
+            }
+            PlayerSpec::ExecGrpc(command) => {
+                let program = Program::new(command, Dialler::Administrator, GameFacts::of::<G>());
+                EntrantKind::StartedGrpc(program)
             }
         };
 
@@ -118,6 +128,7 @@ impl<G: Wire + Rpc> Entrant<G> {
         Self {
             name,
             move_time: None,
+            nodes: None,
             version: None,
             kind,
             connection_state: Mutex::new(ConnectionState::new(None)),
@@ -128,14 +139,14 @@ impl<G: Wire + Rpc> Entrant<G> {
 
     /// Sets its working directory, if it is a program that we start.
     pub fn set_directory(&mut self, directory: PathBuf) {
-        if let EntrantKind::Program(program) = &mut self.kind {
+        if let Some(program) = self.program_mut() {
             program.submission.directory = directory;
         }
     }
 
     /// Names the port that it always uses, if it is a program that we start.
     pub fn set_port(&mut self, port: Option<u16>) {
-        if let EntrantKind::Program(program) = &mut self.kind {
+        if let Some(program) = self.program_mut() {
             program.port = port;
         }
     }
@@ -162,7 +173,14 @@ impl<G: Wire + Rpc> Entrant<G> {
     /// Its program, if we start it.
     pub(super) fn program(&self) -> Option<&Program> {
         match &self.kind {
-            EntrantKind::Program(program) => Some(program),
+            EntrantKind::Program(program) | EntrantKind::StartedGrpc(program) => Some(program),
+            _ => None,
+        }
+    }
+
+    fn program_mut(&mut self) -> Option<&mut Program> {
+        match &mut self.kind {
+            EntrantKind::Program(program) | EntrantKind::StartedGrpc(program) => Some(program),
             _ => None,
         }
     }
@@ -182,6 +200,16 @@ impl<G: Wire + Rpc> Entrant<G> {
         !self.is_legacy() || self.has_placeholder("{seconds}")
     }
 
+    /// How long each of its moves should take, if it is meant to keep to a time.
+    pub(crate) fn allowed_time(&self, settings: &GameSettings) -> Option<Duration> {
+        if self.is_legacy() {
+            return self.move_time;
+        }
+        let is_person = matches!(self.kind, EntrantKind::Interactive(_));
+        let budget = settings.budget(self.move_time.unwrap_or(G::MOVE_TIME), self.nodes);
+        (!is_person && budget.nodes.is_none()).then_some(budget.time)
+    }
+
     /// Whether it is a legacy program that someone else started.
     pub fn is_remote(&self) -> bool {
         matches!(self.kind, EntrantKind::Remote(_))
@@ -189,11 +217,11 @@ impl<G: Wire + Rpc> Entrant<G> {
 
     /// Whether it speaks the legacy protocol.
     pub fn is_legacy(&self) -> bool {
-        self.is_remote() || self.is_started()
+        matches!(self.kind, EntrantKind::Remote(_) | EntrantKind::Program(_))
     }
 
     /// Whether it may rely on a game starting as the rules say.
-    pub(crate) fn expects_standard_opening(&self) -> bool {
+    pub fn expects_standard_opening(&self) -> bool {
         self.is_legacy() || matches!(self.kind, EntrantKind::Interactive(_))
     }
 
@@ -235,12 +263,12 @@ impl<G: Wire + Rpc> Entrant<G> {
     }
 }
 
-fn find_engine<G: Wire>(
+fn load_engine<G: Wire>(
     catalog: &Catalog<G>,
-    name: &str,
+    spec: &EngineSpec,
 ) -> Result<Arc<dyn Engine<G>>, ArenaError> {
-    let advice = if catalog.has(name) { "" } else { ". A command needs exec: before it" };
-    catalog.engine(name).map_err(|problem| ArenaError::Usage(format!("{problem}{advice}")))
+    let advice = if catalog.has(&spec.name) { "" } else { ". A command needs exec: before it" };
+    catalog.load(spec).map_err(|problem| ArenaError::Usage(format!("{problem}{advice}")))
 }
 
 fn warn_if_seconds_is_zero(name: &str, reply_limit: Option<Duration>) {

@@ -97,7 +97,7 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
         move_time: Duration,
     ) -> Call<G> {
         let move_time = self.entrant.move_time.unwrap_or(move_time);
-        let budget = self.context.settings.budget(move_time);
+        let budget = self.context.settings.budget(move_time, self.entrant.nodes);
         Call { game_id: GameId(0), question: question.clone(), budget, deadline: None }
     }
 
@@ -128,7 +128,7 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
         }
     }
 
-    fn resume(&mut self) {
+    pub(crate) fn resume(&mut self) {
         if let Some(process) = &mut self.process {
             process.tree.resume();
         }
@@ -165,6 +165,10 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
     /// Ends a whole game. A program that we started gets time to exit, and is then killed.
     pub async fn leave_game(self) {
         let entrant = self.entrant;
+        // A strategy service never exits by itself.
+        if !entrant.is_legacy() {
+            return self.leave().await;
+        }
         let process = self.hang_up().await;
         if let Some(process) = process
             && let Some(program) = entrant.program()
@@ -198,6 +202,7 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
                 }
                 self.process
             }
+            PlayerHandle::External(Channel::StartedGrpc(_)) => self.process,
             _ => None,
         }
     }

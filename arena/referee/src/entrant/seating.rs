@@ -29,7 +29,7 @@ impl<G: Wire + Rpc> Entrant<G> {
         title: &str,
         context: &'a RunContext,
     ) -> Result<SeatedPlayer<'a, G>, ArenaError> {
-        if self.is_started() {
+        if self.is_started() && self.is_legacy() {
             // The trial's future is large, and most entrants never need it.
             let outcome = Box::pin(settle_form(self, context)).await?;
             if let TrialOutcome::Absent(seated) = outcome {

@@ -4,15 +4,15 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use turnwire_core::{Dialler, UnexpectedValue, excerpt};
+use turnwire_core::{Dialler, EngineSpec, EngineSpecError, UnexpectedValue, excerpt};
 use turnwire_sandbox::Submission;
 use turnwire_wire::Address;
 
 /// A player, as it is named on the command line or in a tournament file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PlayerSpec {
-    /// One of our engines, by name.
-    Engine(String),
+    /// One of our engines, by name, perhaps with options.
+    Engine(EngineSpec),
     /// `grpc://HOST:PORT`: a strategy service.
     Grpc(Address),
     /// `tcp://HOST:PORT`: a legacy program that we dial.
@@ -21,6 +21,8 @@ pub enum PlayerSpec {
     Listen(Address),
     /// `exec:COMMAND`, which dials us, or `exec-listen:COMMAND`, which we dial. We start either.
     Exec(String, Dialler),
+    /// `exec-grpc:COMMAND`: a strategy service that we start.
+    ExecGrpc(String),
 }
 
 /// Why some text is not a [`PlayerSpec`].
@@ -29,6 +31,12 @@ pub enum PlayerSpecError {
     /// What follows `grpc:`, `tcp:` or `listen:` is not an address.
     #[error(transparent)]
     InvalidAddress(#[from] UnexpectedValue),
+    /// What follows an engine's name is not a list of options.
+    #[error(transparent)]
+    InvalidEngine(#[from] EngineSpecError),
+    /// A strategy's command has no way to learn its port.
+    #[error("an exec-grpc: command needs {{port}}, to learn where it must listen")]
+    NoPortPlaceholder,
     /// The text is an address, with nothing to say what kind of player is there.
     #[error("{} is an address, and needs tcp://, listen:// or grpc:// before it", excerpt(.0))]
     AddressWithoutPrefix(String),
@@ -42,7 +50,7 @@ pub enum PlayerSpecError {
     /// The text is like no kind of player.
     #[error(
         "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, listen://HOST:PORT, \
-         exec:COMMAND or exec-listen:COMMAND, not {}",
+         exec:COMMAND, exec-listen:COMMAND or exec-grpc:COMMAND, not {}",
         excerpt(.0)
     )]
     Unrecognised(String),
@@ -51,7 +59,20 @@ pub enum PlayerSpecError {
 impl PlayerSpec {
     /// Whether it is a program that we start.
     pub fn is_started(&self) -> bool {
-        matches!(self, Self::Exec(..))
+        self.command().is_some()
+    }
+
+    /// Its command, if it is a program that we start.
+    pub fn command(&self) -> Option<&str> {
+        match self {
+            Self::Exec(command, _) | Self::ExecGrpc(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    /// Whether it speaks the legacy protocol.
+    pub fn is_legacy(&self) -> bool {
+        matches!(self, Self::Dial(_) | Self::Listen(_) | Self::Exec(..))
     }
 
     /// Whether it is another process, which we do not start and so cannot confine.
@@ -61,8 +82,7 @@ impl PlayerSpec {
 
     /// Its program, if we start it. That runs in `directory`.
     pub fn to_submission(&self, directory: &Path) -> Option<Submission> {
-        let Self::Exec(command, _) = self else { return None };
-        Some(Submission { directory: directory.to_owned(), command: command.clone() })
+        Some(Submission { directory: directory.to_owned(), command: self.command()?.to_owned() })
     }
 }
 
@@ -72,7 +92,7 @@ impl FromStr for PlayerSpec {
     fn from_str(text: &str) -> Result<Self, PlayerSpecError> {
         let text = text.trim();
         if is_engine_name(text) {
-            return Ok(Self::Engine(text.to_lowercase()));
+            return Ok(Self::Engine(EngineSpec::named(text)));
         }
 
         let Some((prefix, rest)) = text.split_once(':') else { return Err(diagnose(text)) };
@@ -84,6 +104,9 @@ impl FromStr for PlayerSpec {
             "exec-listen" if !rest.is_empty() => {
                 Ok(Self::Exec(rest.to_owned(), Dialler::Administrator))
             }
+            "exec-grpc" if rest.contains("{port}") => Ok(Self::ExecGrpc(rest.to_owned())),
+            "exec-grpc" => Err(PlayerSpecError::NoPortPlaceholder),
+            name if is_engine_name(name) && rest.contains('=') => Ok(Self::Engine(text.parse()?)),
             _ => Err(diagnose(text)),
         }
     }
@@ -112,12 +135,13 @@ fn diagnose(text: &str) -> PlayerSpecError {
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Engine(name) => f.write_str(name),
+            Self::Engine(engine) => engine.fmt(f),
             Self::Grpc(address) => write!(f, "grpc://{address}"),
             Self::Dial(address) => write!(f, "tcp://{address}"),
             Self::Listen(address) => write!(f, "listen://{address}"),
             Self::Exec(command, Dialler::Player) => write!(f, "exec:{command}"),
             Self::Exec(command, Dialler::Administrator) => write!(f, "exec-listen:{command}"),
+            Self::ExecGrpc(command) => write!(f, "exec-grpc:{command}"),
         }
     }
 }
@@ -141,7 +165,7 @@ mod tests {
         assert_eq!(
             message("exec:"),
             "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, \
-             listen://HOST:PORT, exec:COMMAND or exec-listen:COMMAND, not 'exec:'"
+             listen://HOST:PORT, exec:COMMAND, exec-listen:COMMAND or exec-grpc:COMMAND, not 'exec:'"
         );
     }
 }

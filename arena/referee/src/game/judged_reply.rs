@@ -1,6 +1,6 @@
 //! A player's reply together with our verdict on it, and how the two are recorded.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use turnwire_core::{Answer, Fault, Question, Verdict, Wire, message_text};
 use turnwire_proto::Rpc;
@@ -29,15 +29,15 @@ impl<G: Wire + Rpc> JudgedReply<G> {
         }
     }
 
-    /// The record of this reply, by the player in `seat`, to the `question` sent at `asked_at`.
+    /// The record of this reply to `question`, by the player in `seat`.
     pub fn to_exchange(
         &self,
         player: &mut SeatedPlayer<'_, G>,
         seat: usize,
         question: &Question<G>,
-        asked_at: Instant,
+        took: Duration,
     ) -> Exchange {
-        let micros = asked_at.elapsed().as_micros() as u64;
+        let micros = took.as_micros() as u64;
         let form = player.form;
 
         let received = if let Some(proxy) = player.proxy() {

@@ -6,5 +6,5 @@ mod referee;
 mod scheduled;
 
 pub(crate) use judged_reply::JudgedReply;
-pub use referee::play;
-pub use scheduled::{ScheduledGame, game_seed};
+pub use referee::{LuckOfRoll, play, play_measuring_luck};
+pub use scheduled::{ScheduledGame, engine_seed, game_seed};

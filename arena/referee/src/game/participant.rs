@@ -6,7 +6,10 @@ use turnwire_proto::Rpc;
 use super::judged_reply::JudgedReply;
 use super::scheduled::ScheduledGame;
 use crate::program::{LAST_OUTPUT_PREFIX, Process};
-use crate::{ArenaError, Entrant, Forfeit, RunContext, Score, SeatRecord, SeatedPlayer};
+use crate::{
+    ArenaError, Entrant, Forfeit, GameSettings, RunContext, Score, SeatRecord, SeatedPlayer,
+    ThinkingTime,
+};
 
 /// How many characters are kept of the name that a guest gives itself.
 const MAX_GUEST_NAME_LENGTH: usize = 64;
@@ -55,13 +58,19 @@ pub(super) async fn seat_participants<'a, G: Wire + Rpc>(
             format!("game {}, seed {}, as {seat_name}, among {names}", game.label, game.seed);
         let mut player = entrant.take_seat(seat, &title, context).await?;
         player.pause();
-        participants[seat] = Some(Participant::new(entrant, player, seat));
+        participants[seat] = Some(Participant::new(entrant, player, seat, &context.settings));
     }
     Ok(participants)
 }
 
 impl<'a, G: Wire + Rpc> Participant<'a, G> {
-    fn new(entrant: &'a Entrant<G>, player: SeatedPlayer<'a, G>, seat: usize) -> Self {
+    fn new(
+        entrant: &'a Entrant<G>,
+        player: SeatedPlayer<'a, G>,
+        seat: usize,
+        settings: &GameSettings,
+    ) -> Self {
+        let allowed = entrant.allowed_time(settings);
         let record = SeatRecord {
             seat: G::SEATS[seat].to_owned(),
             player: entrant.name.clone(),
@@ -70,6 +79,8 @@ impl<'a, G: Wire + Rpc> Participant<'a, G> {
             forfeit: player.absence().map(Forfeit::from),
             warning: None,
             version: entrant.version.clone(),
+            thinking: ThinkingTime { allowed, ..ThinkingTime::default() },
+            luck: 0.0,
         };
         Self { entrant, player, seat, record, can_be_asked: true }
     }

@@ -1,9 +1,13 @@
 //! The loop that plays one game to its end.
 
+use std::hash::{Hash, Hasher};
 use std::time::Instant;
 
 use futures_util::future::join_all;
-use turnwire_core::{Call, GameId, GameState, Opening, Outcome, Question, Wire, derive_seed};
+use rustc_hash::FxHasher;
+use turnwire_core::{
+    Answer, Call, GameId, GameState, Opening, Outcome, Question, Refereed, Wire, derive_seed,
+};
 use turnwire_proto::Rpc;
 
 use super::judged_reply::JudgedReply;
@@ -13,23 +17,22 @@ use crate::{
     ArenaError, Entrant, Exchange, GameObserver, GameRecord, RunContext, SeatRecord, now_ms,
 };
 
-/// No real game comes near this many questions. One that reaches it is a draw.
-const MAX_QUESTIONS: u64 = 20_000;
+/// Gives each seat's luck in the roll that the pending question is about, if there is one.
+pub type LuckOfRoll<G> = fn(&<G as Refereed>::GameState) -> Option<Vec<f32>>;
 
 /// A game in progress.
 struct Referee<'a, G: Wire> {
     game: &'a ScheduledGame,
     context: &'a RunContext,
     observer: Option<&'a dyn GameObserver>,
+    luck_of_roll: Option<LuckOfRoll<G>>,
     state: G::GameState,
+    /// How many moves have been played, and their hash.
+    moves: u32,
+    moves_hasher: FxHasher,
+    capped_at: Option<u32>,
     /// Stays empty unless the run keeps messages.
     exchanges: Vec<Exchange>,
-}
-
-/// What is kept of a question until its exchange is recorded.
-struct AskedQuestion<G: Wire> {
-    question: Question<G>,
-    asked_at: Instant,
 }
 
 /// Plays one game to its end, whatever its players do.
@@ -39,21 +42,44 @@ pub async fn play<G: Wire + Rpc>(
     context: &RunContext,
     observer: Option<&dyn GameObserver>,
 ) -> Result<GameRecord, ArenaError> {
+    play_measuring_luck(entrants, game, context, observer, None).await
+}
+
+/// Like [`play`]. With `luck_of_roll`, each seat's record also has the sum of its luck.
+pub async fn play_measuring_luck<G: Wire + Rpc>(
+    entrants: &[Entrant<G>],
+    game: &ScheduledGame,
+    context: &RunContext,
+    observer: Option<&dyn GameObserver>,
+    luck_of_roll: Option<LuckOfRoll<G>>,
+) -> Result<GameRecord, ArenaError> {
     let mut participants = seat_participants(entrants, game, context).await?;
     let started_ms = now_ms();
-    let opening = context.settings.opening.unwrap_or_else(|| default_opening(&participants));
-    let state = G::GameState::new(game.seed, opening);
+    let state = match &context.settings.openings {
+        Some(openings) => openings.start::<G>(game.seed, game.opening_index)?,
+        None => G::GameState::new(game.seed, default_opening(&participants)),
+    };
 
-    let mut referee = Referee { game, context, observer, state, exchanges: Vec::new() };
+    let mut referee = Referee {
+        game,
+        context,
+        observer,
+        luck_of_roll,
+        state,
+        moves: 0,
+        moves_hasher: FxHasher::default(),
+        capped_at: None,
+        exchanges: Vec::new(),
+    };
     referee.ask_all_questions(&mut participants).await;
     // An interrupted engine moves without its full search, so the result would be false.
     if context.stop.is_cancelled() {
         return Err(ArenaError::Interrupted);
     }
 
-    let Referee { state, exchanges, .. } = referee;
-    let final_board =
-        if context.settings.keeps_messages { state.to_string() } else { String::new() };
+    let Referee { state, exchanges, mut moves_hasher, capped_at, .. } = referee;
+    let final_board = state.to_string();
+    final_board.hash(&mut moves_hasher);
     let outcome = state.outcome().unwrap_or(Outcome::Drawn);
 
     // The players leave at the same time, since each program may take a while to exit.
@@ -69,6 +95,8 @@ pub async fn play<G: Wire + Rpc>(
         started_ms,
         seats,
         final_board,
+        capped_at,
+        moves_hash: moves_hasher.finish(),
         exchanges,
     })
 }
@@ -91,10 +119,12 @@ fn seat_records<G: Wire>(participants: &[Option<Participant<'_, G>>]) -> Vec<Sea
 impl<G: Wire + Rpc> Referee<'_, G> {
     /// Asks each question that the rules call for. `participants` has an item for each seat.
     async fn ask_all_questions(&mut self, participants: &mut [Option<Participant<'_, G>>]) {
-        for question_number in 0..MAX_QUESTIONS {
+        for question_number in 0.. {
             if let Some(observer) = self.observer {
                 observer.seats_changed(&seat_records(participants));
             }
+            self.draw_if_too_long();
+            self.add_luck(participants);
 
             let Some((seat, question)) = self.state.pending() else { break };
             match &mut participants[seat] {
@@ -107,29 +137,56 @@ impl<G: Wire + Rpc> Referee<'_, G> {
         }
     }
 
+    fn draw_if_too_long(&mut self) {
+        let max_moves = self.context.settings.max_moves.unwrap_or(G::MAX_MOVES);
+        if self.moves >= max_moves && self.state.outcome().is_none() {
+            self.state.declare_draw();
+            self.capped_at = Some(max_moves);
+        }
+    }
+
+    fn add_luck(&self, participants: &mut [Option<Participant<'_, G>>]) {
+        let Some(luck_of_roll) = self.luck_of_roll else { return };
+        let Some(luck_by_seat) = luck_of_roll(&self.state) else { return };
+        for (participant, luck) in participants.iter_mut().zip(luck_by_seat) {
+            if let Some(participant) = participant {
+                participant.record.luck += f64::from(luck);
+            }
+        }
+    }
+
     /// Adds to a question the budget that `entrant` has for it.
     fn call_for(&self, entrant: &Entrant<G>, question: Question<G>, number: u64) -> Call<G> {
         let move_time = entrant.move_time.unwrap_or(G::MOVE_TIME);
-        let mut budget = self.context.settings.budget(move_time);
+        let mut budget = self.context.settings.budget(move_time, entrant.nodes);
         budget.seed = derive_seed(self.game.engine_seed, number);
         Call { game_id: GameId(self.game.engine_seed), question, budget, deadline: None }
     }
 
     /// Asks one question, and plays the answer. A fault ejects the player.
     async fn ask(&mut self, participant: &mut Participant<'_, G>, seat: usize, call: Call<G>) {
-        // A run that keeps no messages saves the copy of each question, and the look at the clock.
-        let to_record = self
-            .context
-            .settings
-            .keeps_messages
-            .then(|| AskedQuestion { question: call.question.clone(), asked_at: Instant::now() });
+        // A run that keeps no messages saves the copy of each question.
+        let to_record = self.context.settings.keeps_messages.then(|| call.question.clone());
+        let changes_board = !self.state.ignores_answer();
 
+        // A wait for the sandbox's cores is not the player's time.
+        participant.player.resume();
+        let asked_at = Instant::now();
         let reply = participant.player.ask(call).await;
+        let took = asked_at.elapsed();
         participant.player.pause();
-        let reply = JudgedReply::new(reply, |answer| self.state.accept(answer));
 
-        if let Some(AskedQuestion { question, asked_at }) = to_record {
-            let exchange = reply.to_exchange(&mut participant.player, seat, &question, asked_at);
+        let reply = JudgedReply::new(reply, |answer| self.state.accept(answer));
+        if let Some(Answer::Move(chosen)) = &reply.answer {
+            participant.record.thinking.add_move(took);
+            if changes_board {
+                self.moves += 1;
+                chosen.hash(&mut self.moves_hasher);
+            }
+        }
+
+        if let Some(question) = to_record {
+            let exchange = reply.to_exchange(&mut participant.player, seat, &question, took);
             if let Some(observer) = self.observer {
                 observer.exchanged(&exchange);
             }

@@ -11,6 +11,8 @@ pub struct ScheduledGame {
     pub players: Vec<Option<usize>>,
     /// The seed of the dice or the opening.
     pub seed: u64,
+    /// Which position it starts from, if the run has a list of them.
+    pub opening_index: u64,
     /// The seed of the engines' own random choices.
     pub engine_seed: u64,
 }
@@ -20,4 +22,10 @@ pub struct ScheduledGame {
 /// It has only 53 bits, so that a JSON reader that keeps numbers as floats reads it exactly.
 pub fn game_seed(seed: u64, index: u64) -> u64 {
     derive_seed(seed, index) >> (u64::BITS - f64::MANTISSA_DIGITS)
+}
+
+/// The engines' seed in that game. The run's seed is inverted, so that their random choices are
+/// independent of the dice.
+pub fn engine_seed(seed: u64, index: u64) -> u64 {
+    derive_seed(!seed, index)
 }

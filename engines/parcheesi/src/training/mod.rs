@@ -13,6 +13,7 @@ use turnwire_search::chances::{Network, Trainer};
 use turnwire_search::{cosine_annealing, thread_pool};
 
 use self::examples::{Example, generate_examples};
+use crate::evaluator::file_layout;
 use crate::features::{Features, INPUT_COUNT, extract_features};
 
 /// How many games the network plays before it learns from them.
@@ -64,8 +65,12 @@ impl Training {
         bytes
     }
 
-    /// The network as it is now.
-    pub fn network(&self) -> &Network {
+    /// The network as it is now, as a weights file.
+    pub fn weights_file(&self) -> Vec<u8> {
+        file_layout().write(&self.network().to_bytes())
+    }
+
+    fn network(&self) -> &Network {
         self.trainer.network()
     }
 

@@ -7,9 +7,11 @@
 //! vector instructions that their caller has chosen.
 
 use pulp::{Simd, WithSimd};
+use safetensors::Dtype;
 
-use crate::Instructions;
 use crate::adam::add_scaled;
+use crate::weights_file::TensorShape;
+use crate::{FileLayout, Instructions};
 
 /// How many neurons the first hidden layer has.
 const FIRST_WIDTH: usize = 128;
@@ -64,6 +66,20 @@ impl Network {
     /// A network whose weights are all zero.
     pub(super) fn zero(inputs: usize) -> Self {
         Self { weights: vec![0.0; weight_count(inputs)] }
+    }
+
+    /// The tensors in the weights file of a network for `game` that has this many `inputs`.
+    pub fn file_layout(game: &'static str, inputs: usize) -> FileLayout {
+        let layers = [
+            TensorShape::layer("first", [inputs, FIRST_WIDTH], FIRST_WIDTH),
+            TensorShape::layer("second", [FIRST_WIDTH, SECOND_WIDTH], SECOND_WIDTH),
+            TensorShape::layer("output", [SECOND_WIDTH, SEATS], SEATS),
+        ];
+        FileLayout {
+            game,
+            number_type: Dtype::F32,
+            tensors: layers.into_iter().flatten().collect(),
+        }
     }
 
     /// Reads what [`Self::to_bytes`] wrote. Returns `None` unless the network has this many

@@ -1,6 +1,6 @@
 //! The sizes of the network's layers, and their order in a flat list of weights.
 //!
-//! A weights file and the trainer both use this order:
+//! The trainer and the tensors of a weights file both have this order:
 //!
 //! 1. The input layer: a row for each input, and then a row of biases. A row has a weight for each
 //!    unit of the accumulator.
@@ -9,7 +9,10 @@
 
 use std::ops::Range;
 
-use crate::Node;
+use safetensors::Dtype;
+
+use crate::weights_file::TensorShape;
+use crate::{FileLayout, Node};
 
 /// The units of the accumulator, which is also the length of a row.
 pub(crate) const ACCUMULATOR_SIZE: usize = 128;
@@ -44,4 +47,16 @@ pub(crate) const fn total_len<N: Node>() -> usize {
 pub(crate) fn head_range<N: Node>(side: usize) -> Range<usize> {
     let start = input_layer_len::<N>() + (side % N::HEADS) * HEAD_LEN;
     start..start + HEAD_LEN
+}
+
+/// The tensors of a weights file.
+pub(crate) fn file_layout<N: Node>() -> FileLayout {
+    let input_matrix = [input_count::<N>(), ACCUMULATOR_SIZE];
+    let mut tensors = Vec::from(TensorShape::layer("input", input_matrix, ACCUMULATOR_SIZE));
+    for head in 0..N::HEADS {
+        let hidden_matrix = [HIDDEN_SIZE, ACCUMULATOR_SIZE];
+        tensors.extend(TensorShape::layer(&format!("hidden{head}"), hidden_matrix, HIDDEN_SIZE));
+        tensors.extend(TensorShape::layer(&format!("output{head}"), [1, HIDDEN_SIZE], 1));
+    }
+    FileLayout { game: N::GAME, number_type: Dtype::I16, tensors }
 }

@@ -1,4 +1,4 @@
-//! The network's weights as fixed-point integers, and the file that stores them.
+//! The network's weights as fixed-point integers.
 
 use std::marker::PhantomData;
 
@@ -65,8 +65,8 @@ pub struct Weights<N> {
 }
 
 impl<N: Node> Weights<N> {
-    /// Reads a weights file, which is a list of little-endian 16-bit integers. Returns `None` if
-    /// its length does not fit this game's network, or a weight is out of range.
+    /// Reads a flat list of little-endian 16-bit integers. Returns `None` if its length does
+    /// not fit this game's network, or a weight is out of range.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         if bytes.len() != size_of::<i16>() * total_len::<N>() {
             return None;
@@ -88,7 +88,7 @@ impl<N: Node> Weights<N> {
         })
     }
 
-    /// Rounds the trainer's floating-point weights, and returns them as a weights file.
+    /// Rounds the trainer's floating-point weights, into the list that [`Self::from_bytes`] reads.
     pub(crate) fn quantize(weights: &[f32]) -> Vec<u8> {
         let mut bytes = Vec::new();
         for (index, weight) in weights.iter().enumerate() {

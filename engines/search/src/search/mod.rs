@@ -12,6 +12,7 @@ mod searcher;
 mod transposition_table;
 mod window;
 
+pub(crate) use root::DEFAULT_MAX_DEPTH;
 pub use root::{Root, RootMove, SearchResult};
 pub(crate) use searcher::SearchTables;
 pub use searcher::Searcher;

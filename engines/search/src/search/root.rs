@@ -2,7 +2,7 @@
 
 use crate::{PackedMove, Score};
 
-const DEFAULT_MAX_DEPTH: i32 = 60;
+pub(crate) const DEFAULT_MAX_DEPTH: i32 = 60;
 
 /// The root of a search: the moves to choose between, and how to search them.
 #[derive(Clone, Copy, Debug)]

@@ -1,19 +1,21 @@
 //! Runs a search: sets up its tables, and starts and stops its threads.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use parking_lot::Mutex;
-use turnwire_core::{SearchLimits, derive_seed};
+use turnwire_core::{EngineError, EngineOptions, SearchLimits, derive_seed};
 
 use super::alpha_beta::{AlphaBeta, SharedState};
 use super::deepening::IterativeDeepening;
 use super::history::History;
 use super::root::{Root, SearchResult};
 use super::transposition_table::TranspositionTable;
+use crate::evaluation::layout::file_layout;
 use crate::evaluation::{Evaluator, with_kernel};
 use crate::node::NO_MOVE;
-use crate::{Instructions, Node, PackedMove, Score, Tuning, Weights};
+use crate::{Instructions, Node, PackedMove, Score, Tuning, Weights, set_margins};
 
 /// About how many entries a millisecond of search stores in the transposition table.
 const ENTRIES_PER_MILLISECOND: u64 = 2048;
@@ -44,6 +46,26 @@ impl<N: Node> Searcher<N> {
             instructions: Instructions::detect(),
             idle_tables: Mutex::default(),
         }
+    }
+
+    /// A searcher that differs from this one by `options`. With none, it is this one.
+    pub fn with_options(
+        self: &Arc<Self>,
+        options: &EngineOptions,
+    ) -> Result<Arc<Self>, EngineError> {
+        if *options == EngineOptions::default() {
+            return Ok(Arc::clone(self));
+        }
+        let weights = match &options.weights {
+            Some(path) => file_layout::<N>().read(path, Weights::from_bytes),
+            None => Ok(self.weights.clone()),
+        };
+        let weights = weights.map_err(EngineError::cannot_load)?;
+
+        let mut tuning = self.tuning;
+        set_margins(&mut tuning.adjustable(), &options.margins)
+            .map_err(EngineError::cannot_load)?;
+        Ok(Arc::new(Self { tuning, ..Self::new(weights) }))
     }
 
     /// A new searcher with the same weights, which runs on `instructions`.

@@ -1,17 +1,15 @@
 //! A training run: generations of self-play, each followed by gradient descent and a test match.
 
-use std::ops::Range;
-
 use rand::RngExt;
-use rayon::prelude::*;
 use turnwire_core::{derive_seed, seeded};
 
 use super::checkpoint::{self, Checkpoint, Progress};
 use super::game_record::{Example, GameRecord};
 use super::self_play::play_game;
 use super::trainer::{Parameters, Trainer};
+use crate::evaluation::layout::file_layout;
 use crate::score::expected_points;
-use crate::{Node, Searcher, Weights, cosine_annealing, thread_pool};
+use crate::{Node, Searcher, Weights, cosine_annealing, parallel_map};
 
 /// The examples in one step of gradient descent.
 const BATCH_SIZE: usize = 1024;
@@ -70,7 +68,7 @@ pub trait TrainingRun {
     /// network on the latest games.
     fn train_generation(&mut self, max_games: u64, threads: usize) -> Generation;
 
-    /// The current network, as the bytes that [`Weights::from_bytes`] reads.
+    /// The current network, as a weights file.
     fn weights_file(&self) -> Vec<u8>;
 
     /// The whole state of the run, as the bytes that [`Training::resume`] reads.
@@ -131,7 +129,7 @@ impl<N: Node> TrainingRun for Training<N> {
     }
 
     fn weights_file(&self) -> Vec<u8> {
-        Weights::<N>::quantize(&self.trainer.parameters.weights)
+        file_layout::<N>().write(&self.rounded_weights())
     }
 
     fn checkpoint_file(&self) -> Vec<u8> {
@@ -156,9 +154,14 @@ impl<N: Node> Training<N> {
         Some(Self { progress, trainer: Trainer::new(parameters), replay_buffer: games })
     }
 
+    fn rounded_weights(&self) -> Vec<u8> {
+        Weights::<N>::quantize(&self.trainer.parameters.weights)
+    }
+
     /// A searcher with the current network. Contempt would bias the targets, so it has none.
     fn searcher(&self) -> Searcher<N> {
-        let weights = Weights::from_bytes(&self.weights_file()).expect("rounded weights are sound");
+        let weights =
+            Weights::from_bytes(&self.rounded_weights()).expect("rounded weights are sound");
         Searcher::new(weights).without_contempt()
     }
 
@@ -214,13 +217,4 @@ fn mean_squared_error<N: Node>(searcher: &Searcher<N>, examples: &[Example<N>]) 
         f64::from(error * error)
     });
     (squared_errors.sum::<f64>() / examples.len().max(1) as f64) as f32
-}
-
-/// Runs `job` for each of `numbers` on `threads` threads, and returns the results in order.
-fn parallel_map<T: Send>(
-    numbers: Range<u64>,
-    threads: usize,
-    job: impl Fn(u64) -> T + Sync,
-) -> Vec<T> {
-    thread_pool(threads).install(|| numbers.into_par_iter().map(&job).collect())
 }

@@ -9,8 +9,8 @@ use rand::seq::IndexedRandom;
 use super::data::seeded_cases;
 use super::streams::{check_any_stream, messages};
 use crate::{
-    Answer, Audit, Checkable, Dialler, Game, GameState, Opening, PartialMove, Picture, Question,
-    Random, Scene, Session, Wire, seeded,
+    Answer, Audit, Checkable, Dialler, Game, GameState, Opening, Outcome, PartialMove, Picture,
+    Question, Random, Scene, Session, Wire, seeded,
 };
 
 /// Picks a legal move at random.
@@ -48,13 +48,17 @@ fn send_answer<G: Wire>(question: &Question<G>, answer: &Answer<G>, chunk_size: 
     bytes
 }
 
+/// The player's end of the wire, for each seat.
+fn new_sessions<G: Wire>() -> Vec<G::Session> {
+    (0..G::SEATS.len()).map(|seat| G::Session::new(Dialler::Player, seat)).collect()
+}
+
 /// Plays one game, with every question and answer written, split, and read back at the other end.
 /// Returns all that the first seat sent and received.
 fn play_over_the_wire<G: Wire>(seed: u64, chunk_size: usize, choose: Chooser<G>) -> Vec<u8> {
     let opening = if seed.is_multiple_of(2) { Opening::Standard } else { Opening::Varied };
     let mut state = G::GameState::new(seed, opening);
-    let mut sessions: Vec<_> =
-        (0..G::SEATS.len()).map(|seat| G::Session::new(Dialler::Player, seat)).collect();
+    let mut sessions = new_sessions::<G>();
     let mut random = seeded(seed);
     let mut transcript = Vec::new();
 
@@ -125,6 +129,28 @@ pub fn games_end_despite_ejections<G: Wire>(choose: Chooser<G>) {
         Ok(())
     });
     result.unwrap();
+}
+
+/// A game that is declared a draw at any move ends as one, and its players can read how it ends.
+pub fn a_declared_draw_ends_the_game<G: Wire>(choose: Chooser<G>) {
+    for mut moves_left in 0..5 {
+        let mut state = G::GameState::new(0, Opening::Standard);
+        let mut sessions = new_sessions::<G>();
+        let mut random = seeded(0);
+        while let Some((seat, question)) = state.pending() {
+            if matches!(question, Question::Choose(_)) && state.outcome().is_none() {
+                if moves_left == 0 {
+                    state.declare_draw();
+                    continue;
+                }
+                moves_left -= 1;
+            }
+            send_question(&question, &mut sessions[seat], usize::MAX);
+            let answer = question.answer_with("x", |situation| choose(situation, &mut random));
+            state.accept(&answer).expect("a legal move");
+        }
+        assert_eq!(state.outcome(), Some(Outcome::Drawn));
+    }
 }
 
 /// Players who never vary play a different game for nearly every seed.
@@ -255,6 +281,7 @@ macro_rules! game_suite {
     ($game:ty, $choose:expr) => {
         $crate::game_suite!($game, $choose,
             games_survive_the_wire damaged_messages_never_panic games_end_despite_ejections
+            a_declared_draw_ends_the_game
             varied_games_differ scripts_are_fair set_up_positions_show_their_rules
             our_referee_passes_the_audit games_can_be_played_by_pointing);
     };

@@ -1,4 +1,5 @@
-//! The `Analyze` calls. Our own engines answer them, whichever engine chooses the moves.
+//! The `Analyze` calls. The engine that chooses the moves answers them, if it is one of our levels.
+//! Otherwise the built-in `best` does.
 //!
 //! Without the `analysis` feature, `unimplemented.rs` takes the place of this module.
 

@@ -1,9 +1,9 @@
 //! Parcheesi's `Analyze` call.
 
 use tonic::Response;
-use turnwire_core::SearchLimits;
+use turnwire_core::{Engine, SearchLimits};
 use turnwire_parcheesi::{Color, Parcheesi};
-use turnwire_parcheesi_engine::{RankedTurn, rank};
+use turnwire_parcheesi_engine::{RankedTurn, analyze};
 use turnwire_proto::parcheesi::{read_roll, read_situation, v1, write_choice, write_color};
 use turnwire_proto::read_turn_count;
 
@@ -19,7 +19,9 @@ pub(crate) async fn analyze_parcheesi(
     let situation = read_situation(roll, request.earlier_doubles, &request.absent)?;
     let turn_count = read_turn_count(request.turns)?;
 
-    let search = move |limits: &SearchLimits<'_>| rank(&situation, limits, turn_count);
+    let search = move |engine: &dyn Engine<Parcheesi>, limits: &SearchLimits<'_>| {
+        analyze(engine, &situation, turn_count, limits)
+    };
     let ranking = run_analysis(handler, request.think_ms, request.nodes, search).await?;
 
     let turns = ranking.iter().take(turn_count).map(write_ranked_turn).collect();

@@ -1,7 +1,7 @@
 //! Santorini's `Analyze` call.
 
 use tonic::Response;
-use turnwire_core::SearchLimits;
+use turnwire_core::{Engine, SearchLimits};
 use turnwire_proto::read_turn_count;
 use turnwire_proto::santorini::{read_board, read_color, v1, write_choice, write_play};
 use turnwire_santorini::{Board, Color, Move, Play, Santorini};
@@ -20,7 +20,9 @@ pub(crate) async fn analyze_santorini(
     let board = read_board(request.board.as_ref())?;
     let turn_count = read_turn_count(request.turns)?;
 
-    let search = move |limits: &SearchLimits<'_>| analyze(board, color, turn_count, limits);
+    let search = move |engine: &dyn Engine<Santorini>, limits: &SearchLimits<'_>| {
+        analyze(engine, board, color, turn_count, limits)
+    };
     let Analysis { variations, depth, nodes } =
         run_analysis(handler, request.think_ms, request.nodes, search).await?;
 

@@ -1,7 +1,7 @@
 //! Tablut's `Analyze` call.
 
 use tonic::Response;
-use turnwire_core::SearchLimits;
+use turnwire_core::{Engine, SearchLimits};
 use turnwire_proto::read_turn_count;
 use turnwire_proto::tablut::{read_situation, v1, write_choice, write_move};
 use turnwire_search::{Analysis, Variation};
@@ -25,7 +25,9 @@ pub(crate) async fn analyze_tablut(
 
     // The search runs on another thread, so it needs a copy of its own.
     let copy = situation.clone();
-    let search = move |limits: &SearchLimits<'_>| analyze(&copy, turn_count, limits);
+    let search = move |engine: &dyn Engine<Tablut>, limits: &SearchLimits<'_>| {
+        analyze(engine, &copy, turn_count, limits)
+    };
     let Analysis { variations, depth, nodes } =
         run_analysis(handler, request.think_ms, request.nodes, search).await?;
 

@@ -8,7 +8,7 @@ use clap::Args;
 use tokio_util::sync::CancellationToken;
 use tower::service_fn;
 use tracing::warn;
-use turnwire_core::{excerpt, parse_duration};
+use turnwire_core::{EngineSpec, excerpt, parse_duration};
 use turnwire_gateway::layers::{FailurePolicy, SharedPlayer};
 use turnwire_referee::{
     ArenaError, Entrant, GameSettings, PlayerSpec, RunContext, configured_address,
@@ -95,20 +95,24 @@ impl PlayCommand {
         stop: &CancellationToken,
     ) -> Result<()> {
         let catalog = G::catalog(config);
-        let spec = self.player.clone().unwrap_or(PlayerSpec::Engine(catalog.default.to_owned()));
+        let spec =
+            self.player.clone().unwrap_or(PlayerSpec::Engine(EngineSpec::named(catalog.default)));
         let settings = self.client_settings(&G::FACTS, &spec, explicit)?;
         let address = self.administrator_address::<G>(settings.options.seat)?;
         let client = Client::new(address, &settings);
 
         let player = match &spec {
-            PlayerSpec::Engine(name) => {
-                let engine = catalog.engine(name).map_err(UsageError::new)?;
+            PlayerSpec::Engine(engine) => {
+                let engine = catalog.load(engine).map_err(UsageError::new)?;
                 let engine = ScheduledEngine::new(engine, self.thread_count());
                 let service = service_fn(move |call| engine.clone().answer(call));
                 client.with_fallback(SharedPlayer::new(service))
             }
             PlayerSpec::Grpc(strategy) => client.strategy_at(strategy),
-            PlayerSpec::Dial(_) | PlayerSpec::Listen(_) | PlayerSpec::Exec(..) => {
+            PlayerSpec::Dial(_)
+            | PlayerSpec::Listen(_)
+            | PlayerSpec::Exec(..)
+            | PlayerSpec::ExecGrpc(_) => {
                 let context = legacy_context(&G::FACTS, &settings, stop);
                 let mut entrant = Entrant::<G>::new(&spec, &catalog, &context).await?;
                 entrant.move_time = self.move_time;

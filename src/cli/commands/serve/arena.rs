@@ -9,7 +9,7 @@ use turnwire_wire::Address;
 
 use super::arena_flags::ArenaFlags;
 use super::arena_service::ArenaService;
-use super::engines::{ENGINE, choose_engine, ensure_some_game_has_engine, parse_engine_name};
+use super::engines::{ENGINE, EngineChoice};
 use super::gateway_flags::WATCH_PORT;
 use crate::cli::flags::{ExplicitFlags, XmlFlag};
 use crate::cli::games::{Playable, each_game};
@@ -19,9 +19,8 @@ use crate::serving::port::IfBusy;
 
 #[derive(Args)]
 pub(crate) struct ArenaCommand {
-    /// Who plays against the guests [default: best]
-    #[arg(long, value_name = "NAME", value_parser = parse_engine_name)]
-    engine: Option<String>,
+    #[command(flatten)]
+    choice: EngineChoice,
     /// The gateways whose games the page shows: their --watch-listen addresses
     #[arg(long, value_name = "HOST:PORT,...", value_delimiter = ',')]
     #[arg(default_values_t = [Address::port(WATCH_PORT)])]
@@ -36,9 +35,7 @@ pub(crate) struct ArenaCommand {
 
 impl ArenaCommand {
     pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
-        if let Some(name) = &self.engine {
-            ensure_some_game_has_engine(name, config)?;
-        }
+        self.choice.ensure_some_game_has_engine(config)?;
         let stop = stop_on_signal()?;
         self.arena.warn_of_unused_flags(explicit);
         let form = self.xml.form();
@@ -47,7 +44,7 @@ impl ArenaCommand {
         each_game!(G => {
             let catalog = G::catalog(config);
             let for_this_game = self.arena.per_game.get(&G::FACTS, &ENGINE);
-            let engine = choose_engine(&catalog, for_this_game, self.engine.as_deref())?;
+            let engine = self.choice.choose(&catalog, for_this_game)?;
             arena.start_game(engine, &catalog, &stop).await?;
         });
         let table_tasks = arena.serve_page(self.watch.clone()).await?;

@@ -72,6 +72,12 @@ impl<'a> ArenaService<'a> {
             warn_of_missing_engines(game, problem.to_string());
         }
 
+        // The page's engine of that name has the same options as the tables'.
+        let mut engines = catalog.available_engines();
+        for namesake in engines.iter_mut().filter(|other| other.name == engine.name) {
+            *namesake = engine.clone();
+        }
+
         let tables = StandingTables {
             engine,
             move_time: self.flags.per_game.get(game, &MOVE_TIME).or(self.serving.move_time),
@@ -82,7 +88,7 @@ impl<'a> ArenaService<'a> {
             store: Arc::clone(&self.store),
             forms: Arc::default(),
         };
-        let mut handlers = GameHandlers::new(catalog.available_engines());
+        let mut handlers = GameHandlers::new(engines);
         let listeners = self.open_table_ports(game).await?;
 
         self.table_tasks.spawn(handlers.open(tables, listeners));

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use clap::Args;
 use tracing::info;
+use turnwire_core::EngineSpec;
 
-use super::engines::{ensure_some_game_has_engine, parse_engine_name};
-use crate::cli::errors::UsageError;
+use super::engines::{EngineChoice, files_for_game, load};
 use crate::cli::flags::{ExplicitFlags, game_parser};
 use crate::cli::games::{Playable, with_game};
 use crate::serving::strategy::StrategyFlags;
@@ -17,9 +17,8 @@ pub(crate) struct StrategyCommand {
     /// The game
     #[arg(value_parser = game_parser())]
     pub game: String,
-    /// Who chooses the moves [default: best; for Santorini, course if there is a strategy.config]
-    #[arg(long, value_name = "NAME", value_parser = parse_engine_name)]
-    engine: Option<String>,
+    #[command(flatten)]
+    choice: EngineChoice,
     #[command(flatten)]
     strategy: StrategyFlags,
 }
@@ -29,18 +28,23 @@ impl StrategyCommand {
         with_game!(&self.game, G => self.serve::<G>(config, explicit).await)
     }
 
+    /// What a variable names may be meant for another game's strategy. A flag must fit this game.
     async fn serve<G: Playable>(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
         let catalog = G::catalog(config);
-        let mut name = self.engine.as_deref().unwrap_or(catalog.default);
-
-        // A name that comes from the variable may be meant for another game's strategy.
-        if !catalog.has(name) && !explicit.contains("engine") {
-            ensure_some_game_has_engine(name, config)?;
-            info!("{} has no engine {name}, so {} plays", G::NAME, catalog.default);
-            name = catalog.default;
-        }
-
-        let engine = catalog.engine(name).map_err(UsageError::new)?;
-        self.strategy.serve(engine).await
+        let spec = match &self.choice.engine {
+            Some(spec) if explicit.contains("engine") => spec.clone(),
+            Some(EngineSpec { name, .. }) if !catalog.has(name) => {
+                self.choice.ensure_some_game_has_engine(config)?;
+                info!("{} has no engine {name}, so {} plays", G::NAME, catalog.default);
+                EngineSpec::named(catalog.default)
+            }
+            _ => self.choice.shared_engine(&catalog)?,
+        };
+        let weights = if explicit.contains("weights") {
+            self.choice.weights.clone()
+        } else {
+            files_for_game(&self.choice.weights, G::NAME)?
+        };
+        self.strategy.serve(load(&catalog, spec, weights)?.engine).await
     }
 }

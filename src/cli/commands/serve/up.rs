@@ -13,7 +13,7 @@ use turnwire_wire::Address;
 
 use super::arena_flags::ArenaFlags;
 use super::arena_service::ArenaService;
-use super::engines::{ENGINE, choose_engine, ensure_some_game_has_engine, parse_engine_name};
+use super::engines::{ENGINE, EngineChoice};
 use super::gateway_flags::{GatewayFlags, STRATEGY};
 use super::gateway_service::GatewayService;
 use super::per_game::{GameFlag, GameFlagSet, MOVE_TIME, PerGameFlags};
@@ -34,9 +34,8 @@ const GRPC: GameFlag<Listen> = GameFlag {
 
 #[derive(Args)]
 pub(crate) struct UpCommand {
-    /// Who chooses the moves [default: best; for Santorini, course if there is a strategy.config]
-    #[arg(long, value_name = "NAME", value_parser = parse_engine_name)]
-    engine: Option<String>,
+    #[command(flatten)]
+    choice: EngineChoice,
     #[command(flatten)]
     engine_flags: EngineFlags,
     #[command(flatten)]
@@ -61,9 +60,7 @@ impl UpCommand {
     }
 
     pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
-        if let Some(name) = &self.engine {
-            ensure_some_game_has_engine(name, config)?;
-        }
+        self.choice.ensure_some_game_has_engine(config)?;
         let stop = stop_on_signal()?;
         let gateway = GatewayService::new(&self.gateway, &self.serving, explicit);
         let mut arena = self.open_arena(explicit);
@@ -71,7 +68,7 @@ impl UpCommand {
         each_game!(G => {
             let catalog = G::catalog(config);
             let for_this_game = self.per_game.get(&G::FACTS, &ENGINE);
-            let engine = choose_engine(&catalog, for_this_game, self.engine.as_deref())?;
+            let engine = self.choice.choose(&catalog, for_this_game)?;
 
             let strategy = self.start_strategy(&engine, gateway.if_default_port_is_busy()).await?;
             gateway.start_game::<G>(strategy, &engine.name).await?;

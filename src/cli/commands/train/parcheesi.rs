@@ -43,7 +43,7 @@ pub(super) fn train(options: &TrainingOptions, folder: &TrainingFolder) -> Resul
         if is_row_due {
             let win_rate = training.win_rate(games_per_row.min(MAX_TEST_GAMES));
             let row = format!("{},{squared_error:.5},{win_rate:.3}", training.played);
-            folder.save(&training.network().to_bytes(), &training.checkpoint())?;
+            folder.save(&training.weights_file(), &training.checkpoint())?;
             writeln!(curve, "{row}")?;
             bar.suspend(|| print(row))?;
         }

@@ -110,14 +110,16 @@ mod tests {
         for game in games.split(' ') {
             let scores =
                 if &game[1..2] == ">" { [Score::Win, Score::Loss] } else { [Score::Draw; 2] };
-            let seats = [&game[..1], &game[2..]].into_iter().zip(scores).map(|(player, score)| {
-                SeatResult { game_id: 0, player: player.into(), score, forfeit_kind: None }
-            });
+            let seats = [&game[..1], &game[2..]]
+                .into_iter()
+                .zip(scores)
+                .map(|(player, score)| SeatResult::new(scheduled.len() as i64, player, score));
             results.insert(game.into(), seats.collect());
             scheduled.push(ScheduledGame {
                 label: game.into(),
                 players: vec![],
                 seed: 0,
+                opening_index: 0,
                 engine_seed: 0,
             });
         }

@@ -17,6 +17,9 @@ pub(in crate::tournament) struct Totals {
     pub entrants: BTreeMap<usize, EntrantTotal>,
     /// The games' numbers in the store.
     pub game_ids: Vec<i64>,
+    pub distinct_games: u64,
+    /// How many are draws for reaching the cap on a game's length.
+    pub capped_games: u64,
 }
 
 /// One entrant's part of the [`Totals`].
@@ -24,6 +27,8 @@ pub(in crate::tournament) struct EntrantTotal {
     pub tally: Tally,
     unrounded_points: f64,
     pub elo: Estimate,
+    /// The games that it forfeited, or that all of its opponents did.
+    pub games_decided_by_forfeit: u64,
     /// How it did against each opponent that it has met, by that opponent's number.
     pub against: BTreeMap<usize, HeadToHead>,
 }
@@ -61,6 +66,7 @@ struct Adder<'a> {
     scoring: &'a Scoring,
     tallies: Vec<Tally>,
     points: Vec<f64>,
+    games_decided_by_forfeit: Vec<u64>,
     against: Vec<BTreeMap<usize, HeadToHead>>,
     ratings: Ratings,
 }
@@ -75,11 +81,14 @@ impl Totals {
     ) -> Self {
         let mut adder = Adder::new(members, scoring);
         let mut game_ids = Vec::new();
+        let mut capped_games = 0;
         for seats in games.iter().filter_map(|game| results.get(&game.label)) {
             adder.add_game(seats);
             game_ids.extend(seats.first().map(|seat| seat.game_id));
+            capped_games += u64::from(seats.iter().any(|seat| seat.is_capped));
         }
-        Self { entrants: adder.finish(), game_ids }
+        let distinct_games = adder.ratings.distinct_games();
+        Self { entrants: adder.finish(), game_ids, distinct_games, capped_games }
     }
 }
 
@@ -92,21 +101,26 @@ impl<'a> Adder<'a> {
             scoring,
             tallies: names.map(Tally::new).collect(),
             points: vec![0.0; members.len()],
+            games_decided_by_forfeit: vec![0; members.len()],
             against: vec![BTreeMap::new(); members.len()],
             ratings: Ratings::new(members.len()),
         }
     }
 
     fn add_game(&mut self, seats: &[SeatResult]) {
+        let forfeits = seats.iter().filter(|seat| seat.forfeit_kind.is_some()).count();
         let mut game = Vec::with_capacity(seats.len());
         for seat in seats {
             let Some(&player) = self.member_by_name.get(seat.player.as_str()) else { continue };
-            self.tallies[player].add(seat.score, seat.forfeit_kind);
+            self.tallies[player].add(seat.score, seat.forfeit_kind, seat.thinking);
+            if seat.forfeit_kind.is_some() || forfeits + 1 == seats.len() {
+                self.games_decided_by_forfeit[player] += 1;
+            }
             self.points[player] += self.scoring.points(seat.score, seats.len());
             // Ratings do not depend on what the tournament gives for a win.
             game.push(PlayerPoints { player, points: points(seat.score, seats.len()) });
         }
-        self.ratings.add_game(&game);
+        self.ratings.add_game(&game, seats.first().map_or(0, |seat| seat.moves_hash));
         self.add_head_to_head(&game);
     }
 
@@ -131,6 +145,7 @@ impl<'a> Adder<'a> {
                 tally: std::mem::take(&mut self.tallies[member]),
                 unrounded_points: self.points[member],
                 elo: elo.map(|elo| round(elo, ELO_PRECISION)),
+                games_decided_by_forfeit: self.games_decided_by_forfeit[member],
                 against: std::mem::take(&mut self.against[member]),
             };
             let (number, _) = self.members[member];

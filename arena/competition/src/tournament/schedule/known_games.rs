@@ -103,11 +103,9 @@ mod tests {
             for game in &known.games {
                 let members = members(game);
                 let winner = winner(&members);
-                let seats = members.iter().map(|&member| SeatResult {
-                    game_id: 0,
-                    player: member.to_string(),
-                    score: if member == winner { Score::Win } else { Score::Loss },
-                    forfeit_kind: None,
+                let seats = members.iter().map(|&member| {
+                    let score = if member == winner { Score::Win } else { Score::Loss };
+                    SeatResult::new(0, &member.to_string(), score)
                 });
                 results.entry(game.label.clone()).or_insert_with(|| seats.collect());
             }

@@ -1,7 +1,7 @@
 //! The games that one group plays in one round.
 
 use turnwire_core::derive_seed;
-use turnwire_referee::{ScheduledGame, game_seed};
+use turnwire_referee::{ScheduledGame, engine_seed, game_seed};
 use turnwire_store::TournamentResults;
 use turnwire_submissions::Fingerprint;
 
@@ -50,8 +50,9 @@ impl Meeting {
             label: self.label(index, schedule),
             players,
             seed: game_seed(set_seed, set),
-            // The inverted seed keeps the engines' random choices independent of the dice.
-            engine_seed: derive_seed(!set_seed, index),
+            // A public seed is the same for all of a meeting's sets, so they follow a list in order.
+            opening_index: game_seed(set_seed, 0) + set,
+            engine_seed: engine_seed(set_seed, index),
         }
     }
 

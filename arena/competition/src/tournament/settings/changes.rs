@@ -4,6 +4,7 @@
 //! entrants, drop entrants, count points anew, or change an entrant whose games it redoes, but
 //! nothing else. Values are compared by what they mean, and not by how they are written.
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -24,6 +25,7 @@ pub(in crate::tournament) struct GameDefaults {
     pub name: &'static str,
     pub seats: usize,
     move_time: Duration,
+    max_moves: u32,
     pub reply_limit: Duration,
 }
 
@@ -33,6 +35,7 @@ impl GameDefaults {
             name: G::NAME,
             seats: G::SEATS.len(),
             move_time: G::MOVE_TIME,
+            max_moves: G::MAX_MOVES,
             reply_limit: G::REPLY_LIMIT,
         }
     }
@@ -123,6 +126,7 @@ impl Update<'_> {
             game,
             nodes,
             openings,
+            max_moves,
             reply_limit,
             seed,
             startup,
@@ -141,6 +145,9 @@ impl Update<'_> {
         game.check_same_meaning(&now.game, "game", |game| normalize_keyword(game))?;
         nodes.check_unchanged(&now.nodes, "nodes")?;
         openings.check_unchanged(&now.openings, "openings")?;
+        max_moves.check_same_meaning(&now.max_moves, "max-moves", |moves| {
+            moves.map_or(self.defaults.max_moves, NonZeroU32::get)
+        })?;
         reply_limit.check_same_meaning(&now.reply_limit, "reply-limit", |limit| match limit {
             Some(text) => parse_limit(text).ok(),
             None => Some(Some(self.defaults.reply_limit)),
@@ -233,6 +240,9 @@ impl Update<'_> {
         player.check_same_meaning(&now.player, "player", |player| match player.parse() {
             Ok(PlayerSpec::Exec(command, dialler)) => {
                 Some(PlayerSpec::Exec(command.trim().to_owned(), dialler))
+            }
+            Ok(PlayerSpec::ExecGrpc(command)) => {
+                Some(PlayerSpec::ExecGrpc(command.trim().to_owned()))
             }
             other => other.ok(),
         })?;

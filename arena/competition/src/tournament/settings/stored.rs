@@ -1,11 +1,10 @@
 //! A tournament's settings, in the form in which they are stored.
 
-use std::num::NonZeroU16;
+use std::num::{NonZeroU16, NonZeroU32};
 
 use serde::{Deserialize, Serialize};
-use turnwire_core::Opening;
-use turnwire_referee::ArenaError;
 use turnwire_referee::toml_file::TimeSpan;
+use turnwire_referee::{ArenaError, OpeningsSpec};
 use turnwire_sandbox::Limits;
 use turnwire_store::{Store, StoredTournament};
 
@@ -61,7 +60,8 @@ pub(super) struct SharedSettings {
     pub games: StoredValue<Option<u64>>,
     pub move_time: StoredValue<Option<TimeSpan>>,
     pub nodes: StoredValue<Option<u64>>,
-    pub openings: StoredValue<Option<Opening>>,
+    pub openings: StoredValue<Option<OpeningsSpec>>,
+    pub max_moves: StoredValue<Option<NonZeroU32>>,
     pub reply_limit: StoredValue<Option<String>>,
     pub seed: StoredValue<SeedKey>,
     pub startup: StoredValue<Option<TimeSpan>>,
@@ -167,7 +167,8 @@ impl SharedSettings {
             games: Known(keys.games.as_ref().map(|games| games.get_ref().0)),
             move_time: Known(keys.move_time),
             nodes: Known(keys.nodes.map(|nodes| nodes.0)),
-            openings: Known(keys.openings.map(|opening| opening.0)),
+            openings: Known(keys.openings.as_ref().map(|openings| openings.get_ref().0.clone())),
+            max_moves: Known(keys.max_moves.map(|moves| moves.0)),
             reply_limit: Known(keys.reply_limit.as_ref().map(|limit| limit.get_ref().0.clone())),
             seed: Known(keys.seed.map_or(SeedKey::Number(0), |seed| seed.0)),
             startup: Known(keys.startup),

@@ -4,6 +4,8 @@ use serde::Serialize;
 use turnwire_core::printable;
 
 use super::table::{Row, Standings};
+use crate::statistics::Repeats;
+use crate::tally::capped_games_note;
 use crate::tournament::ranking::TieBreak;
 
 /// A column of the standings, after those that every tournament has.
@@ -41,7 +43,7 @@ impl Standings {
         ExtraColumn { title: title.to_owned(), cells: self.players.iter().map(cell).collect() }
     }
 
-    /// Sentences that say how ranks are decided, and who has left.
+    /// Sentences that say how ranks are decided, who has left, and what makes a rating doubtful.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if let Some(tie_breaks) = &self.tie_breaks {
@@ -55,6 +57,15 @@ impl Standings {
             if !names.is_empty() {
                 notes.push(format!("{status}, and not counted: {}.", printable(&names.join("; "))));
             }
+        }
+
+        if self.players.iter().any(|row| row.mostly_forfeits) {
+            notes.push("* This rating rests mostly on forfeits.".to_owned());
+        }
+        notes.extend(Repeats::note(self.distinct_games, self.games as u64));
+        notes.extend(capped_games_note(self.capped_games));
+        for row in &self.players {
+            notes.extend(row.overrun.map(|overrun| overrun.note(&row.tally.name)));
         }
         notes
     }

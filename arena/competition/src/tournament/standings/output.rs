@@ -42,8 +42,8 @@ impl Standings {
                 tally.losses,
                 points,
                 elo.value,
-                elo.low,
-                elo.high,
+                closed_end(elo.low),
+                closed_end(elo.high),
                 tally.forfeits,
                 extra_cells,
             ))?;
@@ -52,16 +52,22 @@ impl Standings {
     }
 }
 
+/// An open end of an interval is an empty cell.
+fn closed_end(end: f64) -> Option<f64> {
+    end.is_finite().then_some(end)
+}
+
 impl Row {
     fn cells(&self) -> Vec<String> {
         let tally = &self.tally;
+        let mark = if self.mostly_forfeits { " *" } else { "" };
         vec![
             self.rank.to_string(),
             tally.name.clone(),
             self.games.to_string(),
             format!("{}-{}-{}", tally.wins, tally.draws, tally.losses),
             self.points.to_string(),
-            self.elo.format_as_elo(),
+            self.elo.format_as_elo() + mark,
             tally.forfeit_summary(),
         ]
     }
@@ -83,6 +89,9 @@ impl fmt::Display for Standings {
             writeln!(f, "{note}")?;
         }
         write!(f, "{}: {} games of {}", printable(&self.tournament), self.games, self.game)?;
+        if self.distinct_games < self.games as u64 {
+            write!(f, " ({} distinct)", self.distinct_games)?;
+        }
         if self.unplayed > 0 {
             write!(f, ", and {} still to play", self.unplayed)?;
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use crate::statistics::Estimate;
-use crate::tally::Tally;
+use crate::tally::{Overrun, Tally};
 use crate::tournament::ranking::{HeadToHead, TieBreak};
 
 /// A tournament's entrants with their results, the best first.
@@ -15,6 +15,9 @@ pub struct Standings {
     pub(super) game: &'static str,
     /// How many games have been played.
     pub(super) games: usize,
+    pub(super) distinct_games: u64,
+    /// How many are draws for reaching the cap on a game's length.
+    pub(super) capped_games: u64,
     /// How many more are scheduled.
     pub(super) unplayed: usize,
     pub(super) players: Vec<Row>,
@@ -45,6 +48,10 @@ pub(super) struct Row {
     pub games: u64,
     pub points: f64,
     pub elo: Estimate,
+    /// Whether forfeits have decided more than half of its games.
+    pub mostly_forfeits: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overrun: Option<Overrun>,
     /// Only in an elimination.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds_won: Option<u32>,

@@ -102,7 +102,7 @@ impl Endpoint {
                 program.port = port;
                 endpoint.start(&program, title, game.seat_count(), context).await?;
             }
-            PlayerSpec::Engine(_) | PlayerSpec::Grpc(_) => {
+            PlayerSpec::Engine(_) | PlayerSpec::Grpc(_) | PlayerSpec::ExecGrpc(_) => {
                 return Err(ArenaError::Usage(
                     "an administrator is tcp://, listen://, exec: or exec-listen:".to_owned(),
                 ));

@@ -27,7 +27,7 @@ pub(super) async fn run_script<G: Checkable + Rpc>(
         let asked_at = Instant::now();
         let reply = ask_and_judge(&mut player, question).await;
 
-        let exchange = reply.to_exchange(&mut player, script.seat, question, asked_at);
+        let exchange = reply.to_exchange(&mut player, script.seat, question, asked_at.elapsed());
         let fault = reply.verdict.as_ref().err();
         let fault_kind = fault.map_or(FaultKind::Unreadable, Fault::kind);
         if !finding.has_failed()

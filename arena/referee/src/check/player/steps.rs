@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use turnwire_core::{Checkable, Engine, FaultKind, Script, ShowsRule, derive_seed};
+use turnwire_core::{Checkable, Engine, FaultKind, Script, ShowsRule};
 use turnwire_proto::Rpc;
 
 use super::out_of_order::check_refusal;
@@ -10,7 +10,7 @@ use super::script::{CHECK_MOVE_TIME, run_script};
 use super::whole_game::WholeGame;
 use crate::check::finding::{Finding, Status, StepGroup};
 use crate::check::{FailedGame, Report, Reporter};
-use crate::{ArenaError, Entrant, RunContext, ScheduledGame, game_seed, play};
+use crate::{ArenaError, Entrant, RunContext, ScheduledGame, engine_seed, game_seed, play};
 
 /// After this many steps in a row that got no answer, the rest are skipped.
 const MAX_UNANSWERED_STEPS: usize = 2;
@@ -277,8 +277,8 @@ impl<G: Checkable + Rpc> RunningCheck<'_, G> {
             label: (number + 1).to_string(),
             players,
             seed: game_seed(self.options.seed, number),
-            // The seed's bits are inverted, so that the engine's choices do not follow the dice.
-            engine_seed: derive_seed(!self.options.seed, number),
+            opening_index: number,
+            engine_seed: engine_seed(self.options.seed, number),
         };
         let record = play(&self.entrants, &game, self.context, None).await?;
         let step = self.game_name(number);

@@ -1,0 +1,35 @@
+//! Keeps two processes from playing one tournament or one match at the same time.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use turnwire_referee::ArenaError;
+
+/// A locked file beside the store. The operating system unlocks it however this process ends.
+pub(crate) struct RunLock {
+    path: PathBuf,
+    _locked_file: File,
+}
+
+impl RunLock {
+    /// Locks the file for the run called `name`. `None` if another process has it locked.
+    pub fn try_acquire(store_path: &Path, name: &str) -> Result<Option<Self>, ArenaError> {
+        let full_store_path = store_path.canonicalize().map_err(ArenaError::file(store_path))?;
+        let mut path = full_store_path.into_os_string();
+        path.push(format!("-{name}.lock"));
+        let path = PathBuf::from(path);
+
+        let file = File::create(&path).map_err(ArenaError::file(&path))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self { path, _locked_file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(ArenaError::file(&path)(error)),
+        }
+    }
+
+    /// Deletes the file, for a run that will never be played again.
+    pub fn remove(self) {
+        // An empty file that stays behind does no harm.
+        _ = fs::remove_file(&self.path);
+    }
+}

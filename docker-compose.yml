@@ -71,6 +71,7 @@ services:
     healthcheck:
       <<: *health
       test: [CMD, /turnwire, health, "127.0.0.1:50051"]
+    volumes: [*config]
     environment:
       <<: *settings
       TURNWIRE_ENGINE: ${TURNWIRE_PARCHEESI_ENGINE:-}
@@ -110,6 +111,7 @@ services:
     healthcheck:
       <<: *health
       test: [CMD, /turnwire, health, "127.0.0.1:50053"]
+    volumes: [*config]
     environment:
       <<: *settings
       TURNWIRE_ENGINE: ${TURNWIRE_TABLUT_ENGINE:-}

@@ -474,7 +474,8 @@ pub mod strategy_client {
                 );
             self.inner.unary(req, path, codec).await
         }
-        /// Ranks the turns of a roll, whichever engine plays. The gateway never calls this.
+        /// Ranks the turns of a roll, by the engine that plays, or by `best` if that has no network.
+        /// The gateway never calls this.
         pub async fn analyze(
             &mut self,
             request: impl tonic::IntoRequest<super::AnalyzeRequest>,
@@ -536,7 +537,8 @@ pub mod strategy_server {
             tonic::Response<super::DoublesPenaltyResponse>,
             tonic::Status,
         >;
-        /// Ranks the turns of a roll, whichever engine plays. The gateway never calls this.
+        /// Ranks the turns of a roll, by the engine that plays, or by `best` if that has no network.
+        /// The gateway never calls this.
         async fn analyze(
             &self,
             request: tonic::Request<super::AnalyzeRequest>,

@@ -524,7 +524,8 @@ pub mod strategy_client {
                 .insert(GrpcMethod::new("turnwire.santorini.v1.Strategy", "GameOver"));
             self.inner.unary(req, path, codec).await
         }
-        /// Ranks the plays of a position, whichever engine plays. The gateway never calls this.
+        /// Ranks the plays of a position, by the engine that plays, or by `best` if that has no network.
+        /// The gateway never calls this.
         pub async fn analyze(
             &mut self,
             request: impl tonic::IntoRequest<super::AnalyzeRequest>,
@@ -591,7 +592,8 @@ pub mod strategy_server {
             tonic::Response<super::GameOverResponse>,
             tonic::Status,
         >;
-        /// Ranks the plays of a position, whichever engine plays. The gateway never calls this.
+        /// Ranks the plays of a position, by the engine that plays, or by `best` if that has no network.
+        /// The gateway never calls this.
         async fn analyze(
             &self,
             request: tonic::Request<super::AnalyzeRequest>,

@@ -395,7 +395,8 @@ pub mod strategy_client {
                 .insert(GrpcMethod::new("turnwire.tablut.v1.Strategy", "ChooseMove"));
             self.inner.unary(req, path, codec).await
         }
-        /// Ranks the moves of a position, whichever engine plays. The gateway never calls this.
+        /// Ranks the moves of a position, by the engine that plays, or by `best` if that has no network.
+        /// The gateway never calls this.
         pub async fn analyze(
             &mut self,
             request: impl tonic::IntoRequest<super::AnalyzeRequest>,
@@ -449,7 +450,8 @@ pub mod strategy_server {
             tonic::Response<super::ChooseMoveResponse>,
             tonic::Status,
         >;
-        /// Ranks the moves of a position, whichever engine plays. The gateway never calls this.
+        /// Ranks the moves of a position, by the engine that plays, or by `best` if that has no network.
+        /// The gateway never calls this.
         async fn analyze(
             &self,
             request: tonic::Request<super::AnalyzeRequest>,

@@ -4,7 +4,7 @@ import re
 
 from shell import ROOT, blocks, eventually, metric
 
-WRITE, SERVE, CHECK, RESTART, COMPOSE, ROLL_OUT, RUST = blocks("docs/bot-authors.md")
+WRITE, SERVE, CHECK, RESTART, COMPARE, COMPOSE, ROLL_OUT, RUST = blocks("docs/bot-authors.md")
 
 
 def games_played(log):
@@ -35,6 +35,9 @@ def test_from_an_empty_folder_to_compose(clone, shell):
     assert strategy.read_text() != strategy.with_suffix(".py.old").read_text()
     # A move that the kill cut short may have been chosen twice.
     assert moves + len(both) - metric("turns_total") in (0, 1) and metric("fallbacks_total") == 0
+
+    compared = shell.follow(COMPARE)
+    assert "8 distinct" in compared and "luck-adjusted" in compared and "ejected" not in compared
 
     shell.run(f"CLONE={clone}")
     assert_no_forfeit(shell.follow(COMPOSE))

@@ -14,8 +14,8 @@ pub(crate) fn standard_opening_note<G: Wire + Rpc>(
     }
     let legacy = entrants.iter().find(|entrant| entrant.expects_standard_opening())?;
     Some(format!(
-        "The games of a legacy program, such as {}, start from the standard opening. If it can play \
-         from any board, set the openings to varied or balanced.",
+        "The games of a legacy program, such as {}, start from the standard opening. If it can \
+         play from any board, set the openings to varied or balanced.",
         excerpt(&legacy.name)
     ))
 }

@@ -87,6 +87,25 @@ mod tests {
         }
     }
 
+    #[test]
+    fn older_games_are_repeats_of_each_other_if_their_last_boards_are_equal() {
+        let mut connection = Connection::open_in_memory().unwrap();
+        connection.execute_batch(&MIGRATIONS[..2].concat()).unwrap();
+        connection.pragma_update(None, "application_id", APPLICATION_ID).unwrap();
+        connection.pragma_update(None, "user_version", 2).unwrap();
+        let games = "INSERT INTO games (game, seed, started_ms)
+                     VALUES ('', 0, 0), ('', 0, 0), ('', 0, 0);
+                     INSERT INTO transcripts
+                     VALUES (1, 'one', x''), (2, 'two', x''), (3, 'one', x'')";
+        connection.execute_batch(games).unwrap();
+
+        migrate(&mut connection).unwrap();
+
+        let sql = "SELECT group_concat(moves_hash) FROM games";
+        let hashes: String = connection.query_row(sql, [], |row| row.get(0)).unwrap();
+        assert_eq!(hashes, "1,2,1");
+    }
+
     /// The statements that create the store's tables and indexes.
     fn schema_of(store: &Store) -> Vec<Option<String>> {
         let sql = "SELECT sql FROM sqlite_schema ORDER BY name";

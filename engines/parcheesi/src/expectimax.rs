@@ -142,8 +142,8 @@ impl Expectimax {
         Search::new(&self.network, limits).evaluate_turns(situation)
     }
 
-    /// The chances in `position`, averaged over the next roll. If the limits do not allow that, they
-    /// come from the network alone.
+    /// The chances in `position`, averaged over the next roll. If the limits do not allow that,
+    /// they come from the network alone.
     pub fn chances_over_next_roll(
         &self,
         position: &BeforeRoll,

@@ -13,7 +13,7 @@ const RESULTS_HEADER: [&str; 6] =
     ["player", "wins", "draws", "losses", "win rate (95%)", "forfeits"];
 
 impl MatchReport {
-    /// The first player's score, its Elo and the state of the test, short enough for a progress bar.
+    /// The first player's score, its Elo and the state of the test, for a progress bar.
     pub fn summary(&self) -> String {
         let PlayerReport { tally, luck_adjusted, .. } = &self.players[0];
         let mut summary = format!("{}-{}-{}", tally.wins, tally.draws, tally.losses);
@@ -82,7 +82,9 @@ impl fmt::Display for MatchReport {
         write!(f, "{} games, seed {}; {} distinct", self.games, self.seed, self.distinct_games)?;
 
         let first_player = printable(&self.players[0].tally.name);
-        if let Some(Pairs { won, split, lost }) = self.pairs {
+        if let Some(Pairs { won, split, lost }) = self.pairs
+            && won + split + lost > 0
+        {
             write!(f, "\nPairs of {first_player}: {won} won, {split} split, {lost} lost")?;
         }
         let mark = if self.mostly_forfeits { ", mostly by forfeits" } else { "" };

@@ -49,8 +49,9 @@ pub enum PlayerSpecError {
     CommandWithoutPrefix(String),
     /// The text is like no kind of player.
     #[error(
-        "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, listen://HOST:PORT, \
-         exec:COMMAND, exec-listen:COMMAND or exec-grpc:COMMAND, not {}",
+        "a player is an engine's name (or NAME:OPTION=VALUE), grpc://HOST:PORT, \
+         tcp://HOST:PORT, listen://HOST:PORT, exec:COMMAND, exec-listen:COMMAND or \
+         exec-grpc:COMMAND, not {}",
         excerpt(.0)
     )]
     Unrecognised(String),
@@ -164,8 +165,9 @@ mod tests {
         );
         assert_eq!(
             message("exec:"),
-            "a player is an engine's name, grpc://HOST:PORT, tcp://HOST:PORT, \
-             listen://HOST:PORT, exec:COMMAND, exec-listen:COMMAND or exec-grpc:COMMAND, not 'exec:'"
+            "a player is an engine's name (or NAME:OPTION=VALUE), grpc://HOST:PORT, \
+             tcp://HOST:PORT, listen://HOST:PORT, exec:COMMAND, exec-listen:COMMAND or \
+             exec-grpc:COMMAND, not 'exec:'"
         );
     }
 }

@@ -8,7 +8,7 @@ use turnwire_proto::RequestOptions;
 
 use crate::StrategyHandler;
 
-/// Runs `search` on the service's engine once a slot is free, within the request's `think_ms` and `nodes`.
+/// Runs `search` on the service's engine once a slot is free, within `think_ms` and `nodes`.
 pub(super) async fn run_analysis<G: Game, T: Send + 'static>(
     handler: &StrategyHandler<G>,
     think_ms: Option<u32>,

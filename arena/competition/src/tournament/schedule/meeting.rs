@@ -50,7 +50,7 @@ impl Meeting {
             label: self.label(index, schedule),
             players,
             seed: game_seed(set_seed, set),
-            // A public seed is the same for all of a meeting's sets, so they follow a list in order.
+            // With a public seed, a meeting's sets follow a list of openings in order.
             opening_index: game_seed(set_seed, 0) + set,
             engine_seed: engine_seed(set_seed, index),
         }

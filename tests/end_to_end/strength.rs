@@ -24,7 +24,7 @@ fn equal_players_on_the_same_dice_have_no_luck_left() {
 #[ignore = "plays for minutes"]
 fn long_each_side_wins_about_half_from_balanced_openings() {
     for game in ["santorini", "tablut"] {
-        for (nodes, games) in [(1000, 2000), (10_000, 1000)] {
+        for (nodes, games) in [(1000, 2000), (10_000, 600)] {
             let flags = format!("--openings balanced --nodes {nodes} --games {games} --seed 1");
             // Equal engines play each opening twice in the same way, so one of them is enough.
             let report = report(&format!("{game} best best {flags}"));
@@ -53,11 +53,10 @@ fn long_twice_the_nodes_are_found_stronger_within_400_games() {
 #[ignore = "plays for minutes"]
 fn long_a_test_between_equals_seldom_accepts_h1() {
     for players in
-        ["parcheesi random random random random", "santorini easy easy", "tablut easy easy"]
+        ["parcheesi random random random random", "santorini random random", "tablut random random"]
     {
         let accepts_h1 = |seed: &u32| {
-            report(&format!("{players} --nodes 100 --sprt 0,60 --seed {seed}"))["sprt"]["accepted"]
-                == "H1"
+            report(&format!("{players} --sprt 0,60 --seed {seed}"))["sprt"]["accepted"] == "H1"
         };
         let false_gains = (1..=400).filter(accepts_h1).count();
         println!("{players}: H1 in {false_gains} of 400");

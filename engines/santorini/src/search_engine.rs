@@ -1,7 +1,5 @@
 //! The engines that play by the shared search: `best`, `medium` and `easy`.
 
-use std::sync::Arc;
-
 use turnwire_core::{Engine, SearchLimits};
 use turnwire_santorini::{Board, Color, Move, Play, Santorini, Situation};
 use turnwire_search::{Analysis, Level, Searcher};
@@ -19,7 +17,7 @@ pub(crate) struct SearchEngine {
     /// The course's look-ahead, if one is configured. The engine then never allows a forced loss
     /// within this many turns that it could avoid.
     pub safe_turns: Option<u8>,
-    pub searcher: Arc<Searcher<SearchNode>>,
+    pub searcher: Searcher<SearchNode>,
 }
 
 /// The `count` best plays of `color` as `engine` sees them. If that is not one of the levels, the

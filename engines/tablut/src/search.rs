@@ -1,15 +1,15 @@
 //! The shared search and its training, applied to Tablut.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use turnwire_search::{Instructions, Searcher, Speed, Training, TrainingRun, Weights};
 
 use crate::node::SearchNode;
 
 /// The search, with the built-in weights.
-pub(crate) static SEARCHER: LazyLock<Arc<Searcher<SearchNode>>> = LazyLock::new(|| {
+pub(crate) static SEARCHER: LazyLock<Searcher<SearchNode>> = LazyLock::new(|| {
     let weights = Weights::from_bytes(include_bytes!("weights.bin")).expect("the weights fit");
-    Arc::new(Searcher::new(weights))
+    Searcher::new(weights)
 });
 
 /// Searches a fixed set of positions to `depth`, on one thread.

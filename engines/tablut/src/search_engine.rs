@@ -1,7 +1,5 @@
 //! The engines that play by the shared search: `best`, `medium` and `easy`.
 
-use std::sync::Arc;
-
 use turnwire_core::{Engine, EngineError, EngineOptions, SearchLimits};
 use turnwire_search::{Analysis, Level, Searcher};
 use turnwire_tablut::{Move, Side, Situation, Tablut, Turn};
@@ -12,7 +10,7 @@ use crate::search::SEARCHER;
 /// The search at one of its levels.
 pub(crate) struct SearchEngine {
     level: Level,
-    searcher: Arc<Searcher<SearchNode>>,
+    searcher: Searcher<SearchNode>,
 }
 
 impl SearchEngine {

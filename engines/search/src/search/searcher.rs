@@ -1,6 +1,5 @@
 //! Runs a search: sets up its tables, and starts and stops its threads.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
@@ -48,14 +47,9 @@ impl<N: Node> Searcher<N> {
         }
     }
 
-    /// A searcher that differs from this one by `options`. With none, it is this one.
-    pub fn with_options(
-        self: &Arc<Self>,
-        options: &EngineOptions,
-    ) -> Result<Arc<Self>, EngineError> {
-        if *options == EngineOptions::default() {
-            return Ok(Arc::clone(self));
-        }
+    /// A searcher that differs from this one by `options`. It has tables of its own, so that no
+    /// player of a match gains from what its opponent has searched.
+    pub fn with_options(&self, options: &EngineOptions) -> Result<Self, EngineError> {
         let weights = match &options.weights {
             Some(path) => file_layout::<N>().read(path, Weights::from_bytes),
             None => Ok(self.weights.clone()),
@@ -65,7 +59,7 @@ impl<N: Node> Searcher<N> {
         let mut tuning = self.tuning;
         set_margins(&mut tuning.adjustable(), &options.margins)
             .map_err(EngineError::cannot_load)?;
-        Ok(Arc::new(Self { tuning, ..Self::new(weights) }))
+        Ok(Self { tuning, ..Self::new(weights) })
     }
 
     /// A new searcher with the same weights, which runs on `instructions`.

@@ -23,8 +23,8 @@ pub(super) const ENGINE: GameFlag<EngineSpec> = GameFlag {
 /// The flags that name an engine for any game.
 #[derive(Args)]
 pub(super) struct EngineChoice {
-    /// Who chooses the moves, perhaps with options, as in best:contempt=0 [default: best; for
-    /// Santorini, course if there is a strategy.config]
+    /// Who chooses the moves, perhaps with options, as in best:contempt=0. Without it, Santorini
+    /// plays course if there is a strategy.config [default: best]
     #[arg(long, value_name = "NAME")]
     pub engine: Option<EngineSpec>,
     /// A network that `train` wrote, for the engine of the game that it is for. Repeat it for more

@@ -102,7 +102,7 @@ def test_a_port_that_is_in_use_is_waited_for(folder):
         port = holder.getsockname()[1]
         player = honest("ada", port)["player"]
         match = folder.start("match", "santorini", player, "random", f"--port={port}", "--json")
-        assert f"port {port} is in use" in match.stderr.readline()
+        assert any(f"port {port} is in use" in line for line in match.stderr)
     assert json.loads(match.stdout.read())["players"][0]["forfeits"] == 0
 
 

@@ -131,7 +131,7 @@ pub struct RankedTurn {
     /// 0 is level, and each 256 multiplies the odds of winning by e. Beyond 29,000 either way is a proof.
     #[prost(sint32, optional, tag = "2")]
     pub score: ::core::option::Option<i32>,
-    /// The score as a chance of winning, from 0 to 1. A forced draw counts as one chance in three.
+    /// The score as a chance of winning, from 0 to 1. A draw counts as half a win.
     #[prost(float, optional, tag = "3")]
     pub chance: ::core::option::Option<f32>,
     /// This move, and then each side's best in turn, as far as they are known.

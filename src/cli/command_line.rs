@@ -12,8 +12,9 @@ use turnwire_santorini_engine::CONFIG_FILE;
 
 use super::commands::{
     ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand, GradeCommand,
-    HealthCommand, MatchCommand, OpeningsCommand, PerftCommand, PlayCommand, ProtoCommand,
-    ReplayCommand, StrategyCommand, TournamentCommand, TrainCommand, UpCommand,
+    HealthCommand, LearnCommand, MatchCommand, OpeningsCommand, PerftCommand, PlayCommand,
+    ProtoCommand, ReplayCommand, SelfPlayCommand, StrategyCommand, TournamentCommand, TrainCommand,
+    UpCommand,
 };
 use super::errors::UsageError;
 use super::flags::ExplicitFlags;
@@ -109,6 +110,16 @@ enum Command {
     /// Learn a network's weights from self-play
     #[command(after_help = examples(&["turnwire train santorini --games 1000 --out training"]))]
     Train(TrainCommand),
+    /// Have a network play itself, and write the games for `learn`
+    #[command(after_help = examples(&[
+        "turnwire self-play tablut --from weights.bin --games 1000 --seed 2 --out 2.games",
+    ]))]
+    SelfPlay(SelfPlayCommand),
+    /// Fit a network to games that `self-play` or `train` wrote
+    #[command(after_help = examples(&[
+        "turnwire learn tablut 1.games 2.games --from weights.bin --out better.bin",
+    ]))]
+    Learn(LearnCommand),
     /// Exit with 0 if a strategy or a gateway serves at an address
     #[command(after_help = examples(&["turnwire health localhost:9090"]))]
     Health(HealthCommand),
@@ -231,6 +242,8 @@ impl Command {
             Self::Perft(command) => command.run(),
             Self::Bench(command) => command.run().await,
             Self::Train(command) => command.run(),
+            Self::SelfPlay(command) => command.run(),
+            Self::Learn(command) => command.run(),
             Self::Health(command) => command.run().await,
             Self::Proto(command) => command.run(),
             Self::Completions(command) => command.run(CommandLine::command()),

@@ -6,7 +6,7 @@ use turnwire_core::{Catalog, Checkable, Picture, Question, excerpt};
 use turnwire_parcheesi::Parcheesi;
 use turnwire_referee::LuckOfRoll;
 use turnwire_santorini::Santorini;
-use turnwire_search::TrainingRun;
+use turnwire_search::Trainable;
 use turnwire_tablut::Tablut;
 
 use super::errors::UsageError;
@@ -65,6 +65,11 @@ pub(super) fn find_game(name: &str) -> Result<GameFacts, UsageError> {
     found.ok_or_else(|| unknown_game(name))
 }
 
+/// How the network of the game called `name` is trained.
+pub(super) fn training_of(name: &str) -> anyhow::Result<Box<dyn Trainable>> {
+    with_game!(name, G => Ok(G::TRAINING()))
+}
+
 pub(super) fn unknown_game(name: &str) -> UsageError {
     UsageError::new(format!("there is no game called {}", excerpt(name)))
 }
@@ -72,7 +77,8 @@ pub(super) fn unknown_game(name: &str) -> UsageError {
 /// What the commands need from a game, beyond its rules and its wire.
 pub(super) trait Playable: Checkable + Picture + Servable {
     const FACTS: GameFacts;
-    const TRAINING: TrainingMethod;
+    /// How its network is trained.
+    const TRAINING: fn() -> Box<dyn Trainable>;
     /// What a roll of its dice was worth, if it has dice.
     const LUCK_OF_ROLL: Option<LuckOfRoll<Self>> = None;
     /// Finds its balanced openings, if it has any.
@@ -95,26 +101,9 @@ pub(super) trait Playable: Checkable + Picture + Servable {
 /// The balanced opening that a seed gives, in the game's notation. Most seeds give none.
 pub(super) type OpeningFinder = fn(u64) -> Option<String>;
 
-/// How `train` learns a game's network.
-pub(super) enum TrainingMethod {
-    /// In generations of self-play, which any game with a tree search can use.
-    Generations(GenerationTrainer),
-    /// In Parcheesi's own rounds of self-play.
-    ParcheesiRounds,
-}
-
-/// One game's entry points for training in generations.
-pub(super) struct GenerationTrainer {
-    /// Starts a run from a seed.
-    pub start: fn(u64) -> Box<dyn TrainingRun>,
-    /// Reads a run from a checkpoint, unless that is damaged or of another game.
-    pub resume: fn(&[u8]) -> Option<Box<dyn TrainingRun>>,
-    pub default_games: u64,
-}
-
 impl Playable for Parcheesi {
     const FACTS: GameFacts = GameFacts::new::<Self>(8100);
-    const TRAINING: TrainingMethod = TrainingMethod::ParcheesiRounds;
+    const TRAINING: fn() -> Box<dyn Trainable> = turnwire_parcheesi_engine::training;
     const LUCK_OF_ROLL: Option<LuckOfRoll<Self>> =
         Some(turnwire_parcheesi_engine::luck_of_latest_roll);
 
@@ -129,11 +118,7 @@ impl Playable for Santorini {
         reads_config: true,
         ..GameFacts::new::<Self>(8101)
     };
-    const TRAINING: TrainingMethod = TrainingMethod::Generations(GenerationTrainer {
-        start: turnwire_santorini_engine::start_training,
-        resume: turnwire_santorini_engine::resume_training,
-        default_games: 150_000,
-    });
+    const TRAINING: fn() -> Box<dyn Trainable> = turnwire_santorini_engine::training;
     const OPENING_FINDER: Option<OpeningFinder> = Some(turnwire_santorini_engine::balanced_opening);
 
     fn catalog(config: &Path) -> Catalog<Self> {
@@ -151,11 +136,7 @@ impl Playable for Tablut {
         has_time_limit: true,
         ..GameFacts::new::<Self>(8102)
     };
-    const TRAINING: TrainingMethod = TrainingMethod::Generations(GenerationTrainer {
-        start: turnwire_tablut_engine::start_training,
-        resume: turnwire_tablut_engine::resume_training,
-        default_games: 105_000,
-    });
+    const TRAINING: fn() -> Box<dyn Trainable> = turnwire_tablut_engine::training;
     const OPENING_FINDER: Option<OpeningFinder> = Some(turnwire_tablut_engine::balanced_opening);
 
     fn catalog(_config: &Path) -> Catalog<Self> {

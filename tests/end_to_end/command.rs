@@ -69,51 +69,6 @@ fn health_tells_a_server_from_none() {
 }
 
 #[test]
-fn training_writes_its_weights_and_refuses_another_plan() {
-    let folder = tempfile::tempdir().unwrap();
-    let train = |flags| {
-        RunResult::from(
-            command(folder.path(), &format!("train parcheesi --games 60 {flags}"))
-                .output()
-                .unwrap(),
-        )
-    };
-    train("").expect_status(0);
-    let read = |name| std::fs::read(folder.path().join("training").join(name)).unwrap();
-    let weights = read("weights.bin");
-    let curve = String::from_utf8(read("curve.csv")).unwrap();
-    assert!(
-        curve.lines().last().unwrap().starts_with("60,") && weights.len() < 2_000_000,
-        "{curve}"
-    );
-    assert!(train("--seed 2").expect_status(2).log.contains("--seed 1 --games 60"));
-    train("").expect_status(0);
-    assert_eq!(read("weights.bin"), weights);
-}
-
-#[test]
-fn a_run_of_generations_goes_on_with_more_games_and_only_for_its_game() {
-    let folder = tempfile::tempdir().unwrap();
-    let train =
-        |line| RunResult::from(command(folder.path(), &format!("train {line}")).output().unwrap());
-    for (game, other) in [("santorini", "tablut"), ("tablut", "santorini")] {
-        train(format!("{game} --out {game} --games 4")).expect_status(0);
-        let out = train(format!("{game} --out {game} --games 7")).expect_status(0).out;
-        assert!(out.lines().nth(1).unwrap().starts_with("2,7,"), "{out}");
-        assert!(folder.path().join(game).join("weights.bin").metadata().unwrap().len() < 2_000_000);
-        assert!(
-            train(format!("{game} --out {game} --seed 2"))
-                .expect_status(2)
-                .log
-                .contains("--seed 1")
-        );
-        assert!(
-            train(format!("{other} --out {game}")).expect_status(1).log.contains("of another game")
-        );
-    }
-}
-
-#[test]
 fn the_gateway_bench_compares_both_ways() {
     let out = run("bench gateway --turns 200 --at-once 2").expect_status(0).out;
     let rows: Vec<Vec<&str>> =

@@ -10,9 +10,9 @@ use crate::support::*;
 const PLAYERS_BY_GAME: [(&str, &str); 3] =
     [("parcheesi", "front back random"), ("santorini", "easy"), ("tablut", "easy")];
 
-/// The built-in weights are bare files, as release `0495885` wrote them.
+/// The weights of the lower levels are bare files, as release `0495885` wrote them.
 fn bare_weights(game: &str) -> String {
-    format!("{}/engines/{game}/src/weights.bin", env!("CARGO_MANIFEST_DIR"))
+    format!("{}/engines/{game}/src/lower_levels.bin", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// Trains a poor network for `game`, and returns its file's path.
@@ -39,7 +39,8 @@ fn weights_margins_and_nodes_change_how_an_engine_plays() {
         let built_in = with("");
         let margin = if game == "parcheesi" { "filter-percent" } else { "quiescence-plies" };
 
-        assert_eq!(with(&format!(":weights={}", bare_weights(game))), built_in, "{game}");
+        let own_weights = bare_weights(game).replace("lower_levels.bin", "weights.bin");
+        assert_eq!(with(&format!(":weights={own_weights}")), built_in, "{game}");
         assert_ne!(with(&format!(":weights={}", train(&folder, game))), built_in, "{game}");
         assert_ne!(with(&format!(":{margin}=0")), built_in, "{game}");
     }
@@ -48,6 +49,14 @@ fn weights_margins_and_nodes_change_how_an_engine_plays() {
     let game = |nodes| answers("santorini random best", nodes);
     assert_eq!(game("1,3000"), game("3000"));
     assert_ne!(game("3000,1"), game("3000"));
+}
+
+#[test]
+fn the_lower_levels_keep_the_weights_of_the_first_release() {
+    for (game, others) in PLAYERS_BY_GAME {
+        let with = |options: &str| answers(&format!("{game} 'medium{options}' {others}"), "3000");
+        assert_eq!(with(&format!(":weights={}", bare_weights(game))), with(""), "{game}");
+    }
 }
 
 #[test]
@@ -87,10 +96,14 @@ fn a_wrong_option_or_file_is_refused_by_name() {
 fn the_search_works_at_the_ends_of_every_margins_range() {
     let lowest = "reverse-futility-margin=0,futility-margin=0,base-moves=1,\
                   moves-per-depth-squared=0,moves-when-futile=1,reduction-percent=0,\
-                  reduction-bias=-1000,history-per-ply=1,quiescence-plies=0,contempt=-2000";
+                  reduction-bias=-1000,history-per-ply=1,quiescence-plies=0,contempt=-2000,\
+                  correction-percent=0,aspiration-margin=1,\
+                  history-weight=0,base-gap=0,gap-per-ply=0,gap-deficit-percent=0";
     let highest = "reverse-futility-margin=100000,futility-margin=100000,base-moves=1000,\
                    moves-per-depth-squared=1000,moves-when-futile=1000,reduction-percent=1000,\
-                   reduction-bias=1000,history-per-ply=1000000,quiescence-plies=8,contempt=2000";
+                   reduction-bias=1000,history-per-ply=1000000,quiescence-plies=8,contempt=2000,\
+                   correction-percent=1000,aspiration-margin=100000,\
+                   history-weight=1024,base-gap=100000,gap-per-ply=100000,gap-deficit-percent=1000";
     for game in ["santorini", "tablut"] {
         let line =
             format!("match {game} best:{lowest} best:{highest} --nodes 3000 --seed 1 --json");

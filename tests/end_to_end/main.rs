@@ -40,3 +40,4 @@ mod tables;
 mod tablut;
 #[cfg(target_os = "linux")]
 mod tournament;
+mod training;

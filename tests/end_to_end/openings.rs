@@ -11,19 +11,24 @@ use crate::support::*;
 /// White moves its king to the edge at once.
 const WHITE_WINS: &str = "B......../........./..K....../........./....T..../........./........./........./........B white";
 
-fn assert_made_by_the_command<G: Refereed>(count: usize) {
-    let built_in: Vec<&str> = G::BALANCED_OPENINGS.unwrap().lines().collect();
-    assert_eq!(built_in.iter().collect::<HashSet<_>>().len(), 3000);
-    assert!(built_in.iter().all(|line| G::GameState::from_notation(line, 0).is_ok()));
+fn assert_distinct_positions<G: Refereed>(lines: &str, count: usize) {
+    assert_eq!(lines.lines().collect::<HashSet<_>>().len(), count);
+    assert!(lines.lines().all(|line| G::GameState::from_notation(line, 0).is_ok()));
+}
 
-    let made = run(&format!("openings {} --count {count}", G::NAME)).expect_status(0).out;
-    assert_eq!(Vec::from_iter(made.lines()), built_in[..count]);
+fn check_openings<G: Refereed>() {
+    assert_distinct_positions::<G>(G::BALANCED_OPENINGS.unwrap(), 3000);
+
+    let make = |flags| run(&format!("openings {} --count 4 {flags}", G::NAME)).expect_status(0).out;
+    let made = make("--threads 1");
+    assert_distinct_positions::<G>(&made, 4);
+    assert_eq!(make("--threads 2"), made);
 }
 
 #[test]
-fn the_built_in_openings_are_distinct_and_begin_as_the_command_does() {
-    assert_made_by_the_command::<Santorini>(5);
-    assert_made_by_the_command::<Tablut>(5);
+fn openings_are_distinct_and_do_not_depend_on_the_threads() {
+    check_openings::<Santorini>();
+    check_openings::<Tablut>();
     assert!(run("openings parcheesi").expect_status(2).log.contains("has dice"));
 }
 

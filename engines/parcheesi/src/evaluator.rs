@@ -1,30 +1,21 @@
 //! Uses a network to give each colour's chance of winning from a position.
 
-use std::sync::{Arc, LazyLock};
+use turnwire_parcheesi::{AfterRoll, BeforeRoll, Generator, Situation};
+use turnwire_search::{Instructions, Network};
 
-use turnwire_core::Game;
-use turnwire_parcheesi::{AfterRoll, BeforeRoll, Generator, Parcheesi, Situation};
-use turnwire_search::chances::{Chances, Network};
-use turnwire_search::{FileLayout, Instructions};
+use crate::incremental::{Buffers, IncrementalNetwork};
+use crate::network::ARCHITECTURE;
+use crate::seats::Seats;
 
-use crate::features::{Features, INPUT_COUNT, extract_features};
+/// Each colour's chance of winning.
+pub(crate) type Chances = [f32; 4];
 
-/// The network that `turnwire train parcheesi` gives with its defaults.
-pub(crate) static SHIPPED_NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
-    let weights = include_bytes!("weights.bin");
-    Arc::new(Network::from_bytes(weights, INPUT_COUNT).expect("the weights fit the inputs"))
-});
-
-/// What a weights file for Parcheesi holds.
-pub(crate) fn file_layout() -> FileLayout {
-    Network::file_layout(Parcheesi::NAME, INPUT_COUNT)
-}
-
-/// A network, and the buffer that it needs to evaluate positions.
+/// A network, and the buffers that it needs to evaluate positions.
 pub(crate) struct Evaluator<'a> {
-    network: &'a Network,
-    instructions: Instructions,
-    features: Features,
+    /// One for each colour that can be the next to roll. The inputs depend on that colour, so two
+    /// positions have few differences only if they share it.
+    networks: [IncrementalNetwork<'a>; 4],
+    buffers: Buffers,
     /// How many positions it has evaluated.
     pub evaluations: u64,
 }
@@ -39,7 +30,8 @@ pub(crate) struct Evaluated {
 
 impl<'a> Evaluator<'a> {
     pub fn new(network: &'a Network, instructions: Instructions) -> Self {
-        Self { network, instructions, features: Features::new(), evaluations: 0 }
+        let networks = std::array::from_fn(|_| IncrementalNetwork::new(network, instructions));
+        Self { networks, buffers: Buffers::default(), evaluations: 0 }
     }
 
     /// Each colour's chance of winning from `position`.
@@ -48,8 +40,8 @@ impl<'a> Evaluator<'a> {
         let mut chances = if position.is_over() {
             [1.0, 0.0, 0.0, 0.0]
         } else {
-            extract_features(position, &mut self.features);
-            self.network.evaluate(&self.features, self.instructions)
+            let network = &mut self.networks[position.color as usize];
+            ARCHITECTURE.chances(network.evaluate(&Seats::of(position), &mut self.buffers))
         };
 
         // Those chances begin with the player who rolls, or who has won. Put green first.
@@ -62,11 +54,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The position after the turn that the network rates highest for the mover, with no search.
-    pub fn after_best_turn(
-        &mut self,
-        situation: &Situation,
-        generator: &mut Generator,
-    ) -> Evaluated {
+    fn after_best_turn(&mut self, situation: &Situation, generator: &mut Generator) -> Evaluated {
         let mover = situation.color as usize;
         let mut best: Option<Evaluated> = None;
         generator.for_each(situation, |_, board| {
@@ -89,14 +77,11 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated {
         match rolled {
             AfterRoll::Choose(situation) => self.after_best_turn(&situation, generator),
-            AfterRoll::Penalty => self.after_penalty(position),
+            AfterRoll::Penalty => {
+                let position = position.after_penalty();
+                Evaluated { position, chances: self.evaluate(&position) }
+            }
         }
-    }
-
-    /// The position after the player in `position` has rolled a third double.
-    pub fn after_penalty(&mut self, position: &BeforeRoll) -> Evaluated {
-        let position = position.after_penalty();
-        Evaluated { position, chances: self.evaluate(&position) }
     }
 }
 

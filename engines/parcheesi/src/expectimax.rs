@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use turnwire_core::{EngineError, EngineOptions, SearchLimits};
 use turnwire_parcheesi::{BeforeRoll, Board, Generator, Situation, Turn};
-use turnwire_search::chances::{Chances, Network};
-use turnwire_search::{AdjustableMargin, Instructions, set_margins};
+use turnwire_search::{AdjustableMargin, Instructions, Network, set_margins};
 
-use crate::evaluator::{Evaluator, SHIPPED_NETWORK, file_layout};
-use crate::features::INPUT_COUNT;
+use crate::evaluator::{Chances, Evaluator};
+use crate::network::BEST_NETWORK;
+use crate::odds::distinct_rolls;
 
 /// The order of two dice does not matter, so only 21 of the 36 rolls are different.
 const DISTINCT_ROLLS: u64 = 21;
@@ -72,18 +72,14 @@ pub(crate) struct Expectimax {
 
 impl Default for Expectimax {
     fn default() -> Self {
-        Self { network: Arc::clone(&SHIPPED_NETWORK), filter_percent: 100 }
+        Self { network: Arc::clone(&BEST_NETWORK), filter_percent: 100 }
     }
 }
 
 impl Expectimax {
-    pub fn with_options(options: &EngineOptions) -> Result<Self, EngineError> {
-        let mut search = Self::default();
-        if let Some(path) = &options.weights {
-            let network = file_layout().read(path, |bytes| Network::from_bytes(bytes, INPUT_COUNT));
-            search.network = Arc::new(network.map_err(EngineError::cannot_load)?);
-        }
-
+    /// A search with the `built_in` network, unless `options` name another.
+    pub fn new(built_in: &Arc<Network>, options: &EngineOptions) -> Result<Self, EngineError> {
+        let mut search = Self { network: built_in.with_options(options)?, filter_percent: 100 };
         let value = &mut search.filter_percent;
         let margin = AdjustableMargin { name: "filter-percent", value, range: 0..=100_000 };
         set_margins(&mut [margin], &options.margins).map_err(EngineError::cannot_load)?;
@@ -221,13 +217,10 @@ impl<'a> Search<'a> {
         }
 
         let mut expected = [0.0; 4];
-        for low_die in 0..6 {
-            for high_die in low_die..6 {
-                let chances = self.chances_after_roll(position, 6 * low_die + high_die, depth)?;
-                let probability = if low_die == high_die { 1.0 / 36.0 } else { 2.0 / 36.0 };
-                for (sum, chance) in expected.iter_mut().zip(chances) {
-                    *sum += probability * chance;
-                }
+        for (roll, probability) in distinct_rolls() {
+            let chances = self.chances_after_roll(position, roll, depth)?;
+            for (sum, chance) in expected.iter_mut().zip(chances) {
+                *sum += probability * chance;
             }
         }
         Some(expected)
@@ -288,7 +281,7 @@ mod tests {
             board: "H,H,H,r6/H,H,H,r6/S,S,S,S/S,S,S,S".parse().unwrap(),
             ..BeforeRoll::opening([false, false, true, true])
         };
-        let chances = Search::new(&SHIPPED_NETWORK, &node_limit(u64::MAX))
+        let chances = Search::new(&BEST_NETWORK, &node_limit(u64::MAX))
             .expected_chances(&position, 3)
             .unwrap();
 

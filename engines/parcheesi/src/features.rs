@@ -1,15 +1,13 @@
 //! The network's inputs: where the pawns are, and what follows from that but is hard to learn.
-//!
-//! Seats are counted from the one that rolls next, so one network serves all four colours.
 
 use arrayvec::ArrayVec;
-use turnwire_parcheesi::{BeforeRoll, Color, Place};
-use turnwire_search::chances::Feature;
+use turnwire_parcheesi::Place;
+use turnwire_search::InputCount;
 
-use crate::odds::{BONUS_RANGE, DICE_RANGE, ENTERING_CHANCE, hitting_chance};
+use crate::odds::{BONUS_RANGE, DICE_RANGE, ENTERING_ROLLS, hitting_rolls};
 use crate::progress::{ENTRY, EXIT, HOME, START};
+use crate::seats::{SEATS, Seats};
 
-const SEATS: usize = 4;
 const RING_SQUARES: u8 = 68;
 const SQUARES_BETWEEN_SEATS: u8 = 17;
 /// The extra move that a bop earns.
@@ -44,7 +42,7 @@ const AT_START_INPUTS: usize = BLOCKADE_INPUTS + SEATS * PROGRESS_VALUES;
 const AT_HOME_INPUTS: usize = AT_START_INPUTS + SEATS * PAWN_COUNTS;
 /// Total progress, by seat and multiple of [`TOTAL_STEP`].
 const TOTAL_INPUTS: usize = AT_HOME_INPUTS + SEATS * PAWN_COUNTS;
-/// The chance of a bop, by kind of threat, victim's seat, attacker's seat and victim's bucket.
+/// The threat of a bop, by kind of threat, victim's seat, attacker's seat and victim's bucket.
 const THREAT_INPUTS: usize = TOTAL_INPUTS + SEATS * TOTAL_INPUTS_PER_SEAT;
 /// A pawn behind a blockade, by its seat, the blockade's seat and the distance. A distance of 0
 /// means that the blockade is on the entry square.
@@ -57,13 +55,14 @@ const ABSENT_INPUTS: usize = DOUBLES_INPUTS + 2 * ALL_BUCKETS;
 pub(crate) const INPUT_COUNT: usize = ABSENT_INPUTS + SEATS;
 
 /// Each of sixteen pawns may threaten twelve others, and adds a few more features of its own.
-const MAX_FEATURES: usize = 288;
+pub(crate) const MAX_FEATURES: usize = 320;
 
-/// The inputs of one position that are not zero.
-pub(crate) type Features = ArrayVec<Feature, MAX_FEATURES>;
+/// The inputs of one position that are not zero. An input may be listed more than once.
+pub(crate) type Features = ArrayVec<InputCount, MAX_FEATURES>;
 
+#[derive(Clone, Copy)]
 enum Threat {
-    /// The dice alone can reach the victim.
+    /// The dice alone can reach the victim. The input counts the rolls that do.
     ByDice,
     /// It takes a bonus to reach the victim.
     ByBonus,
@@ -71,158 +70,199 @@ enum Threat {
     OnSafety,
 }
 
-/// A pawn that is on the ring.
-#[derive(Clone, Copy)]
-struct RingPawn {
-    seat: usize,
-    progress: u8,
-    /// Its square, numbered as if seat 0 were green.
-    square: u8,
-    is_in_blockade: bool,
+/// What a count of 1 stands for, by kind of [`Threat`].
+const THREAT_STEPS: [f32; THREAT_KINDS] = [1.0 / 18.0, 0.2, 0.5];
+
+/// What a count of 1 stands for in `input`. The steps keep most inputs between 0 and 1.
+pub(crate) fn input_step(input: usize) -> f32 {
+    match input {
+        TOTAL_INPUTS..THREAT_INPUTS => 1.0 / TOTAL_STEP as f32,
+        THREAT_INPUTS..BLOCKED_INPUTS => {
+            THREAT_STEPS[(input - THREAT_INPUTS) / (SEATS * SEATS * RING_BUCKETS)]
+        }
+        _ => 1.0,
+    }
 }
 
-type RingPawns = ArrayVec<RingPawn, 16>;
+/// A pawn that is on the ring.
+#[derive(Clone, Copy, Default)]
+struct RingPawn {
+    seat: u8,
+    progress: u8,
+}
 
-/// Replaces `features` with those of `position`.
-///
-/// The network adds them up in this order, so a different order would round differently.
-pub(crate) fn extract_features(position: &BeforeRoll, features: &mut Features) {
+impl RingPawn {
+    /// Its square, numbered as if seat 0 were green.
+    fn square(self) -> u8 {
+        (self.progress + SQUARES_BETWEEN_SEATS * self.seat) % RING_SQUARES
+    }
+}
+
+/// The pawns on the ring. A `u128` here is a set of squares. It goes on into a second lap, so that
+/// the squares ahead of any pawn are neighbouring bits.
+struct Ring {
+    pawns: ArrayVec<RingPawn, 16>,
+    /// By square, a pawn that is on it. This means nothing for an empty square.
+    occupants: [RingPawn; RING_SQUARES as usize],
+    /// By seat, the squares of its pawns that stand alone.
+    lone_pawns: [u128; SEATS],
+    blockades: u128,
+}
+
+impl Ring {
+    fn add(&mut self, pawn: RingPawn, is_in_blockade: bool) {
+        let square = pawn.square();
+        let both_laps = (1 | 1 << RING_SQUARES) << square;
+        if is_in_blockade {
+            self.blockades |= both_laps;
+        } else {
+            self.lone_pawns[usize::from(pawn.seat)] |= both_laps;
+        }
+        self.occupants[usize::from(square)] = pawn;
+        self.pawns.push(pawn);
+    }
+
+    fn occupant(&self, square: u8) -> RingPawn {
+        self.occupants[usize::from(square % RING_SQUARES)]
+    }
+
+    /// The distances of the lone opponents that are at most `reach` squares ahead of `pawn`.
+    fn victims(&self, pawn: RingPawn, reach: u8) -> impl Iterator<Item = u8> {
+        let [first, second, third, fourth] = self.lone_pawns;
+        let opponents =
+            (first | second | third | fourth) & !self.lone_pawns[usize::from(pawn.seat)];
+        let mut distances = (opponents >> pawn.square()) as u32 & ((2 << reach) - 1);
+        std::iter::from_fn(move || {
+            let nearest = distances.trailing_zeros() as u8;
+            // This clears the lowest bit that is set, if there is one.
+            distances &= distances.checked_sub(1)?;
+            Some(nearest)
+        })
+    }
+}
+
+/// Replaces `features` with those of `seats`.
+pub(crate) fn extract_features(seats: &Seats, features: &mut Features) {
     features.clear();
-    let mut ring = RingPawns::new();
-    let mut is_waiting_to_enter = [false; SEATS];
-
-    for (seat, is_waiting) in is_waiting_to_enter.iter_mut().enumerate() {
-        let color = Color::ALL[(position.color as usize + seat) % SEATS];
-        let pawns = position.board.progress(color);
+    let mut ring = Ring {
+        pawns: ArrayVec::new(),
+        occupants: [RingPawn::default(); _],
+        lone_pawns: [0; SEATS],
+        blockades: 0,
+    };
+    for (seat, pawns) in seats.pawns.into_iter().enumerate() {
         add_pawns(features, &mut ring, seat, pawns);
         add_totals(features, seat, pawns);
-        if position.absent[color as usize] {
-            add(features, ABSENT_INPUTS + seat, 1.0);
-        } else {
-            *is_waiting = pawns.contains(&START);
-        }
     }
 
-    if position.earlier_doubles > 0 {
-        add_penalty_risk(features, position);
+    if seats.earlier_doubles > 0 {
+        add_penalty_risk(features, seats);
     }
-    for pawn in &ring {
+    for &pawn in &ring.pawns {
         add_what_lies_ahead(features, pawn, &ring);
     }
-    for (seat, is_waiting) in is_waiting_to_enter.into_iter().enumerate() {
-        if is_waiting {
+    for seat in 0..SEATS {
+        if seats.absent[seat] {
+            add(features, ABSENT_INPUTS + seat, 1);
+        } else if seats.pawns[seat].contains(&START) {
             add_what_lies_at_entry(features, seat, &ring);
         }
     }
 }
 
-/// Adds each of a seat's pawns that is in play, and lists those that are on the `ring`.
-fn add_pawns(features: &mut Features, ring: &mut RingPawns, seat: usize, pawns: [u8; 4]) {
+/// Adds each of a seat's pawns that is in play, and puts it on the `ring` if it is there.
+fn add_pawns(features: &mut Features, ring: &mut Ring, seat: usize, pawns: [u8; 4]) {
     for progress in pawns {
         if progress == START || progress == HOME {
             continue;
         }
         let is_in_blockade = count_at(pawns, progress) == 2;
         let group = if is_in_blockade { BLOCKADE_INPUTS } else { LONE_PAWN_INPUTS };
-        add(features, group + seat * PROGRESS_VALUES + usize::from(progress), 1.0);
+        add(features, group + seat * PROGRESS_VALUES + usize::from(progress), 1);
 
         if progress <= EXIT {
-            let square = (progress + SQUARES_BETWEEN_SEATS * seat as u8) % RING_SQUARES;
-            ring.push(RingPawn { seat, progress, square, is_in_blockade });
+            ring.add(RingPawn { seat: seat as u8, progress }, is_in_blockade);
         }
     }
 }
 
 /// Adds how many of a seat's pawns are at start and at home, and their total progress.
 fn add_totals(features: &mut Features, seat: usize, pawns: [u8; 4]) {
-    add(features, AT_START_INPUTS + seat * PAWN_COUNTS + count_at(pawns, START), 1.0);
-    add(features, AT_HOME_INPUTS + seat * PAWN_COUNTS + count_at(pawns, HOME), 1.0);
+    add(features, AT_START_INPUTS + seat * PAWN_COUNTS + count_at(pawns, START), 1);
+    add(features, AT_HOME_INPUTS + seat * PAWN_COUNTS + count_at(pawns, HOME), 1);
 
     let total: usize = pawns.into_iter().map(usize::from).sum();
     let lower_input = TOTAL_INPUTS + seat * TOTAL_INPUTS_PER_SEAT + total / TOTAL_STEP;
-    let upper_share = (total % TOTAL_STEP) as f32 / TOTAL_STEP as f32;
-    add(features, lower_input, 1.0 - upper_share);
-    add(features, lower_input + 1, upper_share);
+    let upper_share = total % TOTAL_STEP;
+    add(features, lower_input, (TOTAL_STEP - upper_share) as u8);
+    add(features, lower_input + 1, upper_share as u8);
 }
 
 /// Adds what a third double would cost a player that has already rolled one or two.
-fn add_penalty_risk(features: &mut Features, position: &BeforeRoll) {
-    let pawns = position.board.progress(position.color);
-    let furthest = pawns.into_iter().filter(|&progress| progress != HOME).max().unwrap_or(START);
-    let row = usize::from(position.earlier_doubles - 1);
-    add(features, DOUBLES_INPUTS + row * ALL_BUCKETS + bucket(furthest), 1.0);
+fn add_penalty_risk(features: &mut Features, seats: &Seats) {
+    let pawns_in_play = seats.pawns[0].into_iter().filter(|&progress| progress != HOME);
+    let furthest = pawns_in_play.max().unwrap_or(START);
+    let row = usize::from(seats.earlier_doubles - 1);
+    add(features, DOUBLES_INPUTS + row * ALL_BUCKETS + bucket(furthest), 1);
 }
 
 /// Adds the blockade that stops a pawn on the ring, and the opponents that it can reach.
-fn add_what_lies_ahead(features: &mut Features, attacker: &RingPawn, ring: &[RingPawn]) {
-    // The pawn's reach ends at its exit, or just before the nearest blockade.
-    let mut reach = BONUS_RANGE.min(EXIT - attacker.progress);
-    let mut nearest_blockade = None;
-    for other in ring.iter().filter(|other| other.is_in_blockade) {
-        let distance = ring_distance(attacker.square, other.square);
-        if (1..=reach).contains(&distance) {
-            reach = distance - 1;
-            nearest_blockade = Some(other);
-        }
-    }
-    if let Some(blockade) = nearest_blockade
-        && reach < DICE_RANGE
-    {
-        add(features, blocked_input(attacker.seat, blockade, reach + 1), 1.0);
+fn add_what_lies_ahead(features: &mut Features, attacker: RingPawn, ring: &Ring) {
+    let square = attacker.square();
+    let to_exit = EXIT - attacker.progress;
+    let to_blockade = 1 + ((ring.blockades >> (square + 1)) as u32).trailing_zeros() as u8;
+    if to_blockade <= DICE_RANGE.min(to_exit) {
+        let blockade = ring.occupant(square + to_blockade);
+        add(features, blocked_input(attacker, blockade, to_blockade), 1);
     }
 
-    for victim in ring.iter().filter(|victim| victim.seat != attacker.seat) {
-        let distance = ring_distance(attacker.square, victim.square);
-        if distance > reach {
-            continue;
-        }
+    let reach = BONUS_RANGE.min(to_exit).min(to_blockade - 1);
+    for distance in ring.victims(attacker, reach) {
+        let victim = ring.occupant(square + distance);
         let is_in_dice_range = distance <= DICE_RANGE;
-        let is_on_safety = Place::Ring(victim.square).is_safety();
-        let (kind, value) = match (is_in_dice_range, is_on_safety) {
-            (true, false) => (Threat::ByDice, 2.0 * hitting_chance(distance)),
-            (true, true) => (Threat::OnSafety, 0.5),
-            (false, false) if distance == BOP_BONUS => (Threat::ByBonus, 0.6),
-            (false, false) => (Threat::ByBonus, 0.2),
+        let is_on_safety = Place::Ring(victim.square()).is_safety();
+        let (kind, count) = match (is_in_dice_range, is_on_safety) {
+            (true, false) => (Threat::ByDice, hitting_rolls(distance)),
+            (true, true) => (Threat::OnSafety, 1),
+            (false, false) if distance == BOP_BONUS => (Threat::ByBonus, 3),
+            (false, false) => (Threat::ByBonus, 1),
             (false, true) => continue,
         };
-        add(features, threat_input(kind, victim, attacker.seat), value);
+        add(features, threat_input(kind, victim, attacker), count);
     }
 }
 
 /// Adds the blockade that stops a seat from entering, and the opponents that it can bop by
 /// entering.
-fn add_what_lies_at_entry(features: &mut Features, seat: usize, ring: &[RingPawn]) {
-    let entry_square = ENTRY + SQUARES_BETWEEN_SEATS * seat as u8;
-    for other in ring {
-        let distance = ring_distance(entry_square, other.square);
-        if other.is_in_blockade {
-            if distance == 0 {
-                add(features, blocked_input(seat, other, 0), 0.5);
-            }
-        } else if other.seat != seat {
-            // As for the other threats by dice, the value is twice the chance.
-            let value = match distance {
-                0 => 2.0 * ENTERING_CHANCE,
-                1..=6 => 4.0 / 36.0,
-                _ => continue,
-            };
-            add(features, threat_input(Threat::ByDice, other, seat), value);
-        }
+fn add_what_lies_at_entry(features: &mut Features, seat: usize, ring: &Ring) {
+    /// A 5 enters a pawn, and the other die moves it on: two rolls for each distance.
+    const ENTERING_AND_HITTING_ROLLS: u8 = 2;
+
+    let entering = RingPawn { seat: seat as u8, progress: ENTRY };
+    let square = entering.square();
+    if (ring.blockades >> square) & 1 == 1 {
+        add(features, blocked_input(entering, ring.occupant(square), 0), 1);
+    }
+    for distance in ring.victims(entering, DICE_RANGE / 2) {
+        let victim = ring.occupant(square + distance);
+        let rolls = if distance == 0 { ENTERING_ROLLS } else { ENTERING_AND_HITTING_ROLLS };
+        add(features, threat_input(Threat::ByDice, victim, entering), rolls);
     }
 }
 
 #[inline]
-fn add(features: &mut Features, input: usize, value: f32) {
-    features.push(Feature { index: input as u16, value });
+fn add(features: &mut Features, input: usize, count: u8) {
+    features.push(InputCount { input: input as u16, count: count.into() });
 }
 
-fn threat_input(kind: Threat, victim: &RingPawn, attacker_seat: usize) -> usize {
-    let row = (kind as usize * SEATS + victim.seat) * SEATS + attacker_seat;
+fn threat_input(kind: Threat, victim: RingPawn, attacker: RingPawn) -> usize {
+    let row =
+        (kind as usize * SEATS + usize::from(victim.seat)) * SEATS + usize::from(attacker.seat);
     THREAT_INPUTS + row * RING_BUCKETS + bucket(victim.progress)
 }
 
-fn blocked_input(seat: usize, blockade: &RingPawn, distance: u8) -> usize {
-    let row = seat * SEATS + blockade.seat;
+fn blocked_input(pawn: RingPawn, blockade: RingPawn, distance: u8) -> usize {
+    let row = usize::from(pawn.seat) * SEATS + usize::from(blockade.seat);
     BLOCKED_INPUTS + row * BLOCKED_DISTANCES + usize::from(distance)
 }
 
@@ -232,9 +272,4 @@ fn bucket(progress: u8) -> usize {
 
 fn count_at(pawns: [u8; 4], progress: u8) -> usize {
     pawns.iter().filter(|&&other| other == progress).count()
-}
-
-/// How many steps forward it is from one square of the ring to another.
-fn ring_distance(from: u8, to: u8) -> u8 {
-    if to >= from { to - from } else { to + RING_SQUARES - from }
 }

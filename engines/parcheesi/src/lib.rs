@@ -6,28 +6,34 @@ mod evaluator;
 mod expectimax;
 mod features;
 mod heuristic;
+mod incremental;
 mod levels;
 mod luck;
 pub mod measure;
+mod network;
 mod odds;
 mod progress;
+mod seats;
 mod simple;
 mod training;
 
 pub use expectimax::RankedTurn;
 pub use levels::analyze;
 pub use luck::luck_of_latest_roll;
-pub use training::Training;
+pub use training::training;
 use turnwire_core::{Catalog, CatalogEntry};
 use turnwire_parcheesi::Parcheesi;
 
 use crate::expectimax::Expectimax;
 use crate::levels::{Best, EASY_NOISE, MEDIUM_NOISE, Noisy};
+use crate::network::{BEST_NETWORK, LOWER_LEVELS_NETWORK};
 
 /// Every engine, by name.
 pub fn catalog() -> Catalog<Parcheesi> {
     let entries = vec![
-        CatalogEntry::with_options("best", |options| Expectimax::with_options(options).map(Best)),
+        CatalogEntry::with_options("best", |options| {
+            Expectimax::new(&BEST_NETWORK, options).map(Best)
+        }),
         noisy_level("medium", MEDIUM_NOISE),
         noisy_level("easy", EASY_NOISE),
         CatalogEntry::new("heuristic", heuristic::choose),
@@ -40,6 +46,6 @@ pub fn catalog() -> Catalog<Parcheesi> {
 
 fn noisy_level(name: &'static str, max_noise: f32) -> CatalogEntry<Parcheesi> {
     CatalogEntry::with_options(name, move |options| {
-        Ok(Noisy { search: Expectimax::with_options(options)?, max_noise })
+        Ok(Noisy { search: Expectimax::new(&LOWER_LEVELS_NETWORK, options)?, max_noise })
     })
 }

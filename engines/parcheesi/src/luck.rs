@@ -9,10 +9,10 @@ use std::time::Duration;
 use turnwire_core::{Budget, Refereed, SearchLimits};
 use turnwire_parcheesi::{AfterRoll, BeforeRoll, Generator, Parcheesi};
 use turnwire_search::Instructions;
-use turnwire_search::chances::Chances;
 
-use crate::evaluator::{Evaluator, SHIPPED_NETWORK};
+use crate::evaluator::{Chances, Evaluator};
 use crate::expectimax::Expectimax;
+use crate::network::BEST_NETWORK;
 
 /// Each seat's luck in the roll that the pending question of `state` is about, if there is one.
 pub fn luck_of_latest_roll(state: &<Parcheesi as Refereed>::GameState) -> Option<Vec<f32>> {
@@ -24,7 +24,7 @@ fn luck(position: &BeforeRoll, rolled: AfterRoll) -> Chances {
     let no_limits = SearchLimits::new(Budget::of(Duration::MAX));
     let average = Expectimax::default().chances_over_next_roll(position, &no_limits);
 
-    let mut evaluator = Evaluator::new(&SHIPPED_NETWORK, Instructions::detect());
+    let mut evaluator = Evaluator::new(&BEST_NETWORK, Instructions::detect());
     let actual = evaluator.after_roll(position, rolled, &mut Generator::merging()).chances;
     std::array::from_fn(|seat| actual[seat] - average[seat])
 }

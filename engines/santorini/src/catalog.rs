@@ -9,7 +9,7 @@ use turnwire_santorini::{Move, Santorini, Situation};
 use turnwire_search::Level;
 
 use crate::LookAhead;
-use crate::search::SEARCHER;
+use crate::search::searcher_of;
 use crate::search_engine::SearchEngine;
 
 /// Every engine, by name. With a configuration file at `config`, the default is `course`. That file
@@ -27,7 +27,11 @@ pub fn catalog(config: &Path) -> Catalog<Santorini> {
         entries.push(CatalogEntry::with_options(name, move |options| {
             let is_safe = level == Level::Best && is_configured;
             let safe_turns = if is_safe { Some(load_look_ahead()?.turns) } else { None };
-            Ok(SearchEngine { level, safe_turns, searcher: SEARCHER.with_options(options)? })
+            Ok(SearchEngine {
+                level,
+                safe_turns,
+                searcher: searcher_of(level).with_options(options)?,
+            })
         }));
     }
     entries.push(CatalogEntry::on_demand("course", load_look_ahead));

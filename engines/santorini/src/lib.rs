@@ -18,5 +18,5 @@ pub use catalog::catalog;
 pub use config::{CONFIG_FILE, ConfigError, ConfigProblem};
 pub use look_ahead::{LookAhead, Reading};
 pub use openings::balanced_opening;
-pub use search::{measure, resume_training, start_training};
+pub use search::{measure, training};
 pub use search_engine::analyze;

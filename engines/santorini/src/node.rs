@@ -4,7 +4,8 @@ use rand::seq::IndexedRandom;
 use turnwire_core::{Game, seeded};
 use turnwire_santorini::{Board, Color, Play, Santorini, Square, Squares, Worker};
 use turnwire_search::{
-    LegalMove, MoveKind, Node, PackedMove, Pruning, Reduction, Tuning, hash_words,
+    Architecture, LegalMove, MoveKind, Node, PackedMove, PolicyTuning, Pruning, Reduction,
+    TrainingDefaults, Tuning, hash_words,
 };
 
 /// A board, and the side to move.
@@ -13,6 +14,18 @@ pub(crate) struct SearchNode {
     pub board: Board,
     pub color: Color,
 }
+
+/// A worker stands on level 0, 1 or 2.
+const STANDING_LEVELS: usize = 3;
+/// A worker builds on level 0, 1, 2 or 3.
+const BUILDING_LEVELS: usize = 4;
+
+// The planes of the policy. Those for the square that a worker leaves start at 0, by its level.
+/// The square that the worker steps to, by its level.
+const STEP_PLANES: usize = STANDING_LEVELS;
+/// The square that the worker builds on, by the worker's level and then by the square's.
+const BUILD_PLANES: usize = STEP_PLANES + STANDING_LEVELS;
+const POLICY_PLANES: usize = BUILD_PLANES + STANDING_LEVELS * BUILDING_LEVELS;
 
 // A packed play is three square indices of five bits each. From the highest bits down, they are the
 // square that the worker leaves, the one that it steps to, and the site that it builds on.
@@ -78,7 +91,7 @@ impl SearchNode {
 
     /// Unpacks a play of the side to move, without checking that it is legal.
     #[inline(always)]
-    fn unpack(&self, packed: PackedMove) -> Option<Unpacked> {
+    fn unpack_play(&self, packed: PackedMove) -> Option<Unpacked> {
         let [from, to, site] = square_indices(packed);
         let [first, second] = self.color.workers();
         let worker = if self.board.square(first).index() == from { first } else { second };
@@ -96,6 +109,19 @@ impl SearchNode {
     #[inline(always)]
     fn level(&self, height: u8) -> Squares {
         self.board.at_least(height) - self.board.at_least(height + 1)
+    }
+
+    /// Two bits for each square, for [`two_bits_at`]: the binary digits of its height. A dome is 2.
+    #[inline(always)]
+    fn heights(&self) -> u64 {
+        join(self.level(1) | self.level(3), self.board.at_least(2))
+    }
+
+    /// The level of `color`'s higher worker.
+    #[inline(always)]
+    fn top_level(&self, color: Color) -> usize {
+        let reaches = |height| !(self.workers(color) & self.board.at_least(height)).is_empty();
+        usize::from(reaches(1)) + usize::from(reaches(2))
     }
 
     /// The squares below level 3 to which one of `workers` can step.
@@ -141,8 +167,40 @@ impl Node for SearchNode {
     type Inputs = [u64; 10];
     type Move = Play;
 
-    const GAME: &str = Santorini::NAME;
+    const ARCHITECTURE: &Architecture = &Architecture {
+        game: Santorini::NAME,
+        inputs: 8 * size_of::<Self::Inputs>(),
+        input_step: |_| 1.0,
+        max_value: 1.0,
+        heads: STANDING_LEVELS * STANDING_LEVELS,
+        hidden: 16,
+        max_hidden: 8.0,
+        outputs: 1,
+        policy_keys: POLICY_PLANES * Self::PLANE_BITS,
+    };
+    const TRAINING: TrainingDefaults =
+        TrainingDefaults { games: 300_000, width: 256, nodes: Some(700), learning_rate: 2e-3 };
     const TUNING: Tuning = Tuning {
+        reverse_futility_margin: 75,
+        pruning: Pruning {
+            base_moves: 8,
+            moves_per_depth_squared: 1,
+            futility_margin: 60,
+            moves_when_futile: 2,
+        },
+        reduction: Reduction { percent: 58, bias: 20, history_per_ply: 8192 },
+        policy: Some(PolicyTuning {
+            history_weight: 48,
+            base_gap: 700,
+            gap_per_ply: 160,
+            gap_deficit_percent: 80,
+        }),
+        correction_percent: 50,
+        aspiration_margin: 60,
+        quiescence_plies: 2,
+        contempt: 0,
+    };
+    const TUNING_WITHOUT_POLICY: Tuning = Tuning {
         reverse_futility_margin: 150,
         pruning: Pruning {
             base_moves: 10,
@@ -151,12 +209,14 @@ impl Node for SearchNode {
             moves_when_futile: 4,
         },
         reduction: Reduction { percent: 45, bias: 25, history_per_ply: 4096 },
+        policy: None,
+        correction_percent: 0,
+        aspiration_margin: 0,
         quiescence_plies: 3,
         contempt: 0,
     };
     const BOARD_WIDTH: usize = 5;
     const PLANE_BITS: usize = 32;
-    const HEADS: usize = 1;
     const CAN_REPEAT: bool = false;
 
     /// Workers may start anywhere. Squares with more neighbours are likelier, as in good play.
@@ -178,6 +238,29 @@ impl Node for SearchNode {
         };
         let plays = self.board.plays(self.color);
         plays.map(|play| LegalMove { action: play, child: child_after(play) }).collect()
+    }
+
+    /// Two words hold the four storeys. The third has a byte for each worker, and one for the side.
+    fn pack(&self) -> [u64; 3] {
+        let board = &self.board;
+        let [first, second, third, fourth] =
+            Worker::ALL.map(|worker| board.square(worker).index() as u8);
+        [
+            join(board.at_least(1), board.at_least(2)),
+            join(board.at_least(3), board.at_least(4)),
+            u64::from_le_bytes([first, second, third, fourth, self.color as u8, 0, 0, 0]),
+        ]
+    }
+
+    fn unpack([lower, upper, rest]: [u64; 3]) -> Option<Self> {
+        let heights = std::array::from_fn(|square| {
+            (two_bits_at(lower, square).count_ones() + two_bits_at(upper, square).count_ones())
+                as u8
+        });
+        let [first, second, third, fourth, color, ..] = rest.to_le_bytes().map(usize::from);
+        let [first, second, third, fourth] = [first, second, third, fourth].map(Square::from_index);
+        let board = Board::new(heights, [first?, second?, third?, fourth?]).ok()?;
+        Some(Self { board, color: *Color::ALL.get(color)? })
     }
 
     #[inline(always)]
@@ -245,7 +328,7 @@ impl Node for SearchNode {
 
     #[inline(always)]
     fn is_legal(&self, packed: PackedMove) -> bool {
-        let Some(Unpacked { worker, to, site }) = self.unpack(packed) else { return false };
+        let Some(Unpacked { worker, to, site }) = self.unpack_play(packed) else { return false };
         let [from, ..] = square_indices(packed);
         self.board.square(worker).index() == from
             && self.board.steps(worker).contains(to)
@@ -260,9 +343,8 @@ impl Node for SearchNode {
         const PATTERN_KEYS: usize = 2 << 12;
         const TWO_SQUARES_MASK: usize = (1 << (2 * SQUARE_BITS)) - 1;
 
-        // Two bits for each square: the binary digits of its height.
-        let heights = join(self.level(1) | self.level(3), self.board.at_least(2));
-        // Two more: whether it is next to an opponent, and next to one that is off the ground.
+        let heights = self.heights();
+        // Two bits for each square: whether it is next to an opponent, and to one off the ground.
         let theirs = self.workers(self.color.opponent());
         let contacts = join(theirs.spread(), (theirs & self.board.at_least(1)).spread());
 
@@ -286,9 +368,16 @@ impl Node for SearchNode {
         }
     }
 
+    /// The key describes where the workers stand, and the level that each side has reached.
+    #[inline(always)]
+    fn correction_key(&self) -> u64 {
+        let workers = join(self.workers(self.color), self.workers(self.color.opponent()));
+        hash_words([workers, self.head() as u64])
+    }
+
     #[inline(always)]
     fn after(&self, packed: PackedMove) -> Self {
-        let board = match self.unpack(packed) {
+        let board = match self.unpack_play(packed) {
             Some(Unpacked { worker, to, site }) => self.board.stepped(worker, to).built(site),
             None => self.board,
         };
@@ -310,5 +399,30 @@ impl Node for SearchNode {
         inputs[2..6].copy_from_slice(&self.side_inputs(self.color));
         inputs[6..].copy_from_slice(&self.side_inputs(self.color.opponent()));
         inputs
+    }
+
+    /// There is a head for each pair of levels that the two sides have reached.
+    #[inline(always)]
+    fn head(&self) -> usize {
+        STANDING_LEVELS * self.top_level(self.color) + self.top_level(self.color.opponent())
+    }
+
+    /// The keys are the three squares of the play, in planes that depend on their heights.
+    #[inline(always)]
+    fn policy_keys(&self) -> impl Fn(PackedMove) -> [usize; 3] {
+        let heights = self.heights();
+
+        #[inline(always)]
+        move |packed| {
+            let [from, to, site] = square_indices(packed);
+            let to_height = two_bits_at(heights, to);
+            let build_plane =
+                BUILD_PLANES + BUILDING_LEVELS * to_height + two_bits_at(heights, site);
+            [
+                Self::PLANE_BITS * two_bits_at(heights, from) + from,
+                Self::PLANE_BITS * (STEP_PLANES + to_height) + to,
+                Self::PLANE_BITS * build_plane + site,
+            ]
+        }
     }
 }

@@ -2,33 +2,34 @@
 
 use std::sync::LazyLock;
 
-use turnwire_search::{Instructions, Searcher, Speed, Training, TrainingRun, Weights};
+use turnwire_search::{Instructions, Level, Searcher, Speed, Trainable, TwoPlayerTraining};
 
 use crate::node::SearchNode;
 
-/// The search, with the built-in weights.
-pub(crate) static SEARCHER: LazyLock<Searcher<SearchNode>> = LazyLock::new(|| {
-    let weights = Weights::from_bytes(include_bytes!("weights.bin")).expect("the weights fit");
-    Searcher::new(weights)
-});
+/// The search, with the built-in weights of `best`.
+pub(crate) static SEARCHER: LazyLock<Searcher<SearchNode>> =
+    LazyLock::new(|| Searcher::built_in(include_bytes!("weights.bin")));
+
+/// The search of `medium` and `easy`. Courses give marks by those, so their weights never change.
+pub(crate) static LOWER_LEVELS: LazyLock<Searcher<SearchNode>> =
+    LazyLock::new(|| Searcher::built_in(include_bytes!("lower_levels.bin")));
+
+/// The built-in search of `level`.
+pub(crate) fn searcher_of(level: Level) -> &'static Searcher<SearchNode> {
+    if level == Level::Best { &SEARCHER } else { &LOWER_LEVELS }
+}
 
 /// Searches a fixed set of positions to `depth`, on one thread.
 pub fn measure(depth: i32, instructions: Instructions) -> Speed {
     SEARCHER.measure(depth, instructions)
 }
 
-/// A training run that has not begun.
-pub fn start_training(seed: u64) -> Box<dyn TrainingRun> {
-    Box::new(Training::<SearchNode>::new(seed))
-}
-
-/// The run that wrote `checkpoint`. Returns `None` if the bytes are damaged, or of another game.
-pub fn resume_training(checkpoint: &[u8]) -> Option<Box<dyn TrainingRun>> {
-    let training = Training::<SearchNode>::resume(checkpoint)?;
-    Some(Box::new(training))
+/// How Santorini's network is trained.
+pub fn training() -> Box<dyn Trainable> {
+    Box::new(TwoPlayerTraining::<SearchNode>::default())
 }
 
 #[cfg(test)]
 mod tests {
-    turnwire_search::node_suite!(&super::SEARCHER);
+    turnwire_search::node_suite!(super::searcher_of);
 }

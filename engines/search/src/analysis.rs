@@ -47,7 +47,7 @@ impl<M> Variation<M> {
 
 impl<N: Node> Searcher<N> {
     /// The `count` best moves of `node`, or all of them if it has fewer, as deep as `level` looks.
-    /// Repeating a position in `seen` is a draw.
+    /// Repeating a position in `seen` is a draw, which is worth half a win.
     pub fn analyze(
         &self,
         level: Level,
@@ -69,8 +69,14 @@ impl<N: Node> Searcher<N> {
         }
 
         let max_depth = level.max_depth();
-        let root =
-            Root { children: &children, seen, exact_scores, max_depth, stops_when_forced: false };
+        let root = Root {
+            children: &children,
+            seen,
+            exact_scores,
+            max_depth,
+            stops_when_forced: false,
+            has_contempt: false,
+        };
         let result = self.search(&root, limits);
         analysis.depth = result.depth as u32;
         analysis.nodes += result.nodes;

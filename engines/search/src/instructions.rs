@@ -1,8 +1,8 @@
 //! The choice between the processor's vector instructions and portable code.
 
-use pulp::{Arch, WithSimd};
+use pulp::Arch;
 
-/// The instruction set that a network runs on. Every choice gives the same scores.
+/// The instruction set that a network runs on. Every choice gives the same results.
 #[derive(Clone, Copy, Debug)]
 pub struct Instructions(pub(crate) Arch);
 
@@ -15,8 +15,55 @@ impl Instructions {
         Self(Arch::new())
     }
 
-    /// Runs `job`. Only the code that is inlined into it is compiled for these instructions.
-    pub(crate) fn run<Job: WithSimd>(self, job: Job) -> Job::Output {
-        self.0.dispatch(job)
+    /// Every choice that this processor has, the widest first.
+    pub fn available() -> Vec<Self> {
+        let mut choices = Vec::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        {
+            choices.extend(pulp::x86::V4::try_new().map(Arch::V4));
+            choices.extend(pulp::x86::V3::try_new().map(Arch::V3));
+        }
+        choices.push(Arch::Scalar);
+        choices.into_iter().map(Self).collect()
     }
+
+    /// What the instruction set is called.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Arch::V4(_) => "AVX-512",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Arch::V3(_) => "AVX2",
+            _ => "portable",
+        }
+    }
+
+    /// Runs `job`. Only the code that is inlined into it is compiled for these instructions.
+    #[inline(always)]
+    pub fn run<T>(self, job: impl FnOnce() -> T) -> T {
+        match self.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Arch::V4(avx512) => avx512.vectorize(job),
+            _ => self.run_up_to_avx2(job),
+        }
+    }
+
+    /// Like [`Self::run`], for a large job that AVX-512 would not speed up. It is then compiled
+    /// twice, and not three times.
+    #[inline(always)]
+    pub(crate) fn run_up_to_avx2<T>(self, job: impl FnOnce() -> T) -> T {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        match self.0 {
+            Arch::V4(avx512) => return pulp::x86::V3::vectorize(*avx512, job),
+            Arch::V3(avx2) => return avx2.vectorize(job),
+            _ => {}
+        }
+        run_portably(job)
+    }
+}
+
+/// This is not inlined, so that a caller does not pay for the stack frame of a job it never runs.
+#[inline(never)]
+fn run_portably<T>(job: impl FnOnce() -> T) -> T {
+    job()
 }

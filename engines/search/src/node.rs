@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use crate::Tuning;
+use crate::{Architecture, TrainingDefaults, Tuning};
 
 /// A move that does not win at once, packed into 16 bits in a way that its game chooses. No move
 /// may be [`u16::MAX`].
@@ -48,17 +48,19 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
     /// A move as the rules write it.
     type Move: Copy;
 
-    /// The name of the game.
-    const GAME: &'static str;
+    /// The sizes of the game's networks.
+    const ARCHITECTURE: &'static Architecture;
+    /// How they are trained, unless the user says otherwise.
+    const TRAINING: TrainingDefaults;
     /// How selective the search is.
     const TUNING: Tuning;
+    /// The same for a network with no policy, such as that of `medium` and `easy`. Its moves are
+    /// ordered less well, so it must try more of them.
+    const TUNING_WITHOUT_POLICY: Tuning;
     /// The width of the board. The game must play the same when the board is rotated or reflected.
     const BOARD_WIDTH: usize;
-    /// The size of one plane of the inputs, including its unused bits.
+    /// The size of one plane of the inputs or of the policy, including its unused bits.
     const PLANE_BITS: usize;
-    /// How many sets of upper layers the network has: 1 if the inputs are seen from the side to
-    /// move, or 2 if each side needs its own.
-    const HEADS: usize;
     /// Whether a position can occur again, which is a draw.
     const CAN_REPEAT: bool;
 
@@ -67,6 +69,12 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
 
     /// Every legal move. This method need not be fast.
     fn legal_moves(&self) -> Vec<LegalMove<Self>>;
+
+    /// The position in three words, for a file of games.
+    fn pack(&self) -> [u64; 3];
+
+    /// The position that [`Self::pack`] made into `words`, if there is one.
+    fn unpack(words: [u64; 3]) -> Option<Self>;
 
     /// The side to move: 0 or 1.
     fn side(&self) -> usize;
@@ -99,6 +107,10 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
     /// common share what the search learns about that key.
     fn history_keys(&self) -> impl Fn(PackedMove) -> [usize; 3];
 
+    /// A hash of a few features of the position. The search assumes that the network is wrong in
+    /// the same way about the positions that share them.
+    fn correction_key(&self) -> u64;
+
     /// The position after a move.
     #[must_use]
     fn after(&self, packed: PackedMove) -> Self;
@@ -109,6 +121,13 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
 
     /// What the network sees of the position.
     fn inputs(&self) -> Self::Inputs;
+
+    /// The head of the network that evaluates the position. No symmetry may change it.
+    fn head(&self) -> usize;
+
+    /// A function that gives the three outputs of the policy whose sum is a move's score. The
+    /// outputs form planes, as the inputs do.
+    fn policy_keys(&self) -> impl Fn(PackedMove) -> [usize; 3];
 }
 
 /// A well-mixed hash of a few words, for [`Node::key`].

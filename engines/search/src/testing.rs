@@ -1,33 +1,41 @@
 //! The checks that every game's [`Node`] must pass. [`node_suite!`](crate::node_suite) runs them.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use turnwire_core::{Budget, SearchLimits};
 
 use crate::moves::{MoveList, generate_all, random_position};
+use crate::training::Backpropagation;
 use crate::{
-    HISTORY_SIZE, Instructions, Level, Node, PackedMove, Root, Searcher, Training, TrainingRun,
+    Accumulator, BLOCK_SIZE, HISTORY_SIZE, Instructions, LearningPlan, Level, Network, Node,
+    PackedMove, Root, Sample, Searcher, SelfPlayOptions, Trainable, TwoPlayerTraining, Weights,
+    learn, play_games,
 };
 
-/// Makes a test of each check, for the `&Searcher` that `$searcher` gives.
+/// Gives the built-in search of each level.
+pub type SearcherOf<N> = fn(Level) -> &'static Searcher<N>;
+
+/// Makes a test of each check. `$searcher_of` is a [`SearcherOf`].
 #[macro_export]
 macro_rules! node_suite {
-    ($searcher:expr) => {
-        $crate::node_suite!($searcher;
+    ($searcher_of:expr) => {
+        $crate::node_suite!($searcher_of;
             move_generation_agrees_with_the_rules,
-            every_kernel_and_order_gives_the_same_scores,
+            a_packed_position_is_read_back,
+            every_instruction_set_and_order_gives_the_same_scores,
             short_wins_and_defences_are_exact,
             an_analysis_is_ranked_and_its_variations_are_legal,
             a_search_by_nodes_is_the_same_every_time,
             each_level_beats_the_one_below,
-            neither_threads_nor_resuming_change_the_weights
+            training_works
         );
     };
-    ($searcher:expr; $($check:ident),+) => {$(
+    ($searcher_of:expr; $($check:ident),+) => {$(
         #[test]
         fn $check() {
-            $crate::testing::$check($searcher);
+            $crate::testing::$check($searcher_of);
         }
     )+};
 }
@@ -47,7 +55,7 @@ fn time_limit(milliseconds: u64) -> SearchLimits<'static> {
 
 /// Checks that move generation leaves out only moves that lose at once, and that
 /// [`Node::is_legal`] accepts exactly the legal moves.
-pub fn move_generation_agrees_with_the_rules<N: Node>(_: &Searcher<N>) {
+pub fn move_generation_agrees_with_the_rules<N: Node>(_: SearcherOf<N>) {
     for (index, node) in sample_positions::<N>(600).enumerate() {
         let children = MoveList::of(&node).children;
         assert_eq!(node.is_stuck(), children.is_empty(), "{node:?}");
@@ -68,6 +76,9 @@ pub fn move_generation_agrees_with_the_rules<N: Node>(_: &Searcher<N>) {
 
         let mut history_keys = moves.iter().copied().flat_map(node.history_keys());
         assert!(history_keys.all(|key| key < HISTORY_SIZE));
+        let mut policy_keys = moves.iter().copied().flat_map(node.policy_keys());
+        assert!(policy_keys.all(|key| key < N::ARCHITECTURE.policy_keys));
+        assert!(node.head() < N::ARCHITECTURE.heads);
 
         // Trying every 16-bit number is slow, so only some positions do.
         if index % 10 == 0 {
@@ -77,16 +88,29 @@ pub fn move_generation_agrees_with_the_rules<N: Node>(_: &Searcher<N>) {
     }
 }
 
+/// Checks that [`Node::unpack`] undoes [`Node::pack`], and that no other words make it panic.
+pub fn a_packed_position_is_read_back<N: Node>(_: SearcherOf<N>) {
+    for node in sample_positions::<N>(200) {
+        let words = node.pack();
+        assert_eq!(N::unpack(words).map(|read| read.key()), Some(node.key()), "{node:?}");
+        for bit in 0..64 * words.len() {
+            let mut damaged = words;
+            damaged[bit / 64] ^= 1 << (bit % 64);
+            N::unpack(damaged).as_ref().map(generate_all);
+        }
+    }
+}
+
 /// Checks that an incremental evaluation equals one made from scratch, on any instructions.
-pub fn every_kernel_and_order_gives_the_same_scores<N: Node>(searcher: &Searcher<N>) {
+pub fn every_instruction_set_and_order_gives_the_same_scores<N: Node>(searcher_of: SearcherOf<N>) {
+    let searcher = searcher_of(Level::Best);
     let nodes: Vec<N> = sample_positions(300).collect();
     let from_scratch: Vec<_> = nodes.iter().flat_map(|&node| searcher.evaluate(&[node])).collect();
-    assert_eq!(searcher.evaluate(&nodes), from_scratch);
-    assert_eq!(searcher.with_instructions(Instructions::PORTABLE).evaluate(&nodes), from_scratch);
-
-    let vector = searcher.measure(4, Instructions::detect());
-    let portable = searcher.measure(4, Instructions::PORTABLE);
-    assert_eq!(vector.nodes, portable.nodes);
+    let portable_nodes = searcher.measure(4, Instructions::PORTABLE).nodes;
+    for instructions in Instructions::available() {
+        assert_eq!(searcher.with_instructions(instructions).evaluate(&nodes), from_scratch);
+        assert_eq!(searcher.measure(4, instructions).nodes, portable_nodes);
+    }
 }
 
 /// Whether the side to move wins by force within `turns`, by the rules alone.
@@ -106,7 +130,8 @@ fn loses_within<N: Node>(node: &N, turns: u32) -> bool {
 }
 
 /// Checks wins and losses within two turns against a search that prunes nothing.
-pub fn short_wins_and_defences_are_exact<N: Node>(searcher: &Searcher<N>) {
+pub fn short_wins_and_defences_are_exact<N: Node>(searcher_of: SearcherOf<N>) {
+    let searcher = searcher_of(Level::Best);
     let is_short = |turns: Option<u32>| turns.is_some_and(|turns| turns <= 2);
     let mut short_wins = 0;
     for node in sample_positions::<N>(120) {
@@ -130,10 +155,11 @@ pub fn short_wins_and_defences_are_exact<N: Node>(searcher: &Searcher<N>) {
 }
 
 /// Checks analyses that are limited by nodes or by time, including no time, on several threads.
-pub fn an_analysis_is_ranked_and_its_variations_are_legal<N: Node>(searcher: &Searcher<N>)
+pub fn an_analysis_is_ranked_and_its_variations_are_legal<N: Node>(searcher_of: SearcherOf<N>)
 where
     N::Move: PartialEq,
 {
+    let searcher = searcher_of(Level::Best);
     let on_three_threads = |milliseconds| SearchLimits { threads: 3, ..time_limit(milliseconds) };
     for start in sample_positions::<N>(40) {
         for limits in [on_three_threads(0), on_three_threads(5), node_limit(20_000)] {
@@ -161,7 +187,8 @@ where
 }
 
 /// Checks that neither an earlier search nor more threads change a search that is limited by nodes.
-pub fn a_search_by_nodes_is_the_same_every_time<N: Node>(searcher: &Searcher<N>) {
+pub fn a_search_by_nodes_is_the_same_every_time<N: Node>(searcher_of: SearcherOf<N>) {
+    let searcher = searcher_of(Level::Best);
     let children = MoveList::of(&random_position::<N>(1, 6)).children;
     let root = Root::new(&children);
 
@@ -174,15 +201,15 @@ pub fn a_search_by_nodes_is_the_same_every_time<N: Node>(searcher: &Searcher<N>)
 }
 
 /// Checks that each level wins at least 15 of 20 games against the next weaker one.
-pub fn each_level_beats_the_one_below<N: Node>(searcher: &Searcher<N>) {
+pub fn each_level_beats_the_one_below<N: Node>(searcher_of: SearcherOf<N>) {
     for levels in [[Level::Best, Level::Medium], [Level::Medium, Level::Easy]] {
-        let wins = (0..20).filter(|&game| first_level_wins(searcher, levels, game)).count();
+        let wins = (0..20).filter(|&game| first_level_wins(searcher_of, levels, game)).count();
         assert!(wins >= 15, "{levels:?}: {wins} of 20");
     }
 }
 
 /// Plays game number `game`. Each opening is played twice, with the sides swapped.
-fn first_level_wins<N: Node>(searcher: &Searcher<N>, levels: [Level; 2], game: u64) -> bool {
+fn first_level_wins<N: Node>(searcher_of: SearcherOf<N>, levels: [Level; 2], game: u64) -> bool {
     let mut node: N = random_position(game / 2, 4);
     let mut seen = vec![node];
     loop {
@@ -198,7 +225,7 @@ fn first_level_wins<N: Node>(searcher: &Searcher<N>, levels: [Level; 2], game: u
         let root = Root { seen: &seen, ..Root::new(&children) };
         let mut limits = node_limit(20_000);
         limits.budget.seed = game << 16 | seen.len() as u64;
-        let ranking = levels[mover].rank_children(searcher, root, &limits);
+        let ranking = levels[mover].rank_children(searcher_of(levels[mover]), root, &limits);
         node = children[ranking[0]];
 
         let is_draw = seen.iter().any(|earlier| earlier.key() == node.key());
@@ -209,22 +236,37 @@ fn first_level_wins<N: Node>(searcher: &Searcher<N>, levels: [Level; 2], game: u
     }
 }
 
-/// Checks that training is reproducible, and that a damaged checkpoint is refused.
-pub fn neither_threads_nor_resuming_change_the_weights<N: Node>(_: &Searcher<N>) {
-    let mut uninterrupted = Training::<N>::new(7);
-    uninterrupted.train_generation(6, 1);
-    let second_generation = uninterrupted.train_generation(6, 1);
+/// Runs [`check_training`] on the game.
+pub fn training_works<N: Node>(searcher_of: SearcherOf<N>) {
+    check_training(&TwoPlayerTraining::<N>::default(), &searcher_of(Level::Best).network, 30);
+}
 
-    let mut interrupted = Training::<N>::new(7);
-    interrupted.train_generation(6, 3);
-    let checkpoint = interrupted.checkpoint_file();
-    let mut resumed = Training::<N>::resume(&checkpoint).expect("a whole checkpoint");
+/// Checks on a few `games` of `teacher` that threads change no example, that a new network learns
+/// from them, and that it gives the same chances as integers as it did in training.
+pub fn check_training(game: &dyn Trainable, teacher: &Arc<Network>, games: u64) {
+    let options = SelfPlayOptions { nodes: 300, is_network_new: false };
+    let sets = [play_games(game, teacher, 7, 0..games, options, 1)];
+    // `assert_eq!` would print every example if this failed.
+    assert!(play_games(game, teacher, 7, 0..games, options, 3) == sets[0]);
 
-    assert_eq!(resumed.train_generation(6, 2), second_generation);
-    // `assert_eq!` would print megabytes if these failed.
-    assert!(resumed.checkpoint_file() == uninterrupted.checkpoint_file());
-    assert!(resumed.weights_file() != interrupted.weights_file());
+    let architecture = game.architecture();
+    let mut weights = Weights::random(architecture, BLOCK_SIZE, 1);
+    let mut errors = Vec::new();
+    let plan = LearningPlan { epochs: 100, rate: 0.01, seed: 1 };
+    learn(game, &mut weights, &sets, plan, |_, losses| errors.extend(losses.squared_error));
+    assert!(errors[errors.len() - 1] < errors[0] / 2.0, "{errors:?}");
 
-    let truncated = &checkpoint[..checkpoint.len() - 1];
-    assert!(Training::<N>::resume(truncated).is_none());
+    let network = Network::new(&weights);
+    for example in sets[0].0.iter().step_by(10) {
+        let mut sample = Sample::default();
+        game.unpack(example, 0, &mut sample).expect("the game made this example");
+        let mut accumulator = Accumulator::new(&network, Instructions::detect());
+        sample.chances =
+            Some(architecture.chances(accumulator.evaluate(&sample.inputs, sample.head)));
+
+        let mut backpropagation = Backpropagation::new(&weights);
+        backpropagation.add_batch(&weights, &[sample]);
+        let squared_error = backpropagation.totals.squared_errors;
+        assert!(squared_error < 1e-4, "{squared_error} for {example:?}");
+    }
 }

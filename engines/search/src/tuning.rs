@@ -12,6 +12,13 @@ pub struct Tuning {
     pub pruning: Pruning,
     /// Which quiet moves are searched less deeply.
     pub reduction: Reduction,
+    /// How the network's policy is used, if it has one.
+    pub policy: Option<PolicyTuning>,
+    /// How much of the correction history is added to an evaluation.
+    pub correction_percent: i32,
+    /// The best move is first searched in a window this far on each side of its last score. With 0,
+    /// it has the full window at once.
+    pub aspiration_margin: Score,
     /// For how many plies past depth 0 the quiescence search plays noisy moves.
     pub quiescence_plies: i32,
     /// How much worse than a level position a draw is, for the side to move at the root.
@@ -20,21 +27,63 @@ pub struct Tuning {
 
 impl Tuning {
     /// Its numbers, under the names that an engine's options use.
-    pub(crate) fn adjustable(&mut self) -> [AdjustableMargin<'_>; 10] {
-        let Self { reverse_futility_margin, pruning, reduction, quiescence_plies, contempt } = self;
+    pub(crate) fn adjustable(&mut self) -> Vec<AdjustableMargin<'_>> {
         let margin = |name, value, range| AdjustableMargin { name, value, range };
-        [
-            margin("reverse-futility-margin", reverse_futility_margin, 0..=100_000),
-            margin("futility-margin", &mut pruning.futility_margin, 0..=100_000),
-            margin("base-moves", &mut pruning.base_moves, 1..=1000),
-            margin("moves-per-depth-squared", &mut pruning.moves_per_depth_squared, 0..=1000),
-            margin("moves-when-futile", &mut pruning.moves_when_futile, 1..=1000),
-            margin("reduction-percent", &mut reduction.percent, 0..=1000),
-            margin("reduction-bias", &mut reduction.bias, -1000..=1000),
-            margin("history-per-ply", &mut reduction.history_per_ply, 1..=1_000_000),
-            margin("quiescence-plies", quiescence_plies, 0..=8),
-            margin("contempt", contempt, -2000..=2000),
-        ]
+        let mut margins = vec![
+            margin("reverse-futility-margin", &mut self.reverse_futility_margin, 0..=100_000),
+            margin("futility-margin", &mut self.pruning.futility_margin, 0..=100_000),
+            margin("base-moves", &mut self.pruning.base_moves, 1..=1000),
+            margin("moves-per-depth-squared", &mut self.pruning.moves_per_depth_squared, 0..=1000),
+            margin("moves-when-futile", &mut self.pruning.moves_when_futile, 1..=1000),
+            margin("reduction-percent", &mut self.reduction.percent, 0..=1000),
+            margin("reduction-bias", &mut self.reduction.bias, -1000..=1000),
+            margin("history-per-ply", &mut self.reduction.history_per_ply, 1..=1_000_000),
+            margin("correction-percent", &mut self.correction_percent, 0..=1000),
+            margin("aspiration-margin", &mut self.aspiration_margin, 0..=100_000),
+            margin("quiescence-plies", &mut self.quiescence_plies, 0..=8),
+            margin("contempt", &mut self.contempt, -2000..=2000),
+        ];
+        if let Some(policy) = &mut self.policy {
+            margins.extend([
+                margin("history-weight", &mut policy.history_weight, 0..=1024),
+                margin("base-gap", &mut policy.base_gap, 0..=100_000),
+                margin("gap-per-ply", &mut policy.gap_per_ply, 0..=100_000),
+                margin("gap-deficit-percent", &mut policy.gap_deficit_percent, 0..=1000),
+            ]);
+        }
+        margins
+    }
+}
+
+/// How the policy orders and prunes quiet moves. A move's *gap* is how far its score is below that
+/// of the most promising quiet move.
+#[derive(Clone, Copy, Debug)]
+pub struct PolicyTuning {
+    /// A move's score is the policy's, plus this many 1024ths of its history score.
+    pub history_weight: i32,
+    /// The constant part of the widest gap that is searched.
+    pub base_gap: Score,
+    /// That gap grows by this for each ply of depth.
+    pub gap_per_ply: Score,
+    /// It shrinks by this percentage of the amount by which the evaluation is below alpha.
+    pub gap_deficit_percent: i32,
+}
+
+impl PolicyTuning {
+    /// The score by which a quiet move is ordered.
+    #[inline(always)]
+    pub(crate) fn move_score(self, policy: Score, history: Score) -> Score {
+        policy + ((history * self.history_weight) >> 10)
+    }
+
+    /// The widest gap that is searched, if the evaluation is `deficit` below alpha.
+    #[inline(always)]
+    pub(crate) fn max_gap(self, depth: i32, deficit: Score) -> Score {
+        /// Alpha may be a proved win, which is on no scale with an evaluation.
+        const MAX_DEFICIT: Score = 1000;
+
+        let shrinkage = deficit.clamp(0, MAX_DEFICIT) * self.gap_deficit_percent / 100;
+        (self.base_gap + self.gap_per_ply * depth - shrinkage).max(0)
     }
 }
 

@@ -13,5 +13,5 @@ mod search_engine;
 
 pub use catalog::catalog;
 pub use openings::balanced_opening;
-pub use search::{measure, resume_training, start_training};
+pub use search::{measure, training};
 pub use search_engine::analyze;

@@ -6,18 +6,40 @@ use rand::RngExt;
 use rand::seq::IteratorRandom;
 use turnwire_core::{Game, Random, seeded};
 use turnwire_search::{
-    LegalMove, MoveKind, Node, PackedMove, Pruning, Reduction, Tuning, hash_words,
+    Architecture, LegalMove, MoveKind, Node, PackedMove, PolicyTuning, Pruning, Reduction, Score,
+    TrainingDefaults, Tuning, hash_words,
 };
-use turnwire_tablut::bits::{CAMPS, EDGE, each_way, reach, squares};
-use turnwire_tablut::{Board, Move, Position, Side, Situation, Square, Tablut};
+use turnwire_tablut::bits::{CAMPS, EDGE, THRONE, beside, each_way, reach, squares};
+use turnwire_tablut::{Board, Move, Pawn, Position, Side, Situation, Square, Tablut};
 
 const WIDTH: usize = 9;
 const SQUARE_COUNT: usize = WIDTH * WIDTH;
 /// The index of the middle square.
 const THRONE_INDEX: u32 = 40;
 
-/// The most soldiers that black starts without, in self-play.
-const MAX_HANDICAP: usize = 4;
+/// A draw is worth about one chance in three, so the engine plays on in a level position.
+const CONTEMPT: Score = 180;
+
+/// How many soldiers black may start without, in self-play. The real opening is listed twice, so
+/// that it is drawn twice as often.
+const HANDICAPS: [usize; 6] = [0, 0, 1, 2, 3, 4];
+
+/// The king is on the throne, beside it, or elsewhere. The rule for taking him differs in each.
+const KING_ZONES: usize = 3;
+
+// The planes of the policy. Each of the first three has one plane for white and one for black.
+/// The square that a piece leaves.
+const FROM_PLANES: usize = 0;
+/// The square that a soldier moves to.
+const TO_PLANES: usize = 2;
+/// The square that a piece moves to, shifted as in [`relative_to_king`].
+const NEAR_KING_PLANES: usize = 4;
+/// The square that the king moves to.
+const KING_TO_PLANE: usize = 6;
+/// In a plane of [`NEAR_KING_PLANES`], this unused bit stands for a square far from the king.
+const FAR_FROM_KING: usize = SQUARE_COUNT;
+/// This one stands for a capture, wherever it is.
+const CAPTURE: usize = SQUARE_COUNT + 1;
 
 /// For each square, the squares within two rows and two columns of it.
 static NEIGHBOURHOODS: [u128; SQUARE_COUNT] = {
@@ -50,12 +72,12 @@ pub(crate) fn seen_nodes(situation: &Situation) -> Vec<SearchNode> {
 
 /// A packed move has the index of its first square in the high byte, and of its last in the low.
 #[inline(always)]
-fn pack(from: Square, to: Square) -> PackedMove {
+fn pack_move(from: Square, to: Square) -> PackedMove {
     (from.index() << 8 | to.index()) as PackedMove
 }
 
 #[inline(always)]
-fn unpack(packed: PackedMove) -> Option<Move> {
+fn unpack_move(packed: PackedMove) -> Option<Move> {
     let [from, to] = packed.to_be_bytes();
     Some(Move { from: Square::from_index(from.into())?, to: Square::from_index(to.into())? })
 }
@@ -107,8 +129,40 @@ impl Node for SearchNode {
     type Inputs = [u64; 12];
     type Move = Move;
 
-    const GAME: &str = Tablut::NAME;
+    const ARCHITECTURE: &Architecture = &Architecture {
+        game: Tablut::NAME,
+        inputs: 8 * size_of::<Self::Inputs>(),
+        input_step: |_| 1.0,
+        max_value: 1.0,
+        heads: KING_ZONES * Side::ALL.len(),
+        hidden: 16,
+        max_hidden: 8.0,
+        outputs: 1,
+        policy_keys: (KING_TO_PLANE + 1) * Self::PLANE_BITS,
+    };
+    const TRAINING: TrainingDefaults =
+        TrainingDefaults { games: 120_000, width: 256, nodes: Some(700), learning_rate: 2e-3 };
     const TUNING: Tuning = Tuning {
+        reverse_futility_margin: 50,
+        pruning: Pruning {
+            base_moves: 9,
+            moves_per_depth_squared: 1,
+            futility_margin: 90,
+            moves_when_futile: 3,
+        },
+        reduction: Reduction { percent: 35, bias: 10, history_per_ply: 8192 },
+        policy: Some(PolicyTuning {
+            history_weight: 50,
+            base_gap: 950,
+            gap_per_ply: 250,
+            gap_deficit_percent: 55,
+        }),
+        correction_percent: 50,
+        aspiration_margin: 60,
+        quiescence_plies: 2,
+        contempt: CONTEMPT,
+    };
+    const TUNING_WITHOUT_POLICY: Tuning = Tuning {
         reverse_futility_margin: 120,
         pruning: Pruning {
             base_moves: 10,
@@ -117,20 +171,21 @@ impl Node for SearchNode {
             moves_when_futile: 4,
         },
         reduction: Reduction { percent: 45, bias: 0, history_per_ply: 8192 },
+        policy: None,
+        correction_percent: 0,
+        aspiration_margin: 0,
         quiescence_plies: 3,
-        // A draw is worth about one chance in three, so the engine plays on in a level position.
-        contempt: 180,
+        contempt: CONTEMPT,
     };
     const BOARD_WIDTH: usize = WIDTH;
     const PLANE_BITS: usize = 128;
-    const HEADS: usize = 2;
     const CAN_REPEAT: bool = true;
 
     /// Black starts without a few random soldiers. Between equal players black nearly always wins,
     /// and the network learns nothing from a result that is certain.
     fn opening(seed: u64) -> Self {
         let mut random = seeded(seed);
-        let handicap = random.random_range(0..=MAX_HANDICAP);
+        let handicap = HANDICAPS[random.random_range(0..HANDICAPS.len())];
         Self::with_handicap(handicap, &mut random)
     }
 
@@ -143,6 +198,30 @@ impl Node for SearchNode {
         self.0.moves().map(with_child).collect()
     }
 
+    /// Each side's soldiers have 17 bits beyond their own word. Those share the third word with the
+    /// king and the side to move, in fields of 20 bits.
+    #[inline(always)]
+    fn pack(&self) -> [u64; 3] {
+        let Position { board, side } = &self.0;
+        let white = board.soldiers(Side::White);
+        let black = board.soldiers(Side::Black);
+        let third_word = (white >> 64) as u64
+            | ((black >> 64) as u64) << 20
+            | (board.king().index() as u64) << 40
+            | (*side as u64) << 60;
+        [white as u64, black as u64, third_word]
+    }
+
+    fn unpack([white, black, third_word]: [u64; 3]) -> Option<Self> {
+        let field = |number: u32| (third_word >> (20 * number)) as usize % (1 << 20);
+        let white = squares(u128::from(white) | (field(0) as u128) << 64);
+        let black = squares(u128::from(black) | (field(1) as u128) << 64);
+        let pieces = (white.map(|square| (square, Pawn::White)))
+            .chain(black.map(|square| (square, Pawn::Black)))
+            .chain([(Square::from_index(field(2))?, Pawn::King)]);
+        Some(Self(Position { board: Board::new(pieces).ok()?, side: *Side::ALL.get(field(3))? }))
+    }
+
     #[inline(always)]
     fn side(&self) -> usize {
         self.0.side as usize
@@ -150,15 +229,7 @@ impl Node for SearchNode {
 
     #[inline(always)]
     fn key(&self) -> u64 {
-        let Position { board, side } = &self.0;
-        let white = board.soldiers(Side::White);
-        let black = board.soldiers(Side::Black);
-        // Each bitboard has 17 bits beyond its first word. They share a third word with the rest.
-        let third_word = (white >> 64) as u64
-            | ((black >> 64) as u64) << 20
-            | (board.king().index() as u64) << 40
-            | (*side as u64) << 50;
-        hash_words([white as u64, black as u64, third_word])
+        hash_words(self.pack())
     }
 
     #[inline(always)]
@@ -199,14 +270,14 @@ impl Node for SearchNode {
         for from in squares(soldiers | own_king) {
             let targets = if from == board.king() { for_king } else { for_soldiers };
             for to in squares(reach(from.bit(), occupied) & targets) {
-                add(pack(from, to));
+                add(pack_move(from, to));
             }
         }
     }
 
     #[inline(always)]
     fn is_legal(&self, packed: PackedMove) -> bool {
-        let Some(Move { from, to }) = unpack(packed) else { return false };
+        let Some(Move { from, to }) = unpack_move(packed) else { return false };
         let piece = self.0.board.pieces(self.0.side) & from.bit();
         piece != 0 && reach(piece, self.0.board.occupied()) & to.bit() != 0
     }
@@ -237,9 +308,27 @@ impl Node for SearchNode {
         }
     }
 
+    /// The key describes the king's square, the counts of soldiers, and how many are attacking him.
+    #[inline(always)]
+    fn correction_key(&self) -> u64 {
+        let board = &self.0.board;
+        let king = board.king().index();
+        let black = board.soldiers(Side::Black);
+        hash_words([u64::from_le_bytes([
+            king as u8,
+            self.side() as u8,
+            board.soldiers(Side::White).count_ones() as u8,
+            black.count_ones() as u8,
+            (black & NEIGHBOURHOODS[king]).count_ones() as u8,
+            0,
+            0,
+            0,
+        ])])
+    }
+
     #[inline(always)]
     fn after(&self, packed: PackedMove) -> Self {
-        let Some(action) = unpack(packed) else { return self.after_null_move() };
+        let Some(action) = unpack_move(packed) else { return self.after_null_move() };
         let (next, _wins) = self.0.after(action);
         Self(next)
     }
@@ -269,6 +358,39 @@ impl Node for SearchNode {
         ];
         // Each plane becomes two words, the low one first.
         std::array::from_fn(|word| (planes[word / 2] >> (word % 2 * 64)) as u64)
+    }
+
+    /// There is a head for each zone of the king and each side to move.
+    #[inline(always)]
+    fn head(&self) -> usize {
+        let king = self.0.board.king().bit();
+        let zone = usize::from(king != THRONE) + usize::from(king & (THRONE | beside(THRONE)) == 0);
+        Side::ALL.len() * zone + self.side()
+    }
+
+    /// The keys are the move's first square, its last square, and its last square as seen from the
+    /// king.
+    #[inline(always)]
+    fn policy_keys(&self) -> impl Fn(PackedMove) -> [usize; 3] {
+        let side = self.side();
+        let king = self.0.board.king().index();
+        let near_king = NEIGHBOURHOODS[king];
+        let captures = self.0.capturing_squares();
+
+        #[inline(always)]
+        move |packed| {
+            let from = usize::from(packed >> 8);
+            let to = usize::from(packed & 0x7f);
+            let to_plane = if from == king { KING_TO_PLANE } else { TO_PLANES + side };
+            let shifted = (to + THRONE_INDEX as usize).wrapping_sub(king);
+            let quiet_bit = if (near_king >> to) & 1 == 1 { shifted } else { FAR_FROM_KING };
+            let third_bit = if (captures >> to) & 1 == 1 { CAPTURE } else { quiet_bit };
+            [
+                Self::PLANE_BITS * (FROM_PLANES + side) + from,
+                Self::PLANE_BITS * to_plane + to,
+                Self::PLANE_BITS * (NEAR_KING_PLANES + side) + third_bit,
+            ]
+        }
     }
 }
 

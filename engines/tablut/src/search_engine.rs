@@ -5,7 +5,7 @@ use turnwire_search::{Analysis, Level, Searcher};
 use turnwire_tablut::{Move, Side, Situation, Tablut, Turn};
 
 use crate::node::{SearchNode, seen_nodes};
-use crate::search::SEARCHER;
+use crate::search::{SEARCHER, searcher_of};
 
 /// The search at one of its levels.
 pub(crate) struct SearchEngine {
@@ -15,7 +15,7 @@ pub(crate) struct SearchEngine {
 
 impl SearchEngine {
     pub fn new(level: Level, options: &EngineOptions) -> Result<Self, EngineError> {
-        Ok(Self { level, searcher: SEARCHER.with_options(options)? })
+        Ok(Self { level, searcher: searcher_of(level).with_options(options)? })
     }
 }
 
@@ -129,6 +129,21 @@ mod tests {
         let start = position(WHITE_FAR_AHEAD, Side::Black);
         let (seen_before, _) = start.after("i9-h9".parse().unwrap());
         assert_eq!(turn_after_best_move(start, &[seen_before]), Turn::Draw);
+    }
+
+    #[test]
+    fn an_analysis_gives_a_draw_as_half_a_win() {
+        let start = position(WHITE_FAR_AHEAD, Side::Black);
+        let (seen_before, _) = start.after("i9-h9".parse().unwrap());
+        let situation = Situation::new(start, &[seen_before]).unwrap();
+        let limits = SearchLimits::new(Budget { nodes: Some(50_000), ..Budget::of(Duration::MAX) });
+        let engine = SearchEngine::new(Level::Best, &EngineOptions::default()).unwrap();
+
+        let best = &analyze(&engine, &situation, 1, &limits).variations[0];
+        assert_eq!(
+            (best.moves[0].to_string().as_str(), best.score, best.chance()),
+            ("i9-h9", 0, 0.5)
+        );
     }
 
     #[test]

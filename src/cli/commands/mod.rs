@@ -31,4 +31,4 @@ pub(super) use proto::ProtoCommand;
 pub(super) use replay::ReplayCommand;
 pub(super) use serve::{ArenaCommand, GatewayCommand, StrategyCommand, UpCommand};
 pub(super) use tournament::TournamentCommand;
-pub(super) use train::TrainCommand;
+pub(super) use train::{LearnCommand, SelfPlayCommand, TrainCommand};

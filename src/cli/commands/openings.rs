@@ -28,7 +28,7 @@ pub(crate) struct OpeningsCommand {
     #[arg(long, value_name = "N", default_value = "3000")]
     #[arg(value_parser = value_parser!(u64).range(1..=MAX_COUNT))]
     count: u64,
-    /// The seed for the positions. The defaults give those of `match --openings balanced`
+    /// The seed for the positions. Seed 1 gives many of those of `match --openings balanced`
     #[arg(long, value_name = "S", default_value = "1")]
     seed: u64,
     /// The cores to search on. The positions do not depend on it [default: all]

@@ -1,9 +1,9 @@
 //! Compares the chances that the engine states with who really wins.
 
 use turnwire_parcheesi::{Board, Color};
-use turnwire_search::chances::Chances;
 
 use super::sample_game::SampleGame;
+use crate::evaluator::Chances;
 
 /// The baseline's slopes are the first [`SLOPES_TRIED`] multiples of `1 / SLOPE_DIVISOR`.
 const SLOPES_TRIED: u8 = 120;

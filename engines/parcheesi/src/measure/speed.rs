@@ -7,7 +7,8 @@ use turnwire_parcheesi::Generator;
 use turnwire_search::Instructions;
 
 use super::sample_game::{Decision, SampleGame};
-use crate::evaluator::{Evaluator, SHIPPED_NETWORK};
+use crate::evaluator::Evaluator;
+use crate::network::BEST_NETWORK;
 
 /// How many of each thing one thread does in a second.
 #[derive(Debug)]
@@ -50,7 +51,7 @@ fn turns_per_second(decisions: &[Decision]) -> f64 {
 }
 
 fn evaluations_per_second(decisions: &[Decision], instructions: Instructions) -> f64 {
-    let mut evaluator = Evaluator::new(&SHIPPED_NETWORK, instructions);
+    let mut evaluator = Evaluator::new(&BEST_NETWORK, instructions);
 
     let started = Instant::now();
     for decision in decisions {
@@ -64,15 +65,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn portable_and_vector_instructions_give_the_same_bits() {
-        let mut vector = Evaluator::new(&SHIPPED_NETWORK, Instructions::detect());
-        let mut portable = Evaluator::new(&SHIPPED_NETWORK, Instructions::PORTABLE);
-        for decision in sample_decisions(3) {
-            let position = &decision.chosen.position;
-            assert_eq!(
-                vector.evaluate(position).map(f32::to_bits),
-                portable.evaluate(position).map(f32::to_bits)
-            );
+    fn neither_the_instructions_nor_earlier_positions_change_an_evaluation() {
+        for instructions in Instructions::available() {
+            let mut incremental = Evaluator::new(&BEST_NETWORK, instructions);
+            for decision in sample_decisions(3) {
+                let mut from_scratch = Evaluator::new(&BEST_NETWORK, Instructions::PORTABLE);
+                let position = &decision.chosen.position;
+                assert_eq!(
+                    incremental.evaluate(position).map(f32::to_bits),
+                    from_scratch.evaluate(position).map(f32::to_bits)
+                );
+            }
         }
     }
 }

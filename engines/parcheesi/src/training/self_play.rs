@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use rand::RngExt;
-use turnwire_core::{Budget, Random, SearchLimits, derive_seed, seeded};
+use turnwire_core::{Budget, Random, SearchLimits};
 use turnwire_parcheesi::{AfterRoll, BeforeRoll, Color, Generator, Situation, Turn};
-use turnwire_search::Instructions;
-use turnwire_search::chances::{Chances, Network};
+use turnwire_search::{Instructions, Network};
 
-use crate::evaluator::Evaluator;
-use crate::heuristic;
+use crate::evaluator::{Chances, Evaluator};
+use crate::odds::distinct_rolls;
 
 /// Who chooses the turns of one seat.
 #[derive(Clone, Copy)]
@@ -60,25 +59,31 @@ impl<'a> GameRunner<'a> {
 
         while !position.is_over() {
             let before = position;
-            let best = match before.roll(random.random_range(0..36)) {
-                AfterRoll::Choose(situation) => {
-                    let best = self.evaluator.after_best_turn(&situation, &mut self.generator);
-                    position = match players[situation.color as usize] {
-                        Player::Network => best.position,
-                        Player::Engine(choose) => after_engine_turn(choose, &situation, random),
-                    };
-                    best
+            let rolled = before.roll(random.random_range(0..36));
+            let best = self.evaluator.after_roll(&before, rolled, &mut self.generator);
+            position = match (rolled, players[before.color as usize]) {
+                (AfterRoll::Choose(situation), Player::Engine(choose)) => {
+                    after_engine_turn(choose, &situation, random)
                 }
-                AfterRoll::Penalty => {
-                    let forced = self.evaluator.after_penalty(&before);
-                    position = forced.position;
-                    forced
-                }
+                _ => best.position,
             };
             let followed_network = position == best.position;
             rolls.push(RollRecord { before, best_chances: best.chances, followed_network });
         }
         GameRecord { rolls, winner: position.color }
+    }
+
+    /// The chances in `position`, averaged over its rolls.
+    pub fn chances_over_next_roll(&mut self, position: &BeforeRoll) -> Chances {
+        let mut expected = [0.0; 4];
+        for (roll, probability) in distinct_rolls() {
+            let next =
+                self.evaluator.after_roll(position, position.roll(roll), &mut self.generator);
+            for (sum, chance) in expected.iter_mut().zip(next.chances) {
+                *sum += probability * chance;
+            }
+        }
+        expected
     }
 }
 
@@ -92,24 +97,4 @@ fn after_engine_turn(
     let turn = choose(situation, &SearchLimits::new(budget));
     let played = situation.play(&turn).expect("our engines play legally");
     BeforeRoll::after_turn(situation, played.board)
-}
-
-/// How many of `games` the network wins against three `heuristic` engines. Its seat rotates.
-///
-/// Every call uses the same seeds, so that a learning curve shows skill and not luck.
-pub(super) fn wins_against_heuristic(network: &Network, games: u64) -> usize {
-    let mut runner = GameRunner::new(network);
-    let mut wins = 0;
-    for game in 0..games {
-        let seat = game as usize % 4;
-        let mut players = [Player::Engine(heuristic::choose); 4];
-        players[seat] = Player::Network;
-
-        let mut random = seeded(derive_seed(0, game));
-        let record = runner.play(players, [false; 4], &mut random);
-        if record.winner as usize == seat {
-            wins += 1;
-        }
-    }
-    wins
 }

@@ -12,19 +12,20 @@ use std::sync::atomic::Ordering::Relaxed;
 use arrayvec::ArrayVec;
 use turnwire_core::SearchLimits;
 
+use super::correction::Corrections;
 use super::history::History;
-use super::move_picker::{MovePicker, Stage};
+use super::move_picker::{MovePicker, ScoredMove, Stage};
 use super::transposition_table::{Bound, Entry, TranspositionTable};
 use super::window::Window;
-use crate::evaluation::{Evaluator, Kernel};
+use crate::evaluator::Evaluator;
 use crate::node::{MAX_MOVES, NO_MOVE};
 use crate::score::{MAX_EVALUATION, WIN, is_proved_loss};
-use crate::{Node, PackedMove, Score, Tuning};
+use crate::{Instructions, Node, PackedMove, Score, Tuning};
 
 /// No line is searched further from the root than this.
 const MAX_PLY: usize = 120;
-/// The limits are checked once in this many nodes, since reading the clock is slow.
-const NODES_PER_LIMIT_CHECK: u64 = 256;
+/// The clock is read once in this many nodes, since that is slow.
+const NODES_PER_CLOCK_READING: u64 = 256;
 /// The first iteration may visit this many nodes even with no time at all: about a millisecond.
 const FIRST_ITERATION_NODES: u64 = 4096;
 /// Nothing is pruned at a greater depth than this, where an evaluation predicts too little.
@@ -55,13 +56,20 @@ impl SharedState<'_> {
     }
 }
 
+/// What one thread learns as it searches, and does not share.
+#[derive(Default)]
+pub(super) struct ThreadTables {
+    history: History,
+    corrections: Corrections,
+}
+
 /// What is known about a position before its moves are searched.
 #[derive(Clone, Copy)]
 struct Frame {
     depth: i32,
     ply: usize,
     window: Window,
-    /// The network's score. It is `None` exactly when the side to move is threatened.
+    /// The network's score, corrected. It is `None` exactly when the side to move is threatened.
     evaluation: Option<Score>,
     /// The best move according to the transposition table, or [`NO_MOVE`].
     table_move: PackedMove,
@@ -75,7 +83,7 @@ struct Best {
 }
 
 /// One thread's search of the tree.
-pub(super) struct AlphaBeta<'a, N: Node, K: Kernel> {
+pub(super) struct AlphaBeta<'a, N: Node> {
     pub shared: SharedState<'a>,
     /// How many positions this thread has visited.
     pub nodes: u64,
@@ -83,28 +91,32 @@ pub(super) struct AlphaBeta<'a, N: Node, K: Kernel> {
     pub iteration_depth: i32,
     /// Turns off all pruning, reductions and evaluation, in order to prove a win or a loss.
     pub is_exhaustive: bool,
-    kernel: K,
+    node_limit: u64,
+    instructions: Instructions,
     evaluator: Evaluator<'a, N>,
     history: &'a mut History,
+    corrections: &'a mut Corrections,
     /// The keys of the positions on the line that is being searched, by ply.
     line_keys: [u64; MAX_PLY + 1],
 }
 
-impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
+impl<'a, N: Node> AlphaBeta<'a, N> {
     pub fn new(
         shared: SharedState<'a>,
-        kernel: K,
+        instructions: Instructions,
         evaluator: Evaluator<'a, N>,
-        history: &'a mut History,
+        tables: &'a mut ThreadTables,
     ) -> Self {
         Self {
             shared,
             nodes: 0,
             iteration_depth: 0,
             is_exhaustive: false,
-            kernel,
+            instructions,
+            node_limit: shared.limits.budget.nodes.unwrap_or(u64::MAX),
             evaluator,
-            history,
+            history: &mut tables.history,
+            corrections: &mut tables.corrections,
             line_keys: [0; MAX_PLY + 1],
         }
     }
@@ -150,8 +162,7 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
 
     /// The score of `node` for its side to move.
     ///
-    /// A recursive call cannot be inlined, so each one enters the kernel again to keep its vector
-    /// instructions.
+    /// A recursive call cannot be inlined, so each one must choose its vector instructions again.
     #[inline(never)]
     fn search(
         &mut self,
@@ -160,7 +171,7 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
         ply: usize,
         window: Window,
     ) -> Result<Score, Stopped> {
-        self.kernel.run(
+        self.instructions.run_up_to_avx2(
             #[inline(always)]
             || self.visit(node, depth, ply, window),
         )
@@ -176,7 +187,9 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
         window: Window,
     ) -> Result<Score, Stopped> {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_PER_LIMIT_CHECK) && self.must_stop() {
+        let is_check_due =
+            self.nodes.is_multiple_of(NODES_PER_CLOCK_READING) || self.nodes >= self.node_limit;
+        if is_check_due && self.must_stop() {
             return Err(Stopped);
         }
 
@@ -219,7 +232,8 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
 
         // 5. Static evaluation. A threatened position gets none: its defences must be searched.
         if ply >= MAX_PLY || !node.is_threatened() {
-            let evaluation = self.evaluator.evaluate(self.kernel, node);
+            let percent = self.shared.tuning.correction_percent;
+            let evaluation = self.corrections.apply(node, self.evaluator.evaluate(node), percent);
             if ply >= MAX_PLY {
                 return Ok(evaluation);
             }
@@ -246,7 +260,7 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
     /// frame.
     #[inline(never)]
     fn expand(&mut self, node: &N, frame: Frame) -> Result<Score, Stopped> {
-        self.kernel.run(
+        self.instructions.run_up_to_avx2(
             #[inline(always)]
             || {
                 let best = self.search_moves(node, &frame)?;
@@ -286,24 +300,31 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
             let skips_quiet_moves = avoids_loss && searched.len() as i32 >= move_limit;
             let last_stage = if skips_quiet_moves { Stage::Tactical } else { Stage::Quiet };
 
-            // 9. Move ordering, by the history heuristic.
+            // 9. Move ordering.
             let next_move = picker.next(
                 node,
                 last_stage,
                 #[inline(always)]
-                |packed| self.history.score(node.side(), history_keys(packed)),
+                |stage, moves| self.score_moves(node, stage, moves),
             );
             let Some(packed) = next_move else { break };
 
-            // 10. Late move reductions.
-            let reduction = if may_reduce && avoids_loss && picker.stage == Stage::Quiet {
+            // 10. Policy pruning: a quiet move that looks far worse than the first is skipped, and
+            // so are those after it.
+            let may_skip = avoids_loss && picker.stage == Stage::Quiet;
+            if may_skip && picker.gap() > self.max_gap(frame, window.alpha) {
+                break;
+            }
+
+            // 11. Late move reductions.
+            let reduction = if may_reduce && may_skip {
                 let history = self.history.score(node.side(), history_keys(packed));
                 self.late_move_reduction(frame, child_depth, searched.len(), history)
             } else {
                 0
             };
 
-            // 11. Principal variation search.
+            // 12. Principal variation search.
             let child = node.after(packed);
             let score = if searched.is_empty() {
                 self.search_child(&child, child_depth, ply, window)?
@@ -317,7 +338,7 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
                 best.packed = Some(packed);
             }
 
-            // 12. Beta cutoff, from which the history heuristic learns.
+            // 13. Beta cutoff, from which the history heuristic learns.
             if score >= window.beta {
                 if depth > 0 && !is_threatened && !self.is_exhaustive {
                     self.history.record_cutoff(node, &searched, depth);
@@ -331,6 +352,27 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
             best.score = -WIN + ply as Score;
         }
         Ok(best)
+    }
+
+    /// Scores the `moves` of one stage by the history heuristic, and quiet ones by the policy too.
+    #[inline(always)]
+    fn score_moves(&mut self, node: &N, stage: Stage, moves: &mut [ScoredMove]) {
+        let history_keys = node.history_keys();
+        let history_of = |packed| self.history.score(node.side(), history_keys(packed));
+        let uses_policy = stage == Stage::Quiet && !self.is_exhaustive;
+        let Some(tuning) = self.shared.tuning.policy.filter(|_| uses_policy) else {
+            for scored in moves {
+                scored.set_score(history_of(scored.packed()));
+            }
+            return;
+        };
+
+        self.evaluator.run_policy(node, moves.iter().map(|scored| scored.packed()));
+        let policy_keys = node.policy_keys();
+        for scored in moves {
+            let policy = self.evaluator.policy_score(policy_keys(scored.packed()));
+            scored.set_score(tuning.move_score(policy, history_of(scored.packed())));
+        }
     }
 
     /// Whether the search has used up its time or its nodes, or was cancelled.
@@ -385,18 +427,34 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
     /// After how many moves a position skips its remaining quiet moves.
     #[inline(always)]
     fn move_limit(&self, frame: &Frame) -> i32 {
-        const NO_LIMIT: i32 = i32::MAX;
-
         let Frame { depth, window, evaluation, .. } = *frame;
-        let Some(evaluation) = evaluation else { return NO_LIMIT };
-        if depth <= 0 {
+        match evaluation {
             // The quiescence search plays no quiet moves.
-            return 0;
+            Some(_) if depth <= 0 => 0,
+            Some(evaluation) if self.may_prune(frame) => {
+                self.shared.tuning.pruning.move_limit(depth, evaluation, window.alpha)
+            }
+            _ => i32::MAX,
         }
-        if depth > MAX_PRUNING_DEPTH || window.is_principal() || self.is_exhaustive {
-            return NO_LIMIT;
+    }
+
+    /// How far a quiet move's score may be below the highest, before the move is skipped.
+    #[inline(always)]
+    fn max_gap(&self, frame: &Frame, alpha: Score) -> Score {
+        match (self.shared.tuning.policy, frame.evaluation) {
+            (Some(tuning), Some(evaluation)) if self.may_prune(frame) => {
+                tuning.max_gap(frame.depth, alpha - evaluation)
+            }
+            _ => Score::MAX,
         }
-        self.shared.tuning.pruning.move_limit(depth, evaluation, window.alpha)
+    }
+
+    /// Whether a position may skip quiet moves. Only a policy orders them well enough for that on
+    /// the principal variation.
+    #[inline(always)]
+    fn may_prune(&self, frame: &Frame) -> bool {
+        let is_order_trusted = self.shared.tuning.policy.is_some() || !frame.window.is_principal();
+        frame.depth <= MAX_PRUNING_DEPTH && is_order_trusted && !self.is_exhaustive
     }
 
     /// By how many plies a quiet move's search is reduced. At least one ply always remains.
@@ -415,9 +473,9 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
         plies.clamp(0, child_depth - 1)
     }
 
-    /// Stores the outcome of searching `node` in the transposition table.
+    /// Stores the outcome of a search in the transposition table and the correction history.
     #[inline(always)]
-    fn store(&self, node: &N, frame: &Frame, best: &Best) {
+    fn store(&mut self, node: &N, frame: &Frame, best: &Best) {
         let bound = if best.score >= frame.window.beta {
             Bound::Lower
         } else if best.packed.is_some() {
@@ -428,5 +486,18 @@ impl<'a, N: Node, K: Kernel> AlphaBeta<'a, N, K> {
         let best_move = best.packed.unwrap_or(frame.table_move);
         let entry = Entry { best_move, score: best.score, depth: frame.depth, bound };
         self.shared.table.store(self.shared.table_key(node), frame.ply, entry);
+
+        if let Some(evaluation) = frame.evaluation {
+            // A bound on the wrong side of the evaluation does not show that to be wrong.
+            let error = best.score - evaluation;
+            let is_informative = match bound {
+                Bound::Lower => error > 0,
+                Bound::Upper => error < 0,
+                Bound::Exact => true,
+            };
+            if is_informative {
+                self.corrections.record(node, error, frame.depth);
+            }
+        }
     }
 }

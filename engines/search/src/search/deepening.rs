@@ -3,16 +3,25 @@
 use super::alpha_beta::{AlphaBeta, Stopped};
 use super::root::{Root, RootMove, SearchResult};
 use super::window::Window;
-use crate::evaluation::Kernel;
 use crate::score::{MAX_EVALUATION, WIN, is_proved, is_proved_loss};
 use crate::{Node, Score};
 
 /// Wins and losses within this many turns are looked for exhaustively, so pruning hides none.
 const PROOF_TURNS: i32 = 3;
-/// The iteration at which those searches begin. Before it, a proved score does not end the search.
-const PROOF_DEPTH: i32 = 5;
+/// Those searches take about this many nodes, so they begin only once as many have been spent, or
+/// once a score is proved. Before them, a proved score does not end the search.
+const NODES_BEFORE_PROOFS: u64 = 40_000;
+/// They never begin before this iteration, so the lower levels make none.
+const MIN_PROOF_DEPTH: i32 = 5;
 /// How many more iterations follow a proved score, in case they find a shorter win.
 const ITERATIONS_AFTER_PROOF: i32 = 2;
+
+/// Before this iteration, scores change too much for an aspiration window.
+const MIN_ASPIRATION_DEPTH: i32 = 4;
+/// Each time that a score falls outside the window, the margin is multiplied by this.
+const ASPIRATION_GROWTH: Score = 3;
+/// A margin beyond this opens its side of the window fully.
+const MAX_ASPIRATION_MARGIN: Score = 1500;
 
 /// What exhaustive search has shown about a move at the root.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,22 +34,24 @@ enum Proof {
 }
 
 /// One thread's search of the moves at the root.
-pub(super) struct IterativeDeepening<'a, N: Node, K: Kernel> {
-    alpha_beta: AlphaBeta<'a, N, K>,
+pub(super) struct IterativeDeepening<'a, N: Node> {
+    alpha_beta: AlphaBeta<'a, N>,
     root: &'a Root<'a, N>,
     /// The moves with their latest scores, the best first.
     moves: Vec<RootMove>,
     /// The proof for each of [`Root::children`].
     proofs: Vec<Proof>,
+    /// The iteration at which the exhaustive searches began, if they have.
+    proof_depth: Option<i32>,
 }
 
-impl<'a, N: Node, K: Kernel> IterativeDeepening<'a, N, K> {
-    pub fn new(alpha_beta: AlphaBeta<'a, N, K>, root: &'a Root<'a, N>) -> Self {
+impl<'a, N: Node> IterativeDeepening<'a, N> {
+    pub fn new(alpha_beta: AlphaBeta<'a, N>, root: &'a Root<'a, N>) -> Self {
         let unsearched =
             |index| RootMove { index, score: -MAX_EVALUATION, principal_variation: Vec::new() };
         let moves = (0..root.children.len()).map(unsearched).collect();
         let proofs = vec![Proof::Unknown; root.children.len()];
-        Self { alpha_beta, root, moves, proofs }
+        Self { alpha_beta, root, moves, proofs, proof_depth: None }
     }
 
     /// Searches ever deeper from `first_depth`, until a limit is reached or the answer is certain.
@@ -52,6 +63,12 @@ impl<'a, N: Node, K: Kernel> IterativeDeepening<'a, N, K> {
             // wanted, an unfinished iteration is discarded.
             let may_discard = self.root.exact_scores > 1 && finished_depth > 0;
             let previous_moves = may_discard.then(|| self.moves.clone());
+
+            let is_time_for_proofs = self.alpha_beta.nodes >= NODES_BEFORE_PROOFS
+                || proved_iterations >= ITERATIONS_AFTER_PROOF;
+            if is_time_for_proofs && depth >= MIN_PROOF_DEPTH {
+                self.proof_depth.get_or_insert(depth);
+            }
 
             if let Err(Stopped) = self.search_iteration(depth) {
                 if let Some(previous_moves) = previous_moves {
@@ -65,7 +82,8 @@ impl<'a, N: Node, K: Kernel> IterativeDeepening<'a, N, K> {
 
             proved_iterations =
                 if self.best_moves_are_proved() { proved_iterations + 1 } else { 0 };
-            let is_solved = proved_iterations > ITERATIONS_AFTER_PROOF && depth >= PROOF_DEPTH;
+            let is_solved =
+                proved_iterations > ITERATIONS_AFTER_PROOF && self.proof_depth.is_some();
             let is_forced = self.root.stops_when_forced && self.only_one_move_avoids_loss();
             if is_solved || is_forced || self.alpha_beta.has_reached_limit() {
                 break;
@@ -97,7 +115,7 @@ impl<'a, N: Node, K: Kernel> IterativeDeepening<'a, N, K> {
             let is_late = rank >= exact_scores;
             let alpha = if is_late { self.moves[exact_scores - 1].score } else { -WIN };
 
-            if depth == PROOF_DEPTH && !is_proved_loss(previous_score) {
+            if self.proof_depth == Some(depth) && !is_proved_loss(previous_score) {
                 self.look_for_short_win(index)?;
             }
 
@@ -111,11 +129,11 @@ impl<'a, N: Node, K: Kernel> IterativeDeepening<'a, N, K> {
                 let reduction = self.late_move_reduction(depth, rank - exact_scores + 1, alpha);
                 self.alpha_beta.search_late_child(child, depth - 1, reduction, 0, window)?
             } else {
-                self.alpha_beta.search_child(child, depth - 1, 0, window)?
+                self.search_exactly(child, depth, previous_score)?
             };
 
             // A move must be checked for a short loss before it joins the best moves.
-            if depth >= PROOF_DEPTH && score > alpha && self.proofs[index] == Proof::Unknown {
+            if self.proof_depth.is_some() && score > alpha && self.proofs[index] == Proof::Unknown {
                 self.look_for_short_loss(index)?;
                 if let Proof::Exact(loss) = self.proofs[index] {
                     score = loss;
@@ -128,6 +146,40 @@ impl<'a, N: Node, K: Kernel> IterativeDeepening<'a, N, K> {
             }
         }
         Ok(())
+    }
+
+    /// The exact score of the move to `child`.
+    ///
+    /// It is likely to be near `previous_score`, so a narrow *aspiration window* is tried first.
+    /// The side on which the score falls outside is widened, until it does not.
+    fn search_exactly(
+        &mut self,
+        child: &N,
+        depth: i32,
+        previous_score: Score,
+    ) -> Result<Score, Stopped> {
+        let mut margin = self.alpha_beta.shared.tuning.aspiration_margin;
+        if margin == 0 || depth < MIN_ASPIRATION_DEPTH || is_proved(previous_score) {
+            margin = Score::MAX;
+        }
+        let above = |score: Score, margin| {
+            if margin > MAX_ASPIRATION_MARGIN { WIN } else { WIN.min(score + margin) }
+        };
+        let below = |score: Score, margin| -above(-score, margin);
+
+        let mut window =
+            Window { alpha: below(previous_score, margin), beta: above(previous_score, margin) };
+        loop {
+            let score = self.alpha_beta.search_child(child, depth - 1, 0, window)?;
+            margin = margin.saturating_mul(ASPIRATION_GROWTH);
+            if score <= window.alpha && window.alpha > -WIN {
+                window.alpha = below(score, margin);
+            } else if score >= window.beta && window.beta < WIN {
+                window.beta = above(score, margin);
+            } else {
+                return Ok(score);
+            }
+        }
     }
 
     /// By how many plies a late move's search is reduced. `lateness` is 1 for the first late move.

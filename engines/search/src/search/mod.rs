@@ -4,6 +4,7 @@
 //! calls `alpha_beta` for the tree below each move.
 
 mod alpha_beta;
+mod correction;
 mod deepening;
 mod history;
 mod move_picker;

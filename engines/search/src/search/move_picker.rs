@@ -17,10 +17,36 @@ pub(super) enum Stage {
 
 /// A move in the low 16 bits, and its score in the high 16. Comparing two compares their scores,
 /// and no two moves are equal.
-type ScoredMove = i32;
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ScoredMove(i32);
 
-/// Lower than every scored move.
-const NONE_LEFT: ScoredMove = ScoredMove::MIN;
+impl ScoredMove {
+    /// Lower than every move.
+    const LOWEST: Self = Self(i32::MIN);
+    /// Higher than every move.
+    const HIGHEST: Self = Self(i32::MAX);
+
+    #[inline(always)]
+    fn unscored(packed: PackedMove) -> Self {
+        Self(packed.into())
+    }
+
+    #[inline(always)]
+    pub fn set_score(&mut self, score: Score) {
+        const MAX_SCORE: Score = i16::MAX as Score;
+        self.0 = score.clamp(-MAX_SCORE, MAX_SCORE) << 16 | i32::from(self.packed());
+    }
+
+    #[inline(always)]
+    pub fn packed(self) -> PackedMove {
+        self.0 as PackedMove
+    }
+
+    #[inline(always)]
+    fn score(self) -> Score {
+        self.0 >> 16
+    }
+}
 
 /// Gives the moves of one position, the most promising first.
 pub(super) struct MovePicker {
@@ -30,6 +56,8 @@ pub(super) struct MovePicker {
     moves: ArrayVec<ScoredMove, MAX_MOVES>,
     /// The moves that are lower than this have not been picked yet.
     last_picked: ScoredMove,
+    /// The highest score in this stage.
+    top_score: Score,
     table_move: PackedMove,
     is_threatened: bool,
 }
@@ -40,37 +68,52 @@ impl MovePicker {
         let mut moves = ArrayVec::new();
         // Two positions can share an entry of the table, so its move may be illegal here.
         if table_move != NO_MOVE && node.is_legal(table_move) {
-            moves.push(table_move.into());
+            moves.push(ScoredMove::unscored(table_move));
         }
-        let last_picked = ScoredMove::MAX;
-        Self { stage: Stage::TableMove, moves, last_picked, table_move, is_threatened }
+        Self {
+            stage: Stage::TableMove,
+            moves,
+            last_picked: ScoredMove::HIGHEST,
+            top_score: Score::MIN,
+            table_move,
+            is_threatened,
+        }
     }
 
-    /// The next move of any stage up to `last_stage`. Within a stage, a higher `score` comes first.
+    /// The next move of any stage up to `last_stage`. `score` is given the moves of each new stage,
+    /// and a higher score comes first.
     #[inline(always)]
     pub fn next(
         &mut self,
         node: &impl Node,
         last_stage: Stage,
-        score: impl Fn(PackedMove) -> Score,
+        mut score: impl FnMut(Stage, &mut [ScoredMove]),
     ) -> Option<PackedMove> {
         while self.stage <= last_stage {
             if let Some(packed) = self.pick_best() {
-                return Some(packed);
+                if packed != self.table_move || self.stage == Stage::TableMove {
+                    return Some(packed);
+                }
+                continue;
             }
 
             let kind = self.start_next_stage(last_stage)?;
             node.generate_moves(
                 kind,
                 #[inline(always)]
-                |packed| {
-                    if packed != self.table_move {
-                        self.moves.push(score(packed) << 16 | ScoredMove::from(packed));
-                    }
-                },
+                |packed| self.moves.push(ScoredMove::unscored(packed)),
             );
+            if self.moves.len() > 1 {
+                score(self.stage, &mut self.moves);
+            }
         }
         None
+    }
+
+    /// How far the score of the move that was picked last is below the highest of its stage.
+    #[inline(always)]
+    pub fn gap(&self) -> Score {
+        self.top_score - self.last_picked.score()
     }
 
     /// Goes on to the next stage, if there is one, and returns the kind of moves that it needs.
@@ -84,7 +127,8 @@ impl MovePicker {
         };
         self.stage = if kind == MoveKind::Quiet { Stage::Quiet } else { Stage::Tactical };
         self.moves.clear();
-        self.last_picked = ScoredMove::MAX;
+        self.last_picked = ScoredMove::HIGHEST;
+        self.top_score = Score::MIN;
         Some(kind)
     }
 
@@ -94,12 +138,13 @@ impl MovePicker {
     /// faster than a sort.
     #[inline(always)]
     fn pick_best(&mut self) -> Option<PackedMove> {
-        let mut best = NONE_LEFT;
-        for &scored in &self.moves {
-            let candidate = if scored < self.last_picked { scored } else { NONE_LEFT };
+        let mut best = ScoredMove::LOWEST.0;
+        for &ScoredMove(scored) in &self.moves {
+            let candidate = if scored < self.last_picked.0 { scored } else { ScoredMove::LOWEST.0 };
             best = best.max(candidate);
         }
-        self.last_picked = best;
-        (best != NONE_LEFT).then_some(best as PackedMove)
+        self.last_picked = ScoredMove(best);
+        self.top_score = self.top_score.max(self.last_picked.score());
+        (self.last_picked != ScoredMove::LOWEST).then_some(self.last_picked.packed())
     }
 }

@@ -17,6 +17,8 @@ pub struct Root<'a, N> {
     pub max_depth: i32,
     /// Whether to answer as soon as every move but one is proved to lose.
     pub stops_when_forced: bool,
+    /// Whether a draw is scored with the tuning's contempt. If not, it is a level position.
+    pub has_contempt: bool,
 }
 
 impl<'a, N> Root<'a, N> {
@@ -28,6 +30,7 @@ impl<'a, N> Root<'a, N> {
             exact_scores: 1,
             max_depth: DEFAULT_MAX_DEPTH,
             stops_when_forced: true,
+            has_contempt: true,
         }
     }
 }

@@ -1,20 +1,20 @@
 //! Runs a search: sets up its tables, and starts and stops its threads.
 
+use std::marker::PhantomData;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use parking_lot::Mutex;
 use turnwire_core::{EngineError, EngineOptions, SearchLimits, derive_seed};
 
-use super::alpha_beta::{AlphaBeta, SharedState};
+use super::alpha_beta::{AlphaBeta, SharedState, ThreadTables};
 use super::deepening::IterativeDeepening;
-use super::history::History;
 use super::root::{Root, SearchResult};
 use super::transposition_table::TranspositionTable;
-use crate::evaluation::layout::file_layout;
-use crate::evaluation::{Evaluator, with_kernel};
+use crate::evaluator::Evaluator;
 use crate::node::NO_MOVE;
-use crate::{Instructions, Node, PackedMove, Score, Tuning, Weights, set_margins};
+use crate::{Instructions, Network, Node, PackedMove, Score, Tuning, set_margins};
 
 /// About how many entries a millisecond of search stores in the transposition table.
 const ENTRIES_PER_MILLISECOND: u64 = 2048;
@@ -24,53 +24,48 @@ const ENTRIES_PER_MILLISECOND: u64 = 2048;
 pub(crate) struct SearchTables {
     /// The memory of the transposition table.
     transpositions: Vec<AtomicU64>,
-    history: History,
+    main_thread: ThreadTables,
 }
 
 /// Searches the positions of one game. Any number of callers may use it at once.
 pub struct Searcher<N> {
-    weights: Weights<N>,
-    tuning: Tuning,
+    pub(crate) network: Arc<Network>,
+    pub(crate) tuning: Tuning,
     instructions: Instructions,
     /// The tables that timed searches have finished with. A search takes one set, and returns it.
     idle_tables: Mutex<Vec<SearchTables>>,
+    game: PhantomData<N>,
 }
 
 impl<N: Node> Searcher<N> {
     /// A searcher with its game's tuning, on the best instructions that this processor has.
-    pub fn new(weights: Weights<N>) -> Self {
+    pub fn new(network: Arc<Network>) -> Self {
         Self {
-            weights,
-            tuning: N::TUNING,
+            tuning: if network.has_policy() { N::TUNING } else { N::TUNING_WITHOUT_POLICY },
+            network,
             instructions: Instructions::detect(),
             idle_tables: Mutex::default(),
+            game: PhantomData,
         }
+    }
+
+    /// A searcher whose weights `file` is part of the program.
+    pub fn built_in(file: &[u8]) -> Self {
+        Self::new(Network::built_in(N::ARCHITECTURE, file))
     }
 
     /// A searcher that differs from this one by `options`. It has tables of its own, so that no
     /// player of a match gains from what its opponent has searched.
     pub fn with_options(&self, options: &EngineOptions) -> Result<Self, EngineError> {
-        let weights = match &options.weights {
-            Some(path) => file_layout::<N>().read(path, Weights::from_bytes),
-            None => Ok(self.weights.clone()),
-        };
-        let weights = weights.map_err(EngineError::cannot_load)?;
-
-        let mut tuning = self.tuning;
-        set_margins(&mut tuning.adjustable(), &options.margins)
+        let mut searcher = Self::new(self.network.with_options(options)?);
+        set_margins(&mut searcher.tuning.adjustable(), &options.margins)
             .map_err(EngineError::cannot_load)?;
-        Ok(Self { tuning, ..Self::new(weights) })
+        Ok(searcher)
     }
 
     /// A new searcher with the same weights, which runs on `instructions`.
     pub(crate) fn with_instructions(&self, instructions: Instructions) -> Self {
-        Self { instructions, ..Self::new(self.weights.clone()) }
-    }
-
-    /// This searcher, changed to score a draw as a level position.
-    pub(crate) fn without_contempt(mut self) -> Self {
-        self.tuning.contempt = 0;
-        self
+        Self { instructions, ..Self::new(Arc::clone(&self.network)) }
     }
 
     /// Ranks the moves of `root` within `limits`. It looks one ply ahead even if there is no time.
@@ -92,11 +87,10 @@ impl<N: Node> Searcher<N> {
     }
 
     /// The network's score for each position, with no search.
+    #[cfg(feature = "testing")]
     pub(crate) fn evaluate(&self, nodes: &[N]) -> Vec<Score> {
-        let mut evaluator = Evaluator::new(&self.weights);
-        with_kernel!(self.instructions, kernel => {
-            nodes.iter().map(|node| evaluator.evaluate(kernel, node)).collect()
-        })
+        let mut evaluator = Evaluator::new(&self.network, self.instructions);
+        nodes.iter().map(|node| evaluator.evaluate(node)).collect()
     }
 
     /// Searches with the caller's `tables`, and a transposition table of about `table_entries`.
@@ -109,16 +103,17 @@ impl<N: Node> Searcher<N> {
     ) -> SearchResult {
         let mut seen_keys: Vec<u64> = root.seen.iter().map(N::key).collect();
         seen_keys.sort_unstable();
+        let contempt = if root.has_contempt { self.tuning.contempt } else { 0 };
         let shared = SharedState {
-            tuning: self.tuning,
+            tuning: Tuning { contempt, ..self.tuning },
             limits,
             stop: &AtomicBool::new(false),
             table: TranspositionTable::new(&mut tables.transpositions, table_entries),
             seen_keys: &seen_keys,
-            key_salt: self.key_salt(root),
+            key_salt: key_salt(root, contempt),
         };
 
-        let mut result = self.run_threads(shared, &mut tables.history, root);
+        let mut result = self.run_threads(shared, &mut tables.main_thread, root);
         for root_move in result.moves.iter_mut().take(root.exact_scores) {
             let child = root.children[root_move.index];
             root_move.principal_variation = principal_variation(child, result.depth, &shared);
@@ -126,42 +121,40 @@ impl<N: Node> Searcher<N> {
         result
     }
 
-    /// With contempt, scores depend on which side searches. Each side then gets its own salt, so
-    /// that it does not read the other's entries in a reused transposition table.
-    fn key_salt(&self, root: &Root<'_, N>) -> u64 {
-        if self.tuning.contempt == 0 {
-            return 0;
-        }
-        let opponent = root.children.first().map_or(0, N::side);
-        derive_seed(0, opponent as u64)
-    }
-
     /// Lazy SMP: every thread searches the same tree, and the result is the main thread's. The
     /// other threads help only by filling the transposition table.
     fn run_threads(
         &self,
         shared: SharedState<'_>,
-        main_history: &mut History,
+        main_tables: &mut ThreadTables,
         root: &Root<'_, N>,
     ) -> SearchResult {
-        let run_thread = |history: &mut History, first_depth| {
-            let evaluator = Evaluator::new(&self.weights);
-            with_kernel!(self.instructions, kernel => {
-                let alpha_beta = AlphaBeta::new(shared, kernel, evaluator, history);
-                IterativeDeepening::new(alpha_beta, root).run(first_depth)
-            })
+        let run_thread = |tables: &mut ThreadTables, first_depth| {
+            let evaluator = Evaluator::new(&self.network, self.instructions);
+            let alpha_beta = AlphaBeta::new(shared, self.instructions, evaluator, tables);
+            IterativeDeepening::new(alpha_beta, root).run(first_depth)
         };
         std::thread::scope(|scope| {
             for thread in 1..shared.limits.threads as i32 {
                 // Starting at different depths keeps the threads from all doing the same work.
                 let first_depth = 2 + thread % 2;
-                scope.spawn(move || run_thread(&mut History::default(), first_depth));
+                scope.spawn(move || run_thread(&mut ThreadTables::default(), first_depth));
             }
-            let result = run_thread(main_history, 1);
+            let result = run_thread(main_tables, 1);
             shared.stop.store(true, Relaxed);
             result
         })
     }
+}
+
+/// With contempt, scores depend on which side searches. Each side then gets its own salt, so that
+/// it does not read the other's entries in a reused transposition table.
+fn key_salt<N: Node>(root: &Root<'_, N>, contempt: Score) -> u64 {
+    if contempt == 0 {
+        return 0;
+    }
+    let opponent = root.children.first().map_or(0, N::side);
+    derive_seed(0, opponent as u64)
 }
 
 /// How many entries a search is likely to store in the time that it has.

@@ -1,12 +1,20 @@
-//! Training the evaluation network from nothing but the rules.
+//! Training a network from nothing but the rules.
 //!
-//! In each generation the network plays itself, and is then trained on the latest games. The same
-//! seed gives the same weights, on any number of threads and however often the run is resumed.
+//! There are two steps. [`play_games`] has a network play itself, which gives examples. [`learn`]
+//! then fits a network to examples. Each gives the same result for the same seed, on any number of
+//! threads.
 
-mod checkpoint;
-mod game_record;
-mod run;
+mod adam;
+mod backpropagation;
+mod learning;
 mod self_play;
-mod trainer;
+mod trainable;
+mod two_players;
 
-pub use run::{Generation, Training, TrainingRun};
+#[cfg(feature = "testing")]
+pub(crate) use backpropagation::Backpropagation;
+pub use learning::{LearningPlan, Losses, learn, measure_losses};
+pub use trainable::{
+    Sample, SelfPlayOptions, Trainable, TrainingDefaults, play_games, play_test_match,
+};
+pub use two_players::TwoPlayerTraining;

@@ -1,9 +1,17 @@
-//! `turnwire train` learns a network's weights from self-play.
+//! The commands that make a network's weights.
+//!
+//! `self-play` makes games, and `learn` fits a network to games. `train` does one after the other,
+//! again and again.
 
 mod command;
+mod curve;
+mod flags;
 mod folder;
 mod generations;
-mod options;
-mod parcheesi;
+mod learn;
+mod output_file;
+mod self_play;
 
 pub(crate) use command::TrainCommand;
+pub(crate) use learn::LearnCommand;
+pub(crate) use self_play::SelfPlayCommand;

@@ -196,7 +196,7 @@ impl Node for SearchNode {
             gap_deficit_percent: 80,
         }),
         correction_percent: 50,
-        aspiration_margin: 60,
+        aspiration_margin: 0,
         quiescence_plies: 2,
         contempt: 0,
     };

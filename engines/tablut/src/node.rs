@@ -157,7 +157,7 @@ impl Node for SearchNode {
             gap_per_ply: 250,
             gap_deficit_percent: 55,
         }),
-        correction_percent: 50,
+        correction_percent: 0,
         aspiration_margin: 60,
         quiescence_plies: 2,
         contempt: CONTEMPT,

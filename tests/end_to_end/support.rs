@@ -132,9 +132,15 @@ pub fn free_port() -> u16 {
     let next = || {
         20_000 + (std::process::id() % 20) as u16 * 500 + 4 * TAKEN.fetch_add(1, Ordering::Relaxed)
     };
-    std::iter::repeat_with(next)
-        .find(|&port| (port..port + 4).all(|port| TcpListener::bind(("127.0.0.1", port)).is_ok()))
-        .unwrap()
+    std::iter::repeat_with(next).find(|&port| (port..port + 4).all(is_free)).unwrap()
+}
+
+/// This does not listen. A child that another test is starting holds a copy of every socket for a
+/// moment, and a copy of a listener would keep the port busy.
+fn is_free(port: u16) -> bool {
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.set_reuseaddr(true).unwrap();
+    socket.bind(([127, 0, 0, 1], port).into()).is_ok()
 }
 
 #[track_caller]

@@ -185,8 +185,13 @@ mod tests {
                     let placement = choose(&SEARCHER, level, taken, &SearchLimits::new(budget));
                     assert_eq!(situation.judge(Move::Place(placement)), Ok(()));
 
-                    let is_inside = placement.iter().all(|square| square.neighbours().len() == 8);
-                    assert!(is_inside || level != Level::Best, "{placement:?}");
+                    // Against workers in corners, one on the edge can shut a rival in.
+                    let wanted_inside = if taken.is_none() { 2 } else { 1 };
+                    let inside = placement.iter().filter(|square| square.neighbours().len() == 8);
+                    assert!(
+                        inside.count() >= wanted_inside || level != Level::Best,
+                        "{placement:?}"
+                    );
                 }
             }
         }

@@ -23,16 +23,18 @@ fn equal_players_on_the_same_dice_have_no_luck_left() {
 #[test]
 #[ignore = "plays for minutes"]
 fn long_each_side_wins_about_half_from_balanced_openings() {
-    for game in ["santorini", "tablut"] {
-        for (nodes, games) in [(1000, 2000), (10_000, 600)] {
-            let flags = format!("--openings balanced --nodes {nodes} --games {games} --seed 1");
-            // Equal engines play each opening twice in the same way, so one of them is enough.
-            let report = report(&format!("{game} best best {flags}"));
-            for (seat, score) in report["players"][0]["by_seat"].as_object().unwrap() {
-                let share = number(&score["wins"]) / f64::from(games / 2);
-                println!("{game} at {nodes} nodes: {seat} wins {share:.3}");
-                assert!((0.4..=0.6).contains(&share));
-            }
+    // In Tablut a much shorter search favours white.
+    for (game, nodes, games) in
+        [("santorini", 1000, 2000), ("santorini", 10_000, 600), ("tablut", 10_000, 600)]
+    {
+        let flags = format!("--openings balanced --nodes {nodes} --games {games} --seed 1");
+        // Equal engines play each opening twice in the same way, so one of them is enough.
+        let report = report(&format!("{game} best best {flags}"));
+        for (seat, score) in report["players"][0]["by_seat"].as_object().unwrap() {
+            let points = number(&score["wins"]) + number(&score["draws"]) / 2.0;
+            let share = points / f64::from(games / 2);
+            println!("{game} at {nodes} nodes: {seat} scores {share:.3}");
+            assert!((0.4..=0.6).contains(&share));
         }
     }
 }

@@ -294,6 +294,12 @@ impl Node for SearchNode {
         self.steps(self.workers(self.color)).is_empty()
     }
 
+    /// A play takes away at most two of the opponent's steps: one by its step, one by its build.
+    #[inline(always)]
+    fn may_leave_opponent_stuck(&self) -> bool {
+        self.steps(self.workers(self.color.opponent())).len() <= 2
+    }
+
     /// A noisy play is one that threatens to win.
     #[inline(always)]
     fn generate_moves(&self, kind: MoveKind, mut add: impl FnMut(PackedMove)) {

@@ -56,3 +56,10 @@ pub(crate) fn random_position<N: Node>(seed: u64, plies: usize) -> N {
     }
     node
 }
+
+/// Whether some move leaves the opponent with no move at all.
+#[cold]
+pub(crate) fn can_leave_opponent_stuck(node: &impl Node) -> bool {
+    let mut children = generate_all(node).into_iter().map(|packed| node.after(packed));
+    children.any(|child| child.is_stuck() && !child.wins_at_once())
+}

@@ -94,6 +94,12 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
     /// Whether the side to move has no move at all, and so has lost.
     fn is_stuck(&self) -> bool;
 
+    /// Whether some move might leave the opponent stuck. A game in which that hardly happens may
+    /// always say no. Its short proofs then miss such a win on their last turn.
+    fn may_leave_opponent_stuck(&self) -> bool {
+        false
+    }
+
     /// Calls `add` with each move of a kind, at most 256 times. This is called only when the side
     /// to move cannot win at once.
     fn generate_moves(&self, kind: MoveKind, add: impl FnMut(PackedMove));

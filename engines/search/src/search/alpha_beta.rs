@@ -18,6 +18,7 @@ use super::move_picker::{MovePicker, ScoredMove, Stage};
 use super::transposition_table::{Bound, Entry, TranspositionTable};
 use super::window::Window;
 use crate::evaluator::Evaluator;
+use crate::moves::can_leave_opponent_stuck;
 use crate::node::{MAX_MOVES, NO_MOVE};
 use crate::score::{MAX_EVALUATION, WIN, is_proved_loss};
 use crate::{Instructions, Node, PackedMove, Score, Tuning};
@@ -216,8 +217,12 @@ impl<'a, N: Node> AlphaBeta<'a, N> {
         // An exhaustive search skips steps 4 to 7, and counts every undecided position as level.
         let mut frame = Frame { depth, ply, window, evaluation: None, table_move: NO_MOVE };
         if self.is_exhaustive {
+            if depth <= 0 {
+                let wins = node.may_leave_opponent_stuck() && can_leave_opponent_stuck(node);
+                return Ok(if wins { fastest_win } else { 0 });
+            }
             frame.evaluation = if node.is_threatened() { None } else { Some(0) };
-            return if depth > 0 { self.expand(node, frame) } else { Ok(0) };
+            return self.expand(node, frame);
         }
 
         // 4. Transposition table cutoff, except on the principal variation.

@@ -8,9 +8,11 @@ use crate::{Node, Score};
 
 /// Wins and losses within this many turns are looked for exhaustively, so pruning hides none.
 const PROOF_TURNS: i32 = 3;
-/// Those searches take about this many nodes, so they begin only once as many have been spent, or
-/// once a score is proved. Before them, a proved score does not end the search.
-const NODES_BEFORE_PROOFS: u64 = 40_000;
+/// Those searches take up to about this many nodes. A search that is limited to fewer makes them
+/// only once a score is proved. Before them, a proved score does not end the search.
+const NODES_FOR_PROOFS: u64 = 40_000;
+/// Any other search begins them after this many nodes, when it has a good move to fall back on.
+const NODES_BEFORE_PROOFS: u64 = 4000;
 /// They never begin before this iteration, so the lower levels make none.
 const MIN_PROOF_DEPTH: i32 = 5;
 /// How many more iterations follow a proved score, in case they find a shorter win.
@@ -64,8 +66,8 @@ impl<'a, N: Node> IterativeDeepening<'a, N> {
             let may_discard = self.root.exact_scores > 1 && finished_depth > 0;
             let previous_moves = may_discard.then(|| self.moves.clone());
 
-            let is_time_for_proofs = self.alpha_beta.nodes >= NODES_BEFORE_PROOFS
-                || proved_iterations >= ITERATIONS_AFTER_PROOF;
+            let is_time_for_proofs =
+                self.can_afford_proofs() || proved_iterations >= ITERATIONS_AFTER_PROOF;
             if is_time_for_proofs && depth >= MIN_PROOF_DEPTH {
                 self.proof_depth.get_or_insert(depth);
             }
@@ -74,8 +76,7 @@ impl<'a, N: Node> IterativeDeepening<'a, N> {
                 if let Some(previous_moves) = previous_moves {
                     self.moves = previous_moves;
                 }
-                // The first move may just have been proved to lose, so losing moves go last.
-                self.moves.sort_by_key(|root_move| is_proved_loss(root_move.score));
+                self.demote_lost_moves();
                 break;
             }
             finished_depth = depth;
@@ -90,6 +91,23 @@ impl<'a, N: Node> IterativeDeepening<'a, N> {
             }
         }
         SearchResult { moves: self.moves, depth: finished_depth, nodes: self.alpha_beta.nodes }
+    }
+
+    /// Puts losing moves last, since the first may just have been proved to lose. If that loss is
+    /// known to be long, it gives way only to a move that has been checked for a short one.
+    fn demote_lost_moves(&mut self) {
+        let is_checked = |root_move: &RootMove| self.proofs[root_move.index] == Proof::NoShortLoss;
+        let is_long_loss = |best: &RootMove| is_proved_loss(best.score) && is_checked(best);
+        let needs_check = self.moves.first().is_some_and(is_long_loss);
+        self.moves.sort_by_key(|root_move| {
+            is_proved_loss(root_move.score) || (needs_check && !is_checked(root_move))
+        });
+    }
+
+    fn can_afford_proofs(&self) -> bool {
+        let node_limit = self.alpha_beta.shared.limits.budget.nodes;
+        node_limit.is_none_or(|limit| limit >= NODES_FOR_PROOFS)
+            && self.alpha_beta.nodes >= NODES_BEFORE_PROOFS
     }
 
     fn best_moves_are_proved(&self) -> bool {
@@ -110,6 +128,11 @@ impl<'a, N: Node> IterativeDeepening<'a, N> {
         let exact_scores = if depth == 1 { self.moves.len() } else { self.root.exact_scores };
 
         for rank in 0..self.moves.len() {
+            let has_best_just_lost = rank == 1 && is_proved_loss(self.moves[0].score);
+            if has_best_just_lost && self.proof_depth.is_some() {
+                self.rule_out_short_losses()?;
+            }
+
             let RootMove { index, score: previous_score, .. } = self.moves[rank];
             // A late move matters only if it beats the worst of the moves with exact scores.
             let is_late = rank >= exact_scores;
@@ -198,6 +221,22 @@ impl<'a, N: Node> IterativeDeepening<'a, N> {
         let sorted = &self.moves[..rank.min(exact_scores)];
         let new_rank = sorted.partition_point(|root_move| root_move.score >= score);
         self.moves[new_rank..=rank].rotate_right(1);
+    }
+
+    /// Checks each move that is not known to lose for a short loss. If the search is stopped, one
+    /// that has passed can take the place of the lost best move.
+    fn rule_out_short_losses(&mut self) -> Result<(), Stopped> {
+        for rank in 0..self.moves.len() {
+            let RootMove { index, score, .. } = self.moves[rank];
+            if is_proved_loss(score) || self.proofs[index] != Proof::Unknown {
+                continue;
+            }
+            self.look_for_short_loss(index)?;
+            if let Proof::Exact(loss) = self.proofs[index] {
+                self.moves[rank].score = loss;
+            }
+        }
+        Ok(())
     }
 
     /// Records a proof if the move at `index` wins within [`PROOF_TURNS`].

@@ -36,5 +36,6 @@ mod library;
 mod logging;
 mod process;
 mod serving;
+mod signals;
 
 pub use library::{Clock, parcheesi, santorini, tablut};

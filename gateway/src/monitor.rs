@@ -6,6 +6,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
+use turnwire_server::{Limits, serve};
 
 use crate::Metrics;
 
@@ -30,5 +31,7 @@ pub fn serve_monitor(listener: TcpListener, metrics: Metrics, drain: Cancellatio
 
     let routes =
         Router::new().route("/metrics", get(get_metrics)).route("/healthz", get(get_health));
-    tokio::spawn(axum::serve(listener, routes).into_future());
+    // It goes on during the drain, to say that the process is draining.
+    let never_stop = CancellationToken::new();
+    tokio::spawn(serve(listener, routes, Limits::METRICS, never_stop));
 }

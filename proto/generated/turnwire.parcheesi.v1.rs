@@ -87,6 +87,10 @@ pub struct DoMoveRequest {
     /// that have had no pawn in play for 24 rolls.
     #[prost(enumeration = "Color", repeated, tag = "7")]
     pub absent: ::prost::alloc::vec::Vec<i32>,
+    /// How many legal turns are missing from the choices. It is 0 unless they would take over 4 MB.
+    /// Those that are listed are then an even sample of them all.
+    #[prost(uint32, tag = "8")]
+    pub omitted_choices: u32,
     /// How long to think, in milliseconds. Without it, the service's default: 50.
     #[prost(uint32, optional, tag = "13")]
     pub think_ms: ::core::option::Option<u32>,
@@ -190,6 +194,9 @@ pub struct LegalTurnsRequest {
     /// One to four dice, each 1 to 6.
     #[prost(uint32, repeated, tag = "3")]
     pub dice: ::prost::alloc::vec::Vec<u32>,
+    /// List only as many as DoMoveRequest would. A rare roll otherwise gives a response of over 4 MiB.
+    #[prost(bool, tag = "4")]
+    pub limit_size: bool,
 }
 /// The turns of a roll.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -197,6 +204,9 @@ pub struct LegalTurnsResponse {
     /// At least one, since a pass is a choice too.
     #[prost(message, repeated, tag = "1")]
     pub choices: ::prost::alloc::vec::Vec<Choice>,
+    /// How many more there are. It is 0 unless the request has limit_size.
+    #[prost(uint32, tag = "2")]
+    pub omitted_choices: u32,
 }
 /// A turn to judge.
 #[derive(Clone, PartialEq, ::prost::Message)]

@@ -65,6 +65,7 @@ pub struct ChooseMoveRequest {
     #[prost(message, optional, tag = "2")]
     pub position: ::core::option::Option<Position>,
     /// The positions that end the game in a draw if they come again: those since the last capture.
+    /// The gateway sends no more than the latest 20,000.
     #[prost(message, repeated, tag = "3")]
     pub history: ::prost::alloc::vec::Vec<Position>,
     /// The legal moves: at least one, unless the strategy has said that it needs none.

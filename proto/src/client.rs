@@ -6,8 +6,9 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use h2::Reason;
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 use tonic::transport::{Channel, Endpoint};
@@ -24,6 +25,8 @@ use crate::{Rpc, RpcAnswer, RpcError};
 const MAX_NAME_BYTES: usize = 1024;
 /// A strategy's error message is cut after this many characters.
 const MAX_ERROR_CHARS: usize = 2000;
+/// An error's text comes as a header. With HTTP/2's usual limit, a long traceback would be lost.
+const MAX_HEADER_BYTES: u32 = 4 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A strategy service as a player. Clones share one connection.
@@ -41,7 +44,7 @@ impl<G: Rpc> GrpcPlayer<G> {
     pub fn new(address: &str) -> Result<Self, Fault> {
         let endpoint = Endpoint::from_shared(format!("http://{address}"))
             .map_err(|_| Fault::Unreachable(format!("{} is not HOST:PORT", excerpt(address))))?;
-        let channel = endpoint.connect_timeout(CONNECT_TIMEOUT).connect_lazy();
+        let channel = with_limits(endpoint).connect_lazy();
         Ok(Self::on_channel(channel))
     }
 
@@ -54,7 +57,7 @@ impl<G: Rpc> GrpcPlayer<G> {
                 stream.ok_or_else(|| io::Error::other("it has closed its connection")),
             )
         });
-        let endpoint = Endpoint::from_static("http://localhost");
+        let endpoint = with_limits(Endpoint::from_static("http://localhost"));
         Self::on_channel(endpoint.connect_with_connector_lazy(connector))
     }
 
@@ -78,8 +81,12 @@ impl<G: Rpc> GrpcPlayer<G> {
 
     /// Makes one gRPC call, and turns its errors into faults.
     async fn call(&self, call: &Call<G>, with_choices: bool) -> Result<RpcAnswer<G>, Fault> {
+        let began = Instant::now();
+        let is_past_deadline = || call.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         match G::call(self.channel.clone(), call, with_choices).await {
             Ok(response) => check_name(&call.question, response),
+            // Either end may enforce the timeout, and each library reports that in its own way.
+            Err(RpcError::Status(_)) if is_past_deadline() => Err(Fault::Late(began.elapsed())),
             Err(RpcError::Status(status)) if status.code() == Code::Unimplemented => {
                 answer_unimplemented(&call.question, &status)
             }
@@ -99,7 +106,9 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
                 Ok(response) if response.needs_no_choices => return Ok(response.answer),
                 // Another strategy may have taken over the address, and this one needs the choices.
                 Ok(_) => {}
-                Err(fault) if fault.is_unavailable() => return Err(fault),
+                Err(fault) if fault.is_unavailable() || fault.kind().is_timeout() => {
+                    return Err(fault);
+                }
                 // This may be a bug in the strategy, which a successful second try must not hide.
                 Err(fault) => warn!(
                     game = G::NAME,
@@ -116,6 +125,10 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
         }
         Ok(response.answer)
     }
+}
+
+fn with_limits(endpoint: Endpoint) -> Endpoint {
+    endpoint.connect_timeout(CONNECT_TIMEOUT).http2_max_header_list_size(MAX_HEADER_BYTES)
 }
 
 /// Refuses a name that is too long, and replaces a blank one. Other answers pass unchanged.
@@ -152,6 +165,12 @@ fn status_to_fault(status: &Status) -> Fault {
     let root_cause = std::iter::successors(status.source(), |&error| error.source()).last();
     if let Some(cause) = root_cause {
         let description = printable(&cause.to_string());
+        if cause.downcast_ref().is_some_and(is_undeliverable_response) {
+            return Fault::Failed(format!(
+                "its response could not be delivered ({description}). An error whose text has over \
+                 {MAX_HEADER_BYTES} bytes does that"
+            ));
+        }
         return match status.code() {
             Code::Unavailable => Fault::Unreachable(description),
             _ => Fault::Disconnected(description),
@@ -163,6 +182,17 @@ fn status_to_fault(status: &Status) -> Fault {
             Fault::Unreachable(describe_status(status))
         }
         _ => Fault::Failed(describe_status(status)),
+    }
+}
+
+/// Whether the strategy took the call and then spoiled its response, as it would if asked again.
+fn is_undeliverable_response(error: &h2::Error) -> bool {
+    match error.reason() {
+        // A server that is full, or that is stopping, gives these.
+        Some(Reason::REFUSED_STREAM | Reason::CANCEL | Reason::NO_ERROR) | None => false,
+        // Our end gives this when the headers go on and on.
+        Some(Reason::ENHANCE_YOUR_CALM) if error.is_library() => true,
+        Some(_) => error.is_reset(),
     }
 }
 

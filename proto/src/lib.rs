@@ -15,4 +15,4 @@ pub mod watch;
 pub use client::GrpcPlayer;
 pub use field::{BadField, read_turn_count};
 pub use proto_file::ProtoFile;
-pub use rpc::{RequestOptions, Rpc, RpcAnswer, RpcError, RpcResult};
+pub use rpc::{RequestOptions, Rpc, RpcAnswer, RpcError, RpcResult, request_for};

@@ -1,5 +1,6 @@
 //! The generated code of `turnwire.parcheesi.v1`, its client calls, and its conversions.
 
+use prost::Message;
 use tonic::transport::Channel;
 use turnwire_core::{Answer, Call, Question};
 use turnwire_parcheesi::{
@@ -7,9 +8,22 @@ use turnwire_parcheesi::{
 };
 
 use crate::field::{FieldResult, read_enum, read_list, read_message, read_number};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
 
 crate::include_proto!("parcheesi");
+
+/// By default, gRPC libraries refuse a message of over 4 MiB. This leaves room for the other fields.
+const MAX_CHOICES_BYTES: u64 = 4_000_000;
+/// The most that a choice's tag and length add to its own size.
+const CHOICE_PREFIX_BYTES: u64 = 3;
+
+/// The fields `choices` and `omitted_choices`.
+#[derive(Default)]
+#[allow(missing_docs, reason = "the proto describes them")]
+pub struct ListedChoices {
+    pub choices: Vec<v1::Choice>,
+    pub omitted_choices: u32,
+}
 
 impl Rpc for Parcheesi {
     const PROTO_FILE: ProtoFile = PROTO_FILE;
@@ -20,10 +34,15 @@ impl Rpc for Parcheesi {
         match &call.question {
             Question::Greet(color) => {
                 let request = v1::StartGameRequest { game_id, color: write_color(*color) };
-                let response = client.start_game(request).await?;
+                let response = client.start_game(request_for(call, request)).await?;
                 Ok(Answer::Name(response.into_inner().name).into())
             }
             Question::Choose(situation) => {
+                let ListedChoices { choices, omitted_choices } = if with_choices {
+                    fit_in_message(write_choices(situation))
+                } else {
+                    ListedChoices::default()
+                };
                 let request = v1::DoMoveRequest {
                     game_id,
                     color: write_color(situation.color),
@@ -31,18 +50,19 @@ impl Rpc for Parcheesi {
                     dice: situation.dice.faces().iter().map(|&face| face.into()).collect(),
                     earlier_doubles: situation.earlier_doubles.into(),
                     absent: write_absent(situation),
-                    choices: if with_choices { write_choices(situation) } else { Vec::new() },
+                    choices,
+                    omitted_choices,
                     think_ms,
                     nodes,
                     seed,
                 };
-                let response = client.do_move(request).await?.into_inner();
+                let response = client.do_move(request_for(call, request)).await?.into_inner();
                 let answer = Answer::Move(read_turn(&response.moves)?);
                 Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
             }
             Question::Notify(DoublesPenalty(color)) => {
                 let request = v1::DoublesPenaltyRequest { game_id, color: write_color(*color) };
-                client.doubles_penalty(request).await?;
+                client.doubles_penalty(request_for(call, request)).await?;
                 Ok(Answer::Acknowledged.into())
             }
         }
@@ -165,8 +185,30 @@ pub fn write_choice(turn: &Turn, board_after: &Board) -> v1::Choice {
     v1::Choice { moves: write_turn(turn), board: Some(write_board(board_after)) }
 }
 
-/// Writes a `choices` field.
+/// Writes a `choices` field, with every legal turn.
 pub fn write_choices(situation: &Situation) -> Vec<v1::Choice> {
     let choices = situation.choices();
     choices.iter().map(|choice| write_choice(&choice.turn, &choice.board)).collect()
+}
+
+/// All the `choices`, or an even sample of them if they do not fit in one message.
+pub fn fit_in_message(mut choices: Vec<v1::Choice>) -> ListedChoices {
+    let size_of = |choice: &v1::Choice| CHOICE_PREFIX_BYTES + choice.encoded_len() as u64;
+    let total_bytes: u64 = choices.iter().map(size_of).sum();
+    let count = choices.len();
+
+    // Similar turns are next to each other. So each choice earns its share of the room, and is kept
+    // if the room that has been earned so far holds it.
+    let mut seen_bytes = 0;
+    let mut kept_bytes = 0;
+    choices.retain(|choice| {
+        let bytes = size_of(choice);
+        seen_bytes += bytes;
+        let fits = kept_bytes + bytes <= MAX_CHOICES_BYTES * seen_bytes / total_bytes;
+        if fits {
+            kept_bytes += bytes;
+        }
+        fits
+    });
+    ListedChoices { omitted_choices: (count - choices.len()) as u32, choices }
 }

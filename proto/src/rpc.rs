@@ -1,7 +1,9 @@
 //! The trait that maps a game's questions to gRPC calls.
 
-use tonic::Status;
+use std::time::Instant;
+
 use tonic::transport::Channel;
+use tonic::{Request, Status};
 use turnwire_core::{Answer, Call, Game};
 
 use crate::{BadField, ProtoFile};
@@ -64,6 +66,20 @@ impl RequestOptions {
             seed: Some(call.budget.seed),
         }
     }
+
+    /// The options of an `Analyze` call, which belongs to no game and has no seed.
+    pub fn for_analysis(think_ms: Option<u32>, nodes: Option<u64>) -> Self {
+        Self { think_ms, nodes, ..Self::default() }
+    }
+}
+
+/// A request whose `grpc-timeout` tells the strategy the deadline of `call`, if that has one.
+pub fn request_for<G: Game, Message>(call: &Call<G>, message: Message) -> Request<Message> {
+    let mut request = Request::new(message);
+    if let Some(deadline) = call.deadline {
+        request.set_timeout(deadline.saturating_duration_since(Instant::now()));
+    }
+    request
 }
 
 /// Why a call gave no answer.

@@ -7,7 +7,7 @@ use turnwire_santorini::{
 };
 
 use crate::field::{FieldResult, read_array, read_enum, read_message, read_number};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
 
 crate::include_proto!("santorini");
 
@@ -26,7 +26,8 @@ impl Rpc for Santorini {
         let mut client = v1::strategy_client::StrategyClient::new(channel);
         match call.question {
             Question::Greet(()) => {
-                let response = client.register(v1::RegisterRequest { game_id }).await?;
+                let request = v1::RegisterRequest { game_id };
+                let response = client.register(request_for(call, request)).await?;
                 Ok(Answer::Name(response.into_inner().name).into())
             }
             Question::Choose(situation @ Situation::Place { color, taken }) => {
@@ -39,7 +40,7 @@ impl Rpc for Santorini {
                     nodes,
                     seed,
                 };
-                let response = client.place(request).await?.into_inner();
+                let response = client.place(request_for(call, request)).await?.into_inner();
                 let workers = read_array("workers", &response.workers, read_square)?;
                 let answer = Answer::Move(Move::Place(workers));
                 Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
@@ -54,7 +55,7 @@ impl Rpc for Santorini {
                     nodes,
                     seed,
                 };
-                let response = client.play(request).await?.into_inner();
+                let response = client.play(request_for(call, request)).await?.into_inner();
                 let chosen = match &response.play {
                     Some(play) => Move::Play(read_play(Some(play), color)?),
                     None => Move::Stuck,
@@ -64,7 +65,7 @@ impl Rpc for Santorini {
             }
             Question::Notify(ref game_over) => {
                 let request = v1::GameOverRequest { game_id, winner: game_over.winner.clone() };
-                client.game_over(request).await?;
+                client.game_over(request_for(call, request)).await?;
                 Ok(Answer::Acknowledged.into())
             }
         }

@@ -7,9 +7,12 @@ use turnwire_tablut::{
 };
 
 use crate::field::{FieldResult, read_enum, read_list, read_message};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult};
+use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
 
 crate::include_proto!("tablut");
+
+/// A request has the latest positions of a longer history, and so stays within gRPC's 4 MiB.
+const MAX_HISTORY: usize = 20_000;
 
 impl Rpc for Tablut {
     const PROTO_FILE: ProtoFile = PROTO_FILE;
@@ -20,20 +23,20 @@ impl Rpc for Tablut {
         match &call.question {
             Question::Greet(side) => {
                 let request = v1::NameRequest { game_id, side: write_side(*side) };
-                let response = client.name(request).await?;
+                let response = client.name(request_for(call, request)).await?;
                 Ok(Answer::Name(response.into_inner().name).into())
             }
             Question::Choose(situation) => {
                 let request = v1::ChooseMoveRequest {
                     game_id,
                     position: Some(write_position(situation.position())),
-                    history: situation.seen().iter().map(write_position).collect(),
+                    history: write_history(situation.seen()),
                     choices: if with_choices { write_choices(situation) } else { Vec::new() },
                     think_ms,
                     nodes,
                     seed,
                 };
-                let response = client.choose_move(request).await?.into_inner();
+                let response = client.choose_move(request_for(call, request)).await?.into_inner();
                 let answer = Answer::Move(read_move(response.r#move.as_ref())?);
                 Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
             }
@@ -41,6 +44,11 @@ impl Rpc for Tablut {
             Question::Notify(_) => Ok(Answer::Acknowledged.into()),
         }
     }
+}
+
+fn write_history(seen: &[Position]) -> Vec<v1::Position> {
+    let latest = &seen[seen.len().saturating_sub(MAX_HISTORY)..];
+    latest.iter().map(write_position).collect()
 }
 
 /// Reads a `side` field.
@@ -89,7 +97,8 @@ fn write_side(side: Side) -> i32 {
     side as i32 + 1
 }
 
-fn write_position(position: &Position) -> v1::Position {
+/// Writes a `position` field.
+pub fn write_position(position: &Position) -> v1::Position {
     let write_soldiers = |side| {
         let squares = bits::squares(position.board.soldiers(side));
         squares.map(|square| square.to_string()).collect()

@@ -6,7 +6,7 @@ use turnwire_core::{Answer, Budget, Call, Engine, Fault, Game, Question};
 
 use crate::scheduler::{EngineCrash, Scheduler};
 
-/// An engine that searches off the async threads, when its scheduler has a slot for it.
+/// An engine that searches off the async threads, when its scheduler has a core for it.
 #[derive(Clone)]
 pub struct ScheduledEngine<G: Game> {
     /// What chooses the moves.
@@ -16,9 +16,9 @@ pub struct ScheduledEngine<G: Game> {
 }
 
 impl<G: Game> ScheduledEngine<G> {
-    /// An engine that may use every core, with `threads` of them for each move.
+    /// The only engine of a process, which may use every core, with `threads` for each move.
     pub fn new(engine: Arc<dyn Engine<G>>, threads: usize) -> Self {
-        Self { engine, scheduler: Scheduler::on_all_cores(threads) }
+        Self { engine, scheduler: Scheduler::on_all_cores().with_threads(threads) }
     }
 
     /// Answers as a player does, with no gRPC in between.
@@ -61,7 +61,7 @@ mod tests {
         Situation::new(Board::OPENING, Color::Green, Dice::new(&[face]).unwrap())
     }
 
-    /// An engine with a single slot. It panics on a 6. Otherwise it tells the returned receiver
+    /// An engine with a single core. It panics on a 6. Otherwise it tells the returned receiver
     /// that it has begun, and thinks for as long as it may.
     fn slow_engine() -> (ScheduledEngine<Parcheesi>, mpsc::UnboundedReceiver<()>) {
         let (began, has_begun) = mpsc::unbounded_channel();
@@ -86,7 +86,7 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_cancelled_call_frees_its_slot() {
+    async fn a_cancelled_call_frees_its_core() {
         let (engine, mut has_begun) = slow_engine();
         tokio::select! {
             _ = engine.choose(rolled(1), Budget::of(HOUR)) => unreachable!(),

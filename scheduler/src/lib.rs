@@ -6,8 +6,9 @@
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
+mod cores;
 mod engine;
-mod queue;
+mod overrun;
 mod scheduler;
 
 pub use engine::ScheduledEngine;

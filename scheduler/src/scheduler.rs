@@ -6,34 +6,45 @@ use std::sync::Arc;
 use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 use turnwire_core::{Budget, Fault, Interrupt, SearchLimits, printable};
 
-use crate::queue::WaitQueue;
+use crate::cores::{Claim, Cores};
+use crate::overrun::{Overrun, Overruns};
 
 /// Longer than any real budget, and short enough to add to an instant.
 const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
-/// A fixed number of slots, each of which runs one search at a time. Clones share the slots.
+/// Runs searches on a fixed number of cores. Clones share the cores.
 ///
-/// A request's time runs from its arrival. A running search stops early when requests are queued,
-/// so that each gets a share of the time and none is late.
+/// A request's time runs from its arrival, and the one that is due first is served first. A running
+/// search stops early when requests are queued, so that each gets a share and none is late.
 #[derive(Clone)]
 pub struct Scheduler {
     threads_per_search: usize,
-    slots: Arc<Semaphore>,
-    queue: Arc<WaitQueue>,
+    shared: Arc<Shared>,
 }
 
-/// A slot that is held for one search.
+struct Shared {
+    cores: Arc<Cores>,
+    overruns: Overruns,
+}
+
+/// The cores that are held for one search.
 pub struct Reservation {
     budget: Budget,
     arrived: Instant,
     threads: usize,
     cancel_at: Option<Instant>,
-    queue: Arc<WaitQueue>,
-    _slot: OwnedSemaphorePermit,
+    shared: Arc<Shared>,
+    holding: Mutex<Holding>,
+}
+
+/// What entitles a search to run.
+enum Holding {
+    Cores { _claim: Claim },
+    Overrun(Overrun),
 }
 
 /// An engine panicked. Only that search is lost.
@@ -49,49 +60,47 @@ struct SearchInterrupt<'a> {
 }
 
 impl Scheduler {
-    /// Runs `slots` searches at once, each on `threads_per_search` threads.
-    pub fn new(slots: usize, threads_per_search: usize) -> Self {
-        let slots = slots.max(1);
-        Self {
-            threads_per_search: threads_per_search.max(1),
-            slots: Arc::new(Semaphore::new(slots)),
-            queue: Arc::new(WaitQueue::new(slots)),
-        }
+    /// Runs `searches` at once, each on `threads_per_search` threads.
+    pub fn new(searches: usize, threads_per_search: usize) -> Self {
+        let threads_per_search = threads_per_search.max(1);
+        let cores = searches.max(1) * threads_per_search;
+        let shared = Shared { cores: Arc::new(Cores::new(cores)), overruns: Overruns::new(cores) };
+        Self { threads_per_search, shared: Arc::new(shared) }
     }
 
-    /// Runs as many searches at once as this machine has cores for.
-    pub fn on_all_cores(threads_per_search: usize) -> Self {
-        let cores = available_parallelism().map_or(1, usize::from);
-        Self::new(cores / threads_per_search.max(1), threads_per_search)
+    /// Runs one search on each core of this machine.
+    pub fn on_all_cores() -> Self {
+        Self::new(available_parallelism().map_or(1, usize::from), 1)
     }
 
-    /// Waits for a free slot. The wait counts against the time in `budget`.
+    /// A scheduler on the same cores, whose searches have `threads` each.
+    #[must_use]
+    pub fn with_threads(&self, threads: usize) -> Self {
+        Self { threads_per_search: threads.max(1), shared: Arc::clone(&self.shared) }
+    }
+
+    /// Waits for free cores. The wait counts against the time in `budget`.
     pub async fn reserve(&self, budget: Budget) -> Reservation {
         let arrived = Instant::now();
-        let slot = match Arc::clone(&self.slots).try_acquire_owned() {
-            Ok(slot) => slot,
-            Err(_) => {
-                let _queued = self.queue.join(arrived + budget.time.min(FOREVER));
-                let acquired = Arc::clone(&self.slots).acquire_owned().await;
-                acquired.expect("the semaphore is never closed")
-            }
-        };
+        let cores = &self.shared.cores;
+        let due = arrived + budget.time.min(FOREVER);
+        let claim = cores.claim(self.threads_per_search.min(cores.count), due).await;
         Reservation {
             budget,
             arrived,
             threads: self.threads_per_search,
             cancel_at: None,
-            queue: Arc::clone(&self.queue),
-            _slot: slot,
+            shared: Arc::clone(&self.shared),
+            holding: Mutex::new(Holding::Cores { _claim: claim }),
         }
     }
 }
 
 impl Reservation {
-    /// Cancels the search after `limit`. That stops even an engine that ignores its budget.
+    /// Cancels the search at `limit`. That stops even an engine that ignores its budget.
     #[must_use]
-    pub fn cancel_after(mut self, limit: Duration) -> Self {
-        self.cancel_at = Some(Instant::now() + limit);
+    pub fn cancel_at(mut self, limit: Instant) -> Self {
+        self.cancel_at = Some(limit);
         self
     }
 
@@ -127,12 +136,27 @@ impl Reservation {
 
 impl Interrupt for SearchInterrupt<'_> {
     fn should_answer_now(&self) -> bool {
-        self.reservation.queue.is_share_used(self.began)
+        self.reservation.shared.cores.is_share_used(self.began)
     }
 
     fn is_cancelled(&self) -> bool {
         let is_overdue = self.reservation.cancel_at.is_some_and(|limit| Instant::now() >= limit);
         is_overdue || self.cancelled.is_cancelled()
+    }
+
+    fn give_way(&self) {
+        let overruns = &self.reservation.shared.overruns;
+        let mut holding = self.reservation.holding.lock();
+        match &mut *holding {
+            Holding::Cores { .. } => {
+                if let Some(overrun) = overruns.begin() {
+                    *holding = Holding::Overrun(overrun);
+                }
+            }
+            Holding::Overrun(overrun) => {
+                overruns.wait_until_allowed(overrun, || self.is_cancelled())
+            }
+        }
     }
 }
 
@@ -196,25 +220,72 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn no_more_searches_run_at_once_than_there_are_slots() {
+    async fn no_more_searches_run_at_once_than_there_are_cores() {
         let scheduler = Scheduler::new(2, 1);
         let first = RunningSearch::start(&scheduler).await;
         let second = RunningSearch::start(&scheduler).await;
 
         let mut third = pin!(scheduler.reserve(Budget::of(HOUR)));
-        assert!(!is_ready(third.as_mut()), "both slots are in use");
+        assert!(!is_ready(third.as_mut()), "both cores are in use");
 
         first.finish().await;
-        let _third_slot = third.await;
+        let _third_core = third.await;
         let mut fourth = pin!(scheduler.reserve(Budget::of(HOUR)));
-        assert!(!is_ready(fourth.as_mut()), "only one slot was freed");
+        assert!(!is_ready(fourth.as_mut()), "only one core was freed");
 
         second.finish().await;
         assert!(is_ready(fourth));
     }
 
     #[tokio::test]
-    async fn a_panic_on_the_calling_thread_is_an_error_and_frees_the_slot() {
+    async fn the_request_that_is_due_first_is_served_first_and_one_that_left_is_not() {
+        let scheduler = Scheduler::new(1, 1);
+        let running = scheduler.reserve(Budget::of(HOUR)).await;
+        let [mut long, mut abandoned, mut short] =
+            [3 * HOUR, HOUR, 2 * HOUR].map(|time| Box::pin(scheduler.reserve(Budget::of(time))));
+        for request in [&mut long, &mut abandoned, &mut short] {
+            assert!(!is_ready(request.as_mut()));
+        }
+
+        drop(abandoned);
+        drop(running);
+
+        assert!(!is_ready(long.as_mut()));
+        assert!(is_ready(short.as_mut()));
+        assert!(is_ready(long.as_mut()));
+    }
+
+    #[tokio::test]
+    async fn a_search_with_more_threads_takes_more_of_the_shared_cores() {
+        let scheduler = Scheduler::new(2, 1);
+        let both_cores = scheduler.with_threads(8).reserve(Budget::of(HOUR)).await;
+        let mut next = pin!(scheduler.reserve(Budget::of(HOUR)));
+
+        assert!(!is_ready(next.as_mut()));
+        drop(both_cores);
+        assert!(is_ready(next));
+    }
+
+    #[tokio::test]
+    async fn searches_that_cannot_stop_let_a_short_one_run() {
+        let scheduler = Scheduler::new(1, 1);
+        let mut endless = tokio::task::JoinSet::new();
+        for _ in 0..3 {
+            let reservation = scheduler.reserve(Budget::of(Duration::ZERO)).await;
+            endless.spawn(reservation.spawn(|limits| {
+                while limits.may_overrun() {
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+            }));
+        }
+
+        let short = scheduler.reserve(Budget::of(Duration::ZERO)).await;
+        assert_eq!(short.spawn(|_| 7).await, Ok(7));
+        assert!(endless.try_join_next().is_none());
+    }
+
+    #[tokio::test]
+    async fn a_panic_on_the_calling_thread_is_an_error_and_frees_the_core() {
         let scheduler = Scheduler::new(1, 1);
         let reservation = scheduler.reserve(Budget::of(HOUR)).await;
 
@@ -226,7 +297,7 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn cancel_after_stops_a_search_that_ignores_its_budget() {
+    async fn cancel_at_stops_a_search_that_ignores_its_budget() {
         const LIMIT: Duration = Duration::from_millis(20);
         let scheduler = Scheduler::new(1, 1);
         let reservation = scheduler.reserve(Budget::of(Duration::ZERO)).await;
@@ -237,7 +308,7 @@ mod tests {
         };
 
         let began = Instant::now();
-        let result = reservation.cancel_after(LIMIT).spawn(run_until_cancelled).await;
+        let result = reservation.cancel_at(began + LIMIT).spawn(run_until_cancelled).await;
 
         assert_eq!(result, Ok(()));
         assert!(began.elapsed() >= LIMIT, "it was cancelled early");

@@ -9,7 +9,8 @@ use turnwire_referee::ArenaError;
 use super::errors::{CheckFailed, UsageError};
 use super::output::is_broken_pipe;
 use crate::logging::{Log, LogFlags};
-use crate::process::{INTERRUPTED_STATUS, block_on, runtime_with_workers};
+use crate::process::{block_on, runtime_with_workers};
+use crate::signals::INTERRUPTED_STATUS;
 
 const FAILURE_STATUS: u8 = 1;
 const USAGE_STATUS: u8 = 2;

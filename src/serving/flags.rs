@@ -23,7 +23,7 @@ pub(crate) struct ServingFlags {
     pub move_time: Option<Duration>,
     /// How long running games and calls may go on after SIGTERM or Ctrl-C
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_duration)]
-    drain_time: Duration,
+    pub drain_time: Duration,
     /// Where /metrics and /healthz are served, or `off` [default: 9090 for up and gateway, else
     /// off]
     #[arg(long, value_name = "ADDRESS")]

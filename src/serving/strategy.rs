@@ -13,7 +13,8 @@ use tracing::error;
 use turnwire_core::{DEFAULT_NAME, Engine};
 use turnwire_gateway::Metrics;
 use turnwire_proto::ProtoFile;
-use turnwire_scheduler::ScheduledEngine;
+use turnwire_scheduler::{ScheduledEngine, Scheduler};
+use turnwire_server::Limits;
 use turnwire_strategy::StrategyHandler;
 use turnwire_wire::Address;
 
@@ -21,7 +22,7 @@ use super::flags::ServingFlags;
 use super::port::{IfBusy, Listen, Port};
 use super::servable::Servable;
 use crate::arguments::count_parser;
-use crate::process::stop_on_signal;
+use crate::signals::drain_on_signal;
 
 /// The most time that a request can get, unless `--move-time` sets another limit.
 const MAX_MOVE_TIME: Duration = Duration::from_secs(60);
@@ -41,12 +42,13 @@ pub(crate) struct StrategyFlags {
 impl StrategyFlags {
     /// Serves `engine` until a signal, and then lets the calls in progress finish.
     pub async fn serve<G: Servable>(&self, engine: Arc<dyn Engine<G>>) -> Result<()> {
-        let service = self.engine_flags.service(engine, self.serving.move_time);
+        let service =
+            self.engine_flags.service(engine, self.serving.move_time, &Scheduler::on_all_cores());
         self.serve_until_signal(service, G::GRPC_PORT).await
     }
 
     async fn serve_until_signal(&self, service: StrategyService, default_port: u16) -> Result<()> {
-        let stop = stop_on_signal()?;
+        let stop = drain_on_signal();
 
         let port = Port {
             service: "strategy",
@@ -80,14 +82,15 @@ pub(crate) struct EngineFlags {
 }
 
 impl EngineFlags {
-    /// Wraps `engine` in its game's gRPC services.
+    /// Wraps `engine` in its game's gRPC services. It searches on the cores of `scheduler`.
     pub fn service<G: Servable>(
         &self,
         engine: Arc<dyn Engine<G>>,
         move_time: Option<Duration>,
+        scheduler: &Scheduler,
     ) -> StrategyService {
         let handler = StrategyHandler {
-            engine: ScheduledEngine::new(engine, self.threads),
+            engine: ScheduledEngine { engine, scheduler: scheduler.with_threads(self.threads) },
             name: self.name.clone(),
             default_time: move_time.unwrap_or(G::MOVE_TIME),
             longest_time: move_time.unwrap_or(MAX_MOVE_TIME),
@@ -106,11 +109,11 @@ pub(crate) struct StrategyService {
 impl StrategyService {
     /// Serves until `stop`, and then until the calls in progress are answered.
     pub async fn serve(self, listener: TcpListener, stop: CancellationToken) {
+        let Self { game, routes, proto_file } = self;
         let result =
-            turnwire_strategy::serve(listener, self.routes, self.proto_file, stop.cancelled())
-                .await;
+            turnwire_strategy::serve(listener, routes, proto_file, Limits::STRATEGY, stop).await;
         if let Err(error) = result {
-            error!(game = self.game, %error, "the strategy has stopped");
+            error!(game, %error, "the strategy has stopped");
         }
     }
 }

@@ -58,7 +58,12 @@ async fn rules_and_analysis_answer_on_demand() {
     let mut rules = RulesClient::connect(url("parcheesi")).await.unwrap();
     let v1::DoMoveRequest { color, board, dice, .. } = roll();
     let choices = rules
-        .legal_turns(v1::LegalTurnsRequest { color, board: board.clone(), dice: dice.clone() })
+        .legal_turns(v1::LegalTurnsRequest {
+            color,
+            board: board.clone(),
+            dice: dice.clone(),
+            limit_size: false,
+        })
         .await
         .unwrap()
         .into_inner()

@@ -1,7 +1,7 @@
 //! Draining, and a process short of what it needs.
 
 use std::net::TcpStream;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use rustix::process::Signal;
 
@@ -61,10 +61,11 @@ fn a_strategy_finishes_its_calls() {
 #[test]
 fn running_out_of_files_does_not_stop_the_listener() {
     let folder = tempfile::tempdir().unwrap();
-    let mut limited = Command::new("sh");
-    limited.current_dir(&folder).arg("-c").arg(format!(
-        "ulimit -n 40; exec {TURNWIRE} up --parcheesi-listen 0 --santorini-listen off --no-fallback"
-    ));
+    let limited = command_after(
+        folder.path(),
+        "ulimit -n 40",
+        "up --parcheesi-listen 0 --santorini-listen off --no-fallback",
+    );
     let mut up = Server::spawn(limited, folder);
     let address = up.address("gateway", "parcheesi");
     assert_eq!(up.logged(&["limits"])["max_connections"], 20);

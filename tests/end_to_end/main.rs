@@ -3,9 +3,14 @@
 
 #![cfg(feature = "cli")]
 
+#[cfg(target_os = "linux")]
+mod abuse;
 mod administrators;
+#[cfg(target_os = "linux")]
+mod cancellation;
 mod check;
 mod command;
+mod contract;
 mod engine_options;
 #[cfg(unix)]
 mod faults;
@@ -20,6 +25,8 @@ mod history;
 mod input;
 #[cfg(unix)]
 mod lifecycle;
+#[cfg(target_os = "linux")]
+mod listeners;
 mod load;
 #[cfg(unix)]
 mod matches;
@@ -34,6 +41,12 @@ mod play;
 mod programs;
 mod referee;
 mod released_api;
+#[cfg(target_os = "linux")]
+mod signals;
+#[cfg(target_os = "linux")]
+mod soak;
+#[cfg(target_os = "linux")]
+mod store;
 mod strength;
 mod support;
 mod tables;

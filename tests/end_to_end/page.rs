@@ -83,25 +83,43 @@ fn a_move_needs_the_key_the_turn_and_the_rules() {
 }
 
 #[test]
-fn viewers_that_never_read_are_limited_and_the_game_ends_all_the_same() {
-    let mut up = Server::up("--move-time 1ms");
+fn a_class_of_500_watches_one_game_and_those_that_never_read_delay_nobody() {
+    _ = rlimit::increase_nofile_limit(u64::MAX);
+    let mut up = Server::up("--engine random --reply-limit none");
     let address = up.address("web", "");
     let guest = Peer::dial(&up.address("table", "parcheesi"));
     eventually(|| live(&address)[0]["id"].is_string());
     let request = format!(
-        "GET /api/games/{} HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        "GET /api/games/{} HTTP/1.0\r\nHost: localhost\r\n\r\n",
         live(&address)[0]["id"].as_str().unwrap()
     );
     let open = |_| {
         let mut viewer = Peer::dial(&address);
         (viewer.send(&request).line(), viewer)
     };
-    let viewers: Vec<_> = (0..49).map(open).collect();
-    assert!(viewers[47].0.contains("200") && viewers[48].0.contains("429"));
+    let mut viewers: Vec<_> = (0..500).map(open).collect();
+    assert!(viewers.iter().all(|(status, _)| status.contains("200")));
     std::thread::spawn(|| {
         play_with_behaviour::<turnwire_parcheesi::Parcheesi>(guest, 0, |_, reply| Some(reply))
     });
     assert!(up.logged(&["game is over", "guest"])["forfeit"].is_null());
+
+    let frames = |response: String| -> Vec<Value> {
+        let updates = response.split_once("\r\n\r\n").unwrap().1.lines();
+        let frames_of = |line| {
+            serde_json::from_str::<Value>(line).unwrap()["frames"].as_array().unwrap().clone()
+        };
+        updates.flat_map(frames_of).collect()
+    };
+    let stored = frames(
+        Peer::dial(&address)
+            .send("GET /api/games/1 HTTP/1.0\r\nHost: localhost\r\n\r\n")
+            .read_until_closed(),
+    );
+    assert!(stored.len() > 100);
+    for (_, viewer) in viewers.iter_mut().step_by(250) {
+        assert!(frames(viewer.read_until_closed()) == stored);
+    }
 }
 
 #[test]

@@ -174,6 +174,22 @@ impl KillOnDrop {
     }
 }
 
+/// The arguments of `up` with every listener on a free port.
+pub fn up_on_free_ports(flags: &str) -> String {
+    let each = |game| format!("--{game}-listen 0 --{game}-grpc 0 --{game}-table 0");
+    format!(
+        "up --metrics-listen 0 --watch-listen 0 --web-listen 0 {} {flags}",
+        ["parcheesi", "santorini", "tablut"].map(each).join(" ")
+    )
+}
+
+/// `turnwire` with the words of `line`, after a shell has run `setup`, such as a `ulimit`.
+pub fn command_after(folder: &Path, setup: &str, line: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.current_dir(folder).arg("-c").arg(format!("{setup}; exec {TURNWIRE} {line}"));
+    shell
+}
+
 /// A running `turnwire`, and its log.
 pub struct Server {
     pub process: KillOnDrop,
@@ -214,11 +230,7 @@ impl Server {
     }
 
     pub fn up_with_fallback(flags: &str) -> Self {
-        let each = |game| format!("--{game}-listen 0 --{game}-grpc 0 --{game}-table 0");
-        Self::start(&format!(
-            "up --metrics-listen 0 --watch-listen 0 --web-listen 0 {} {flags}",
-            ["parcheesi", "santorini", "tablut"].map(each).join(" ")
-        ))
+        Self::start(&up_on_free_ports(flags))
     }
 
     /// A Parcheesi gateway on a free port.
@@ -253,6 +265,42 @@ impl Server {
             .as_str()
             .unwrap()
             .to_owned()
+    }
+
+    /// Every line that says where a service of `up` listens. The metrics are opened last.
+    pub fn listeners(&mut self) -> Vec<Value> {
+        self.address("metrics", "");
+        self.seen.iter().filter(|line| line["message"] == "listening").cloned().collect()
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn resident_bytes(&self) -> u64 {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
+        1024 * line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap()
+    }
+
+    /// Whether none of its threads runs, or waits to run, for most of a moment.
+    #[cfg(target_os = "linux")]
+    pub fn is_idle(&self) -> bool {
+        let is_running = |thread: std::fs::DirEntry| {
+            std::fs::read_to_string(thread.path().join("stat"))
+                .is_ok_and(|stat| stat.contains(") R "))
+        };
+        let busy_samples = (0..20).filter(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            let threads = std::fs::read_dir(format!("/proc/{}/task", self.process.0.id())).unwrap();
+            threads.flatten().any(is_running)
+        });
+        busy_samples.count() < 10
+    }
+
+    /// What `replay` lists of its store, without the heading.
+    pub fn stored_games(&self) -> Vec<String> {
+        let listing = command(self.folder.path(), "replay --last 1000000").output().unwrap();
+        let listing = RunResult::from(listing).expect_status(0).out;
+        listing.lines().skip(1).map(str::to_owned).collect()
     }
 
     pub fn get(&mut self, path: &str) -> String {

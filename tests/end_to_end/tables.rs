@@ -2,10 +2,6 @@
 
 use crate::support::*;
 
-fn listed(arena: &Server) -> String {
-    RunResult::from(command(arena.folder.path(), "replay").output().unwrap()).expect_status(0).out
-}
-
 #[test]
 fn a_guest_plays_our_engine_at_once_and_the_game_is_kept() {
     let mut up = Server::up("--move-time 1ms");
@@ -21,7 +17,7 @@ fn a_guest_plays_our_engine_at_once_and_the_game_is_kept() {
         .expect_status(0);
         assert!(up.logged(&["game is over", game, "ada"])["forfeit"].is_null());
     }
-    let list = listed(&up);
+    let list = up.stored_games().join("\n");
     assert!(list.matches("(guest)").count() == 3 && list.contains(r"ada\u{1b}"), "{list}");
 }
 
@@ -39,8 +35,8 @@ fn guests_wait_for_each_other_and_one_that_left_takes_no_seat() {
         guest.finish().expect_status(0);
     }
     arena.logged(&["game is over"]);
-    let list = listed(&arena);
-    assert!(list.lines().count() == 2 && list.contains("ada") && list.contains("bob"), "{list}");
+    let list = arena.stored_games().join("\n");
+    assert!(list.lines().count() == 1 && list.contains("ada") && list.contains("bob"), "{list}");
 }
 
 #[test]

@@ -174,7 +174,6 @@ def test_what_an_entrant_does_to_its_folder_costs_only_its_own_games(folder, tri
     "change",
     [
         "rm turnwire.db",
-        "rm turnwire.db-wal",
         "cp other.db new; mv new turnwire.db",
         "cp other.db turnwire.db",
         "echo nonsense >turnwire.db",

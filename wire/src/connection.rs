@@ -10,6 +10,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use turnwire_core::{Fault, Framer, ProtocolError, Scan, Wire};
 
 use crate::ConnectionLimits;
+use crate::hang_up::{HangUpProbe, PeerWatch};
 
 /// Enough for any real message of any game. The buffer is most of an open game's memory.
 const BUFFER_SIZE: usize = 2048;
@@ -61,6 +62,7 @@ pub struct Connection<G: Wire, S = TcpStream> {
     consumed: usize,
     /// When we began to wait for the rest of a message.
     partial_since: Option<Instant>,
+    hang_up_probe: HangUpProbe,
 }
 
 impl<G: Wire, S: AsyncRead + AsyncWrite + Unpin> Connection<G, S> {
@@ -73,6 +75,7 @@ impl<G: Wire, S: AsyncRead + AsyncWrite + Unpin> Connection<G, S> {
             buffer: Vec::new(),
             consumed: 0,
             partial_since: None,
+            hang_up_probe: HangUpProbe::default(),
         }
     }
 
@@ -195,6 +198,16 @@ impl<G: Wire, S: AsyncRead + AsyncWrite + Unpin> Connection<G, S> {
 }
 
 impl<G: Wire> Connection<G> {
+    /// Waits until the peer could no longer read a reply. It reads nothing, and is safe to cancel.
+    pub(crate) async fn wait_until_gone(&mut self) -> WireError {
+        self.hang_up_probe.wait_until_gone(&self.stream).await.into()
+    }
+
+    /// Lets another thread see when the peer has closed. This takes a file descriptor.
+    pub fn watch_peer(&self) -> io::Result<PeerWatch> {
+        PeerWatch::new(&self.stream)
+    }
+
     /// Hangs up on a peer that listens, so that it can open its port again at once.
     ///
     /// Whichever end closes first keeps its port for a minute, and many programs do not ask to

@@ -3,7 +3,6 @@
 use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use tracing::{debug, info};
 use turnwire_core::{
@@ -30,8 +29,8 @@ pub struct PlayerOptions {
 }
 
 /// The player's end of one connection: it reads questions, asks a player, and writes the answers.
-pub struct Conversation<'a, G: Wire, S, O> {
-    connection: Connection<G, S>,
+pub struct Conversation<'a, G: Wire, O> {
+    connection: Connection<G>,
     session: G::Session,
     options: &'a PlayerOptions,
     observer: O,
@@ -40,15 +39,10 @@ pub struct Conversation<'a, G: Wire, S, O> {
     administrator_form: Form,
 }
 
-impl<'a, G, S, O> Conversation<'a, G, S, O>
-where
-    G: Wire,
-    S: AsyncRead + AsyncWrite + Unpin,
-    O: ConversationObserver<G>,
-{
+impl<'a, G: Wire, O: ConversationObserver<G>> Conversation<'a, G, O> {
     /// Starts a conversation on a new connection. `dialler` says which end opened it.
     pub fn new(
-        connection: Connection<G, S>,
+        connection: Connection<G>,
         dialler: Dialler,
         options: &'a PlayerOptions,
         observer: O,
@@ -157,7 +151,7 @@ where
     ) -> Result<(), ConversationError> {
         let began = Instant::now();
         // The player's future is large. In a box, it takes no memory between our turns.
-        let answer = Box::pin(player.ask(self.call_for(&question))).await?;
+        let answer = Box::pin(self.ask_unless_gone(player, &question)).await?;
         let reply = self.finish_answer(&question, answer);
         let took = began.elapsed();
 
@@ -168,6 +162,23 @@ where
             self.check_disconnect()?;
         }
         Ok(sent?)
+    }
+
+    /// Asks the player, and cancels the call if the administrator goes away meanwhile.
+    async fn ask_unless_gone(
+        &mut self,
+        player: &mut impl Player<G>,
+        question: &Question<G>,
+    ) -> Result<Answer<G>, ConversationError> {
+        let call = self.call_for(question);
+        tokio::select! {
+            biased;
+            answer = player.ask(call) => Ok(answer?),
+            error = self.connection.wait_until_gone() => {
+                self.check_disconnect()?;
+                Err(error.into())
+            }
+        }
     }
 
     fn call_for(&self, question: &Question<G>) -> Call<G> {

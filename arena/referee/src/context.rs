@@ -60,7 +60,7 @@ impl RunContext {
         }
     }
 
-    /// Waits for a slot in the scheduler, and lets `engine` choose a move. The engine searches on
+    /// Waits for a core from the scheduler, and lets `engine` choose a move. The engine searches on
     /// the calling thread, which is why each game has a thread of its own.
     pub(crate) async fn run_engine<G: Game>(
         &self,

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use rusqlite::ErrorCode;
+
 /// A failure inside the store. Callers get it as an `ArenaError` that also names the file.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {
@@ -22,4 +24,24 @@ pub(crate) enum StoreError {
          it. If a program that we started did that, --sandbox prevents it"
     )]
     Replaced,
+}
+
+impl StoreError {
+    /// Whether another connection has a lock that we need, so that a later try may succeed.
+    pub fn is_busy(&self) -> bool {
+        self.code() == Some(ErrorCode::DatabaseBusy)
+    }
+
+    /// Whether SQLite could not write the file, or one of those that it keeps beside it.
+    pub fn is_unwritable(&self) -> bool {
+        use ErrorCode::{CannotOpen, DiskFull, ReadOnly, SystemIoFailure};
+        matches!(self.code(), Some(CannotOpen | DiskFull | ReadOnly | SystemIoFailure))
+    }
+
+    fn code(&self) -> Option<ErrorCode> {
+        match self {
+            Self::Sqlite(error) => error.sqlite_error_code(),
+            _ => None,
+        }
+    }
 }

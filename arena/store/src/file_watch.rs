@@ -3,10 +3,10 @@
 //! SQLite does not: it goes on writing to the file that it opened, which nobody will find again.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
+use crate::busy::LOCK_TIMEOUT;
 use crate::error::StoreError;
 
 /// A row that we have written, and that must still be in the file at the store's path.
@@ -45,11 +45,11 @@ impl FileWatch {
     }
 
     /// Checks that the file has not been overwritten, as by `cp`, which keeps its identity.
-    pub fn check_content(&self, busy_timeout: Duration) -> Result<(), StoreError> {
+    pub fn check_content(&self) -> Result<(), StoreError> {
         let Some(row) = &self.last_row else { return Ok(()) };
         // Our own connection would answer from its cache.
         let fresh = Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        fresh.busy_timeout(busy_timeout)?;
+        fresh.busy_timeout(LOCK_TIMEOUT)?;
         match row.is_in(&fresh) {
             Ok(true) => Ok(()),
             Err(error) if !means_other_content(&error) => Err(error.into()),
@@ -57,7 +57,7 @@ impl FileWatch {
         }
     }
 
-    /// Moves what has been written from the log into the file itself, where it is looked for.
+    /// Notes our latest row. If the file still has a write-ahead log, the row is moved out of that.
     pub fn remember(&mut self, row: WrittenRow, connection: &Connection) {
         // If this fails, as on a full disk, the row is still safe in the log.
         _ = connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
@@ -91,11 +91,16 @@ fn means_other_content(error: &rusqlite::Error) -> bool {
     matches!(error.sqlite_error_code(), None | Some(DatabaseCorrupt | NotADatabase | Unknown))
 }
 
-/// The identities of the database and of its write-ahead log.
+/// The identities of the database and of its write-ahead log, if it has one.
 fn identities(database: &Path) -> [Option<FileIdentity>; 2] {
-    let mut log = database.as_os_str().to_owned();
-    log.push("-wal");
-    [identity(database), identity(Path::new(&log))]
+    [identity(database), identity(&sibling(database, "-wal"))]
+}
+
+/// The path of a file that is kept beside the database, with `suffix` added to its name.
+pub(crate) fn sibling(database: &Path, suffix: &str) -> PathBuf {
+    let mut path = database.as_os_str().to_owned();
+    path.push(suffix);
+    path.into()
 }
 
 #[cfg(unix)]

@@ -60,16 +60,20 @@ impl Store {
 
     /// The game with this number, with its final board and its messages.
     pub fn game(&mut self, id: i64) -> Result<Option<StoredGame>, ArenaError> {
-        self.with_connection(|connection| {
-            let Some(mut game) = read_without_transcript(connection, id)? else { return Ok(None) };
-
+        let found = self.transaction(|connection| {
+            let Some(game) = read_without_transcript(connection, id)? else { return Ok(None) };
             let sql = "SELECT final_board, exchanges FROM transcripts WHERE game_id = ?";
-            let (final_board, compressed): (String, Vec<u8>) =
+            let transcript: (String, Vec<u8>) =
                 connection.query_row(sql, [id], |row| row.try_into())?;
-            game.record.final_board = final_board;
-            game.record.exchanges = transcript::decompress(&compressed)?;
-            Ok(Some(game))
-        })
+            Ok(Some((game, transcript)))
+        })?;
+
+        // Decompress after the transaction, so that writers do not wait for it.
+        let Some((mut game, (final_board, compressed))) = found else { return Ok(None) };
+        game.record.final_board = final_board;
+        game.record.exchanges =
+            transcript::decompress(&compressed).map_err(ArenaError::file(self.path()))?;
+        Ok(Some(game))
     }
 }
 
@@ -155,7 +159,7 @@ pub(crate) fn read_without_transcript(
     let sql = "SELECT game, seed, started_ms, name, capped_at, moves_hash \
                FROM games LEFT JOIN tournaments ON tournaments.id = tournament \
                WHERE games.id = ?";
-    let game = connection.query_row(sql, [id], |row| {
+    let game = connection.prepare_cached(sql)?.query_row([id], |row| {
         let record = GameRecord {
             game: row.get(0)?,
             seed: row.get::<_, i64>(1)? as u64,

@@ -2,11 +2,13 @@
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
+mod busy;
 mod error;
 mod file_watch;
 mod games;
 mod listing;
 mod matches;
+mod read_only;
 pub mod replay;
 mod row;
 mod schema;
@@ -20,4 +22,4 @@ pub use self::games::StoredGame;
 pub use self::listing::Selection;
 pub use self::matches::StoredMatch;
 pub use self::store::Store;
-pub use self::tournaments::{SeatResult, StoredTournament, TournamentResults};
+pub use self::tournaments::{ResultsVersion, SeatResult, StoredTournament, TournamentResults};

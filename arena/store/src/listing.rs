@@ -51,7 +51,7 @@ impl Store {
         selection: &Selection<'_>,
         max_games: u32,
     ) -> Result<Vec<StoredGame>, ArenaError> {
-        self.with_connection(|connection| {
+        self.transaction(|connection| {
             let before = selection.before.unwrap_or(i64::MAX);
             let parameters = params![selection.player, selection.tournament, before, max_games];
             let mut query = connection.prepare_cached(selection.sql())?;
@@ -70,7 +70,7 @@ impl Store {
 
     /// The first `max_names` names of players, in sorted order.
     pub fn players(&mut self, max_names: u32) -> Result<Vec<String>, ArenaError> {
-        self.with_connection(|connection| {
+        self.transaction(|connection| {
             // Each step jumps to the next name in the index, past all the seats of the last.
             let mut query = connection.prepare_cached(
                 "WITH RECURSIVE names(name) AS ( \

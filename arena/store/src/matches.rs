@@ -22,7 +22,7 @@ impl Store {
         settings_json: &str,
         seed: u64,
     ) -> Result<StoredMatch, ArenaError> {
-        self.with_connection(|connection| {
+        self.transaction(|connection| {
             let sql = "INSERT INTO matches (settings, seed) VALUES (?, ?)";
             connection.execute(sql, params![settings_json, seed as i64])?;
             Ok(StoredMatch { id: connection.last_insert_rowid(), seed })
@@ -34,7 +34,7 @@ impl Store {
         &mut self,
         settings_json: &str,
     ) -> Result<Vec<StoredMatch>, ArenaError> {
-        self.with_connection(|connection| {
+        self.transaction(|connection| {
             let mut query = connection.prepare(
                 "SELECT id, seed FROM matches WHERE settings = ? AND NOT is_finished \
                  ORDER BY id DESC",
@@ -48,7 +48,7 @@ impl Store {
 
     /// The games of a match, in order, without their final boards and their messages.
     pub fn match_games(&mut self, match_id: i64) -> Result<Vec<GameRecord>, ArenaError> {
-        self.with_connection(|connection| {
+        self.transaction(|connection| {
             let mut query =
                 connection.prepare("SELECT id FROM games WHERE match_id = ? ORDER BY id")?;
             let mut records = Vec::new();
@@ -61,7 +61,7 @@ impl Store {
 
     /// Marks a match as finished, so that its settings begin a new one.
     pub fn finish_match(&mut self, match_id: i64) -> Result<(), ArenaError> {
-        self.with_connection(|connection| {
+        self.transaction(|connection| {
             connection.execute("UPDATE matches SET is_finished = 1 WHERE id = ?", [match_id])?;
             Ok(())
         })

@@ -11,13 +11,15 @@ const NEWEST_VERSION: usize = MIGRATIONS.len();
 /// The bytes of "TWir", which tell our files from other SQLite files.
 const APPLICATION_ID: i32 = 0x5457_6972;
 
-/// Brings the file to the newest version.
+/// Brings the file to the newest version, and to SQLite's rollback journal.
 pub(crate) fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
-    if supported_version(connection)? == NEWEST_VERSION {
+    let version = supported_version(connection)?;
+    // Earlier releases used a write-ahead log. That leaves games outside the file, needs a writable
+    // folder even to read, and is unsafe on NFS. It stays while another program has the file open.
+    _ = connection.pragma_update(None, "journal_mode", "DELETE");
+    if version == NEWEST_VERSION {
         return Ok(());
     }
-    // With a write-ahead log, readers never wait for a writer.
-    connection.pragma_update(None, "journal_mode", "WAL")?;
 
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Read the version again: another process may have migrated the file before we locked it.
@@ -31,7 +33,7 @@ pub(crate) fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
 }
 
 /// The file's version, which is 0 if it is empty. A file that we must not write to is an error.
-fn supported_version(connection: &Connection) -> Result<usize, StoreError> {
+pub(crate) fn supported_version(connection: &Connection) -> Result<usize, StoreError> {
     let sql = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) \
                FROM pragma_user_version, pragma_application_id";
     let (version, application_id, schema_entries): (u32, i32, u32) =

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
-use rusqlite::{OptionalExtension, Row, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use turnwire_core::FaultKind;
 use turnwire_referee::{ArenaError, Score, ThinkingTime};
 
 use crate::file_watch::WrittenRow;
 use crate::row::{read_forfeit_kind, read_score, read_thinking_time};
 use crate::store::Store;
+
+/// Results are read this many games at a time, since writers wait for each reading.
+const GAMES_PER_READING: u32 = 1000;
 
 /// A tournament that has run at least once.
 #[derive(Debug)]
@@ -58,10 +61,19 @@ impl SeatResult {
 /// The results of a tournament's games, by each game's label in the schedule.
 pub type TournamentResults = HashMap<String, Vec<SeatResult>>;
 
+/// Is equal to an earlier one only if a tournament's standings are the same as they were then.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ResultsVersion {
+    settings_json: String,
+    /// A game is never changed. It only comes to count, with a new number, or ceases to.
+    counted_games: i64,
+    newest_game: Option<i64>,
+}
+
 impl Store {
     /// Every tournament, the newest first.
     pub fn tournaments(&mut self) -> Result<Vec<StoredTournament>, ArenaError> {
-        self.with_connection(|connection| {
+        self.transaction(|connection| {
             let sql = "SELECT id, name, settings FROM tournaments ORDER BY id DESC";
             let mut query = connection.prepare(sql)?;
             Ok(query.query_map([], tournament_from_row)?.collect::<Result<_, _>>()?)
@@ -70,9 +82,16 @@ impl Store {
 
     /// The tournament with this name, if it has run.
     pub fn tournament(&mut self, name: &str) -> Result<Option<StoredTournament>, ArenaError> {
-        self.with_connection(|connection| {
+        self.transaction(|connection| {
             let sql = "SELECT id, name, settings FROM tournaments WHERE name = ?";
             Ok(connection.query_row(sql, [name], tournament_from_row).optional()?)
+        })
+    }
+
+    /// Whether a tournament has this number.
+    pub fn has_tournament(&mut self, id: i64) -> Result<bool, ArenaError> {
+        self.transaction(|connection| {
+            Ok(connection.prepare_cached("SELECT 1 FROM tournaments WHERE id = ?")?.exists([id])?)
         })
     }
 
@@ -107,37 +126,129 @@ impl Store {
 
     /// The results of the games that count in a tournament.
     pub fn results(&mut self, tournament_id: i64) -> Result<TournamentResults, ArenaError> {
-        self.with_connection(|connection| {
-            // The `+` stops SQLite from using an index on that column. One pass over the rows in
-            // their order is faster than a seek for each game.
-            let mut query = connection.prepare(
-                "SELECT fixture, player, score, forfeit_kind, id, moves_hash, \
-                        capped_at IS NOT NULL, \
-                        timed_moves, total_micros, longest_micros, allowed_micros \
-                 FROM games CROSS JOIN seats ON game_id = id \
-                 WHERE +tournament = ? AND fixture IS NOT NULL",
-            )?;
-            let mut rows = query.query([tournament_id])?;
+        let mut results = TournamentResults::new();
+        let mut last_game = 0;
+        loop {
+            let seats = self.transaction(|connection| {
+                Ok(read_results(connection, tournament_id, last_game)?)
+            })?;
+            let Some((_, last_seat)) = seats.last() else { return Ok(results) };
+            last_game = last_seat.game_id;
 
-            let mut results = TournamentResults::new();
-            while let Some(row) = rows.next()? {
-                let label = row.get(0)?;
-                let seat = SeatResult {
-                    game_id: row.get(4)?,
-                    player: row.get(1)?,
-                    score: read_score(row, 2)?,
-                    forfeit_kind: read_forfeit_kind(row, 3)?,
-                    moves_hash: row.get::<_, i64>(5)? as u64,
-                    is_capped: row.get(6)?,
-                    thinking: read_thinking_time(row, 7)?,
-                };
-                results.entry(label).or_default().push(seat);
+            for (label, seat) in seats {
+                let game = results.entry(label).or_default();
+                // Another process may have had the game played again since an earlier reading.
+                game.retain(|earlier| earlier.game_id == seat.game_id);
+                game.push(seat);
             }
-            Ok(results)
+        }
+    }
+
+    /// The version of a tournament's results, if there is such a tournament. This counts its games.
+    pub fn results_version(
+        &mut self,
+        tournament_id: i64,
+    ) -> Result<Option<ResultsVersion>, ArenaError> {
+        self.transaction(|connection| {
+            let sql = "SELECT settings, counted, newest FROM tournaments, ( \
+                           SELECT count(*) AS counted, max(id) AS newest FROM games \
+                           WHERE tournament = ?1 AND fixture IS NOT NULL \
+                       ) WHERE id = ?1";
+            let version = connection.query_row(sql, [tournament_id], |row| {
+                let (settings_json, counted_games, newest_game) = row.try_into()?;
+                Ok(ResultsVersion { settings_json, counted_games, newest_game })
+            });
+            Ok(version.optional()?)
+        })
+    }
+
+    /// A number that changes whenever anyone else writes to the store. It is cheap to ask for.
+    pub fn change_counter(&mut self) -> Result<i64, ArenaError> {
+        self.transaction(|connection| {
+            Ok(connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
         })
     }
 }
 
+/// The seats of the next games after the number `last_game`, in order, each with its game's label.
+fn read_results(
+    connection: &Connection,
+    tournament_id: i64,
+    last_game: i64,
+) -> rusqlite::Result<Vec<(String, SeatResult)>> {
+    let mut query = connection.prepare_cached(
+        "SELECT fixture, player, score, forfeit_kind, id, moves_hash, capped_at IS NOT NULL, \
+                timed_moves, total_micros, longest_micros, allowed_micros \
+         FROM ( \
+             SELECT * FROM games WHERE tournament = ? AND fixture IS NOT NULL AND id > ? \
+             ORDER BY id LIMIT ? \
+         ) CROSS JOIN seats ON game_id = id \
+         ORDER BY id, position",
+    )?;
+    let seats = query.query_map(params![tournament_id, last_game, GAMES_PER_READING], |row| {
+        let seat = SeatResult {
+            game_id: row.get(4)?,
+            player: row.get(1)?,
+            score: read_score(row, 2)?,
+            forfeit_kind: read_forfeit_kind(row, 3)?,
+            moves_hash: row.get::<_, i64>(5)? as u64,
+            is_capped: row.get(6)?,
+            thinking: read_thinking_time(row, 7)?,
+        };
+        Ok((row.get(0)?, seat))
+    })?;
+    seats.collect()
+}
+
 fn tournament_from_row(row: &Row<'_>) -> rusqlite::Result<StoredTournament> {
     Ok(StoredTournament { id: row.get(0)?, name: row.get(1)?, settings_json: row.get(2)? })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::sample_record;
+
+    #[test]
+    fn results_are_whole_across_readings() {
+        let mut store = Store::open(Store::IN_MEMORY.as_ref()).unwrap();
+        let cup = store.begin_tournament("cup", "{}", &[]).unwrap();
+        let mut record = sample_record("ada");
+        record.seats.push(record.seats[0].clone());
+        let game_count = 2 * GAMES_PER_READING as usize + 1;
+        for label in 0..game_count {
+            store.add_tournament_game(&record, cup, &label.to_string()).unwrap();
+        }
+
+        let results = store.results(cup).unwrap();
+        assert_eq!(results.len(), game_count);
+        assert!(results.values().all(|seats| seats.len() == 2));
+    }
+
+    #[test]
+    fn the_version_changes_with_the_results_or_the_settings_and_with_nothing_else() {
+        let mut store = Store::open(Store::IN_MEMORY.as_ref()).unwrap();
+        let cup = store.begin_tournament("cup", "{}", &[]).unwrap();
+        let mut version = store.results_version(cup).unwrap();
+        let mut changes_version = |change: &dyn Fn(&mut Store) -> Result<i64, ArenaError>| {
+            change(&mut store).unwrap();
+            let new_version = store.results_version(cup).unwrap();
+            std::mem::replace(&mut version, new_version) != version
+        };
+
+        assert!(changes_version(&|store| store.add_tournament_game(
+            &sample_record("ada"),
+            cup,
+            "a"
+        )));
+        assert!(changes_version(&|store| store.add_tournament_game(
+            &sample_record("bob"),
+            cup,
+            "b"
+        )));
+        assert!(!changes_version(&|store| store.add(&sample_record("a guest"))));
+        assert!(changes_version(&|store| store.begin_tournament("cup", "{}", &["ada".to_owned()])));
+        assert!(changes_version(&|store| store.begin_tournament("cup", "[]", &[])));
+        assert_eq!(store.results_version(cup + 1).unwrap(), None);
+    }
 }

@@ -100,7 +100,7 @@ impl SearchNode {
 
     /// The squares on which `color`'s workers stand.
     #[inline(always)]
-    fn workers(&self, color: Color) -> Squares {
+    pub fn workers(&self, color: Color) -> Squares {
         let [first, second] = color.workers();
         self.board.square(first).alone() | self.board.square(second).alone()
     }
@@ -126,7 +126,7 @@ impl SearchNode {
 
     /// The squares below level 3 to which one of `workers` can step.
     #[inline(always)]
-    fn steps(&self, workers: Squares) -> Squares {
+    pub fn steps(&self, workers: Squares) -> Squares {
         let raised_workers = workers & self.board.at_least(1);
         let up_to_level_1 = workers.spread() - self.board.at_least(2);
         let up_to_level_2 = raised_workers.spread() - self.board.at_least(3);
@@ -145,6 +145,17 @@ impl SearchNode {
             1 => Some(their_wins),
             _ => None,
         }
+    }
+
+    /// Whether the side to move has a play that does not let the opponent win at once.
+    #[inline(always)]
+    pub fn has_safe_play(&self) -> bool {
+        let Some(safe_sites) = self.safe_sites() else { return false };
+        self.color.workers().into_iter().any(|worker| {
+            let vacated = self.board.square(worker).alone();
+            let sites = (self.board.free() | vacated) & safe_sites;
+            self.board.steps(worker).iter().any(|to| !(to.neighbours() & sites).is_empty())
+        })
     }
 
     /// The eight planes of the network's inputs that describe one side: its workers by level, its

@@ -33,7 +33,7 @@ pub use level::Level;
 pub use margins::{AdjustableMargin, MarginError, set_margins};
 pub use measure::Speed;
 pub use network::{Accumulator, Architecture, BLOCK_SIZE, InputCount, MAX_WIDTH, Network, Weights};
-pub use node::{HISTORY_SIZE, LegalMove, MoveKind, Node, PackedMove, hash_words};
+pub use node::{HISTORY_SIZE, LegalMove, MAX_MOVES, MoveKind, Node, PackedMove, hash_words};
 pub use openings::Balance;
 pub use parallel::parallel_map;
 pub use score::Score;

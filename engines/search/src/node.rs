@@ -11,7 +11,7 @@ pub type PackedMove = u16;
 /// Stands for "no move" where an `Option` would not fit.
 pub(crate) const NO_MOVE: PackedMove = PackedMove::MAX;
 /// The most moves that one call of [`Node::generate_moves`] may give.
-pub(crate) const MAX_MOVES: usize = 256;
+pub const MAX_MOVES: usize = 256;
 
 /// The entries that the history table has for each side. Every history key is below this.
 pub const HISTORY_SIZE: usize = 1 << 14;

@@ -4,8 +4,8 @@ use tonic::service::Routes;
 use tonic::transport::Channel;
 use tonic::{Request, Response};
 use turnwire_core::{Answer, Call, Question};
-use turnwire_proto::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult};
-use turnwire_strategy::{GrpcResult, StrategyHandler};
+use turnwire_proto::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
+use turnwire_strategy::{Deadline, GrpcResult, StrategyHandler};
 
 use crate::{Board, TicTacToe};
 
@@ -22,7 +22,7 @@ impl Rpc for TicTacToe {
 
         let mut client = v1::strategy_client::StrategyClient::new(channel);
         let request = v1::MarkRequest { marked: board.0.clone() };
-        let response = client.mark(request).await?.into_inner();
+        let response = client.mark(request_for(call, request)).await?.into_inner();
         let square = response.square.ok_or_else(|| BadField::missing("square"))?;
         Ok(RpcAnswer { answer: Answer::Move(square), needs_no_choices: true })
     }
@@ -39,7 +39,7 @@ impl v1::strategy_server::Strategy for StrategyHandler<TicTacToe> {
         let Some(board) = Board::new(&request.get_ref().marked) else {
             return Err(BadField::new("marked", "no game goes on from there").into());
         };
-        let square = self.choose(board, RequestOptions::default()).await?;
+        let square = self.choose(board, RequestOptions::default(), Deadline::of(&request)).await?;
         Ok(Response::new(v1::MarkResponse { square: Some(square) }))
     }
 }

@@ -61,7 +61,8 @@ async fn behind_a_gateway(context: &RunContext) -> Entrant<TicTacToe> {
         strategy,
         routes(host),
         TicTacToe::PROTO_FILE,
-        std::future::pending(),
+        turnwire_server::Limits::STRATEGY,
+        CancellationToken::new(),
     ));
 
     let policy = FailurePolicy { deadline: Some(PATIENCE), fallback: false };
@@ -118,7 +119,7 @@ async fn a_match_goes_through_the_gateway_into_the_store_and_onto_the_page() {
         assert!(record.seats.iter().all(|seat| seat.forfeit.is_none()), "{record:?}");
     }
 
-    let mut page = Page::new(&path).unwrap();
+    let mut page = Page::new(&path, Scheduler::new(1, 1)).unwrap();
     GameHandlers::new(catalog().available_engines()).add_to(&mut page);
     let listener = bind(&Address::port(0)).await.unwrap();
     let address = listener.local_addr().unwrap().into();

@@ -62,6 +62,8 @@ pub trait Interrupt: Sync {
     fn should_answer_now(&self) -> bool;
     /// Whether nobody waits for the answer any more.
     fn is_cancelled(&self) -> bool;
+    /// Lets other requests go first, for a search that should have stopped and cannot. It may block.
+    fn give_way(&self);
 }
 
 /// All that tells a running search when to stop.
@@ -91,6 +93,16 @@ impl SearchLimits<'_> {
         }
         self.interrupt
             .is_some_and(|interrupt| interrupt.is_cancelled() || interrupt.should_answer_now())
+    }
+
+    /// For an engine that must finish whatever its budget says, and calls this often. It returns
+    /// whether the answer is still wanted, and may first wait for a core.
+    pub fn may_overrun(&self) -> bool {
+        let Some(interrupt) = self.interrupt else { return true };
+        if self.should_stop(0) {
+            interrupt.give_way();
+        }
+        !interrupt.is_cancelled()
     }
 
     /// Whether the answer is no longer wanted. Even an engine that ignores its budget stops then.

@@ -12,7 +12,7 @@ use turnwire_core::{Answer, Budget, Call, Fault, GameId, Player, Question};
 use turnwire_parcheesi::{Board, Color, Dice, Parcheesi, Situation, Turn};
 use turnwire_wire::Address;
 
-use self::Behaviour::{Cheating, Dead, Frozen, Healthy, Overloaded, Stuck};
+use self::Behaviour::{Cheating, Dead, Frozen, Healthy, Overloaded, SingleThreaded, Stuck};
 use super::{FailurePolicy, SharedPlayer, with_failover};
 use crate::pool::ReplicaClient;
 use crate::{GameMetrics, Metrics, Pool, Watch};
@@ -34,17 +34,30 @@ enum Behaviour {
     Cheating,
     /// Answers pings, but fails every call.
     Overloaded,
+    /// Is healthy, but answers one call or ping at a time.
+    SingleThreaded,
 }
 
 struct FakeReplica {
     behaviour: Mutex<Behaviour>,
     /// How many legal moves it has played.
     moves_played: AtomicUsize,
+    only_thread: tokio::sync::Mutex<()>,
 }
 
 impl FakeReplica {
     fn healthy() -> Self {
-        Self { behaviour: Mutex::new(Healthy), moves_played: AtomicUsize::new(0) }
+        Self {
+            behaviour: Mutex::new(Healthy),
+            moves_played: AtomicUsize::new(0),
+            only_thread: Default::default(),
+        }
+    }
+
+    /// Waits for the only thread, if the replica has just one.
+    async fn take_thread(&self) -> Option<tokio::sync::MutexGuard<'_, ()>> {
+        let is_single_threaded = *self.behaviour.lock() == SingleThreaded;
+        if is_single_threaded { Some(self.only_thread.lock().await) } else { None }
     }
 
     /// Fails or hangs if the replica cannot be reached. Otherwise returns how it behaves.
@@ -61,6 +74,7 @@ impl FakeReplica {
 impl ReplicaClient<Parcheesi> for FakeReplica {
     fn ask(&self, call: Call<Parcheesi>) -> BoxFuture<'_, Result<Answer<Parcheesi>, Fault>> {
         Box::pin(async move {
+            let _thread = self.take_thread().await;
             self.reach().await?;
             sleep(call.budget.time).await;
             // The test may have changed the behaviour while the replica was thinking.
@@ -78,6 +92,7 @@ impl ReplicaClient<Parcheesi> for FakeReplica {
 
     fn ping(&self) -> BoxFuture<'_, Result<(), Fault>> {
         Box::pin(async {
+            let _thread = self.take_thread().await;
             self.reach().await?;
             Ok(())
         })
@@ -185,9 +200,50 @@ async fn a_freeze_at_any_moment_of_a_long_search_costs_no_turn() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_freeze_is_noticed_before_the_time_to_think_is_over() {
-    let fixture = Fixture::without_fallback(&[Frozen, Healthy]).await;
-    assert!(fixture.play_turn(3 * SECOND).await.took <= 4 * SECOND);
+async fn a_frozen_replica_is_down_soon_after_its_time_to_think() {
+    for deadline in [Some(DEADLINE), None] {
+        let policy = FailurePolicy { deadline, fallback: false };
+        let fixture = Fixture::new(&[Frozen, Healthy], policy).await;
+        let turn = fixture.play_turn(3 * SECOND).await;
+
+        assert_eq!(turn.answer, Ok(replica_move()));
+        assert!(turn.took <= 7 * SECOND, "{:?}", turn.took);
+        assert_eq!(fixture.metrics.live_replicas.get(), 1);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_frozen_replica_goes_down_though_calls_keep_coming() {
+    let fixture = Fixture::with_fallback(&[Frozen]).await;
+    let turns = (0..10).map(async |number| {
+        sleep(number * SECOND / 2).await;
+        fixture.play_turn(SECOND).await
+    });
+    let live_after_a_while = async {
+        sleep(3 * SECOND).await;
+        fixture.metrics.live_replicas.get()
+    };
+    assert_eq!(tokio::join!(join_all(turns), live_after_a_while).1, 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_replica_with_one_thread_stays_up_while_it_thinks() {
+    let fixture = Fixture::without_fallback(&[SingleThreaded, SingleThreaded]).await;
+    let turns = async {
+        for pause in 0..10 {
+            sleep(pause * SECOND / 30).await;
+            assert_eq!(fixture.play_turn(5 * SECOND).await.took, 5 * SECOND);
+        }
+    };
+    let both_stay_up = async {
+        while fixture.metrics.live_replicas.get() == 2 {
+            sleep(SECOND / 100).await;
+        }
+    };
+    tokio::select! {
+        () = turns => assert_eq!(fixture.metrics.retries.get(), 0),
+        () = both_stay_up => panic!("a replica went down"),
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -224,7 +280,7 @@ async fn in_a_long_outage_the_fallback_is_played_without_delay() {
         assert_eq!(first_turn.answer, Ok(fallback.clone()));
         assert!(first_turn.took < DEADLINE);
 
-        sleep(2 * SECOND).await;
+        sleep(3 * SECOND).await;
         let second_turn = fixture.play_turn(SECOND).await;
         assert_eq!(second_turn.answer, Ok(fallback.clone()));
         assert_eq!(second_turn.took, Duration::ZERO);

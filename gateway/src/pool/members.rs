@@ -43,7 +43,7 @@ impl<G: Game> Members<G> {
             member.name_index == name_index && !found.contains(&member.replica.address)
         };
         for removed in list.extract_if(.., is_gone) {
-            removed.replica.set_up(false);
+            removed.replica.remove();
         }
 
         for address in found {

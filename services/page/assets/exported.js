@@ -3,12 +3,14 @@
 // `src/bundle.rs` joins this module and those that it imports into one script. It understands only
 // the forms of import and export that these files use.
 
-/** @import { ExportedData, GameSummary, StandingsView } from "./responses.js" */
+/** @import { ExportedData, IndexedGame, StandingsView } from "./responses.js" */
 
 import { html, requiredElement, setChildren } from "./dom.js";
 import { openReplay } from "./replay.js";
 import { gamesTable, standingsTables } from "./tables.js";
 import { parseFrameNumber } from "./viewer.js";
+
+const GAMES_PER_PAGE = 100;
 
 const main = requiredElement("main");
 
@@ -25,35 +27,81 @@ async function showReplay(packed) {
 }
 
 /**
- * @param {StandingsView} standings
- * @param {GameSummary[]} games
+ * @param {string | null} player
+ * @param {number} page
  */
-function showIndex(standings, games) {
-  /** @param {string} player */
-  const linkToPlayer = (player) => `#${new URLSearchParams({ player })}`;
-  const gameList = html("div");
-  setChildren(main, standingsTables(standings, linkToPlayer), gameList);
-
-  showGames(gameList, games);
-  addEventListener("hashchange", () => showGames(gameList, games));
+function linkToGames(player, page) {
+  const address = new URLSearchParams(player ? { player } : {});
+  if (!player || page > 1) address.set("page", `${page}`);
+  return `#${address}`;
 }
 
 /**
- * Lists the games of the player that the address names, or else all of them.
- * @param {HTMLElement} container
- * @param {GameSummary[]} games
+ * @param {StandingsView} standings
+ * @param {IndexedGame[]} games
  */
-function showGames(container, games) {
-  const player = new URLSearchParams(location.hash.slice(1)).get("player");
+function showIndex(standings, games) {
+  const gameList = html("div");
+  const tables = standingsTables(standings, (player) => linkToGames(player, 1));
+  setChildren(main, tables, gameList);
+
+  showGames(gameList, standings, games);
+  addEventListener("hashchange", () => showGames(gameList, standings, games));
+}
+
+/**
+ * Lists one page of the games of the player that the address names, or else of all games.
+ * @param {HTMLElement} container
+ * @param {StandingsView} standings
+ * @param {IndexedGame[]} games
+ */
+function showGames(container, standings, games) {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const player = address.get("player");
   const listed = player
     ? games.filter((game) => game.seats.some((seat) => seat.player === player))
     : games;
 
+  const pageCount = Math.max(1, Math.ceil(listed.length / GAMES_PER_PAGE));
+  const wantedPage = Number.parseInt(address.get("page") ?? "", 10) || 1;
+  const page = Math.min(Math.max(wantedPage, 1), pageCount);
+  const shown = listed.slice((page - 1) * GAMES_PER_PAGE, page * GAMES_PER_PAGE).map((game) => ({
+    ...game,
+    id: `${game.number}`,
+    game: standings.game,
+    place: standings.tournament,
+  }));
+
   const title = html("h2", {}, player ? `Games of ${player}` : "Games");
-  const allGamesLink = player && html("a", { href: "#all" }, "All games");
-  const table = gamesTable(listed, (game) => `game-${game.number}.html`);
-  setChildren(container, html("div", { class: "row spread" }, title, allGamesLink), table);
-  if (player) container.scrollIntoView();
+  const allGamesLink = player && html("a", { href: linkToGames(null, 1) }, "All games");
+  setChildren(
+    container,
+    html("div", { class: "row spread" }, title, allGamesLink),
+    gamesTable(shown, (game) => `game-${game.id}.html`),
+    pageCount > 1 && pageLinks(player, page, pageCount),
+  );
+  if (address.size > 0) container.scrollIntoView();
+}
+
+/**
+ * @param {string | null} player
+ * @param {number} page
+ * @param {number} pageCount
+ */
+function pageLinks(player, page, pageCount) {
+  /**
+   * @param {string} text
+   * @param {number} target
+   */
+  const link = (text, target) =>
+    html("a", { class: "button", href: linkToGames(player, target) }, text);
+  return html(
+    "nav",
+    { class: "row pagination", "aria-label": "Pages of games" },
+    page > 1 && [link("First", 1), link("Previous", page - 1)],
+    html("span", { class: "muted" }, `Page ${page} of ${pageCount}`),
+    page < pageCount && [link("Next", page + 1), link("Last", pageCount)],
+  );
 }
 
 /** @type {ExportedData} */

@@ -1,7 +1,5 @@
 // The addresses of games and of lists of games.
 
-/** @import { GameSummary } from "./responses.js" */
-
 /**
  * Which stored games to list. A property that is absent or empty filters nothing.
  * @typedef {object} GameFilter
@@ -29,7 +27,7 @@ function playerLink(player) {
   return gameListLink({ player });
 }
 
-/** @param {GameSummary} game */
+/** @param {{ id: string }} game */
 function gameLink(game) {
   return `#/games/${game.id}`;
 }

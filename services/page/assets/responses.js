@@ -206,9 +206,19 @@
  * @property {number} [rounds_won]
  */
 
+/** @typedef {Pick<SeatRecord, "player" | "score"> & Partial<SeatRecord>} SeatResult */
+
+/**
+ * What the exported index shows of a game.
+ * @typedef {object} IndexedGame
+ * @property {number | null} number
+ * @property {number} started_ms
+ * @property {SeatResult[]} seats
+ */
+
 /**
  * The data inside an exported HTML file: the index, or a compressed `ExportedReplay`.
- * @typedef {{ standings: StandingsView, games: GameSummary[] } | { packed: string }} ExportedData
+ * @typedef {{ standings: StandingsView, games: IndexedGame[] } | { packed: string }} ExportedData
  */
 
 /**

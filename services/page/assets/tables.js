@@ -2,19 +2,20 @@
 
 /**
  * @import { Content } from "./dom.js"
- * @import { GameSummary, HeadToHead, SeatRecord } from "./responses.js"
+ * @import { GameSummary, HeadToHead, IndexedGame, SeatResult } from "./responses.js"
  * @import { StandingsRow, StandingsView } from "./responses.js"
  */
 
 import { html } from "./dom.js";
 import { capitalize, formatDateTime, formatSigned } from "./format.js";
 
-/** @typedef {(game: GameSummary) => string} LinkToGame Gives the address of a game. */
+/** @typedef {IndexedGame & Pick<GameSummary, "id" | "game" | "place">} ListedGame */
+/** @typedef {(game: ListedGame) => string} LinkToGame Gives the address of a game. */
 /** @typedef {(player: string) => string} LinkToPlayer Gives the address of a player's games. */
 
 /**
  * A tag that shows a forfeit, a win or a draw. A plain loss has none.
- * @param {SeatRecord} seat
+ * @param {SeatResult} seat
  * @param {boolean} isScored Whether the seat's score is final.
  */
 function resultTag({ score, forfeit }, isScored) {
@@ -24,7 +25,7 @@ function resultTag({ score, forfeit }, isScored) {
 }
 
 /**
- * @param {GameSummary[]} games
+ * @param {ListedGame[]} games
  * @param {LinkToGame} linkToGame
  * @param {LinkToPlayer} [linkToPlayer]
  */
@@ -40,7 +41,7 @@ function gamesTable(games, linkToGame, linkToPlayer) {
 }
 
 /**
- * @param {GameSummary} game
+ * @param {ListedGame} game
  * @param {LinkToGame} linkToGame
  * @param {LinkToPlayer} [linkToPlayer]
  */

@@ -1,22 +1,31 @@
-//! Runs the engine for hints, reviews and pasted messages, on one core for all viewers together.
+//! Runs the engine for hints, reviews and pasted messages, one job at a time.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use turnwire_core::{Budget, Engine, Game, SearchLimits};
 use turnwire_scheduler::Scheduler;
 
 use crate::error::{Busy, RequestError};
 
-/// How long a job waits for the core before its request is refused.
+/// How long the moves of games may go before a job, once it is the next to run.
+const YIELD_TIME: Duration = Duration::from_secs(3);
+/// How long a job waits for a core before its request is refused.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(5);
 /// After this long a job is cancelled, even if its engine ignores its budget.
 const JOB_TIMEOUT: Duration = Duration::from_secs(2);
+/// Each review that is running holds a whole game.
+const MAX_REVIEWS: usize = 48;
 
 /// Runs one job at a time. A job is a hint, a pasted message, or one move of a review.
 pub(crate) struct AnalysisQueue {
     scheduler: Scheduler,
+    /// Only the job that holds this asks the scheduler. So the page takes at most one core, and a
+    /// crowd of viewers does not cut the games' searches short.
+    turn: Arc<Mutex<()>>,
+    review_slots: Arc<Semaphore>,
 }
 
 /// The engine that gives one game's hints, reviews and answers to pasted messages.
@@ -26,20 +35,38 @@ pub(crate) struct AnalysisEngine<G: Game> {
 }
 
 impl AnalysisQueue {
-    pub fn new() -> Self {
-        Self { scheduler: Scheduler::new(1, 1) }
+    pub fn new(scheduler: Scheduler) -> Self {
+        Self {
+            scheduler,
+            turn: Arc::default(),
+            review_slots: Arc::new(Semaphore::new(MAX_REVIEWS)),
+        }
     }
 
-    /// Runs `job` when the core is free. The job passes its limits on to an [`AnalysisEngine`].
+    /// A permit that a review holds for as long as it runs.
+    pub fn reserve_review(&self) -> Result<OwnedSemaphorePermit, Busy> {
+        let slot = Arc::clone(&self.review_slots).try_acquire_owned();
+        slot.map_err(|_| Busy::Reviews { limit: MAX_REVIEWS })
+    }
+
+    /// Runs `job` when a core is free. The job passes its limits on to an [`AnalysisEngine`].
     pub async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce(&SearchLimits<'_>) -> T + Send + 'static,
     ) -> Result<T, RequestError> {
-        // No referee's clock runs here, so a job has no deadline for which another must stop early.
-        // Each search within it has a time of its own.
-        let reserve = self.scheduler.reserve(Budget::of(Duration::MAX));
-        let reservation = timeout(QUEUE_TIMEOUT, reserve).await.map_err(|_| Busy::Engine)?;
-        Ok(reservation.cancel_after(JOB_TIMEOUT).spawn(job).await?)
+        let reserve = async {
+            let turn = Arc::clone(&self.turn).lock_owned().await;
+            // This budget only places the job in the queue. Each search has a time of its own.
+            (turn, self.scheduler.reserve(Budget::of(YIELD_TIME)).await)
+        };
+        let (turn, reservation) =
+            timeout(QUEUE_TIMEOUT, reserve).await.map_err(|_| Busy::Engine)?;
+
+        let job_in_turn = move |limits: &SearchLimits<'_>| {
+            let _turn = turn;
+            job(limits)
+        };
+        Ok(reservation.cancel_at(Instant::now() + JOB_TIMEOUT).spawn(job_in_turn).await?)
     }
 }
 
@@ -86,7 +113,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_is_an_error_response_and_frees_the_core() {
-        let queue = AnalysisQueue::new();
+        let queue = AnalysisQueue::new(Scheduler::new(1, 1));
 
         let error = queue.run::<()>(|_| panic!("a bad position")).await.unwrap_err();
         assert_eq!(error.to_string(), "the engine crashed: a bad position");
@@ -97,8 +124,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_job_that_waits_too_long_is_refused() {
-        let queue = AnalysisQueue::new();
-        let _only_slot = queue.scheduler.reserve(Budget::of(Duration::MAX)).await;
+        let queue = AnalysisQueue::new(Scheduler::new(1, 1));
+        let _only_core = queue.scheduler.reserve(Budget::of(Duration::MAX)).await;
 
         let error = queue.run(|_| ()).await.unwrap_err();
         assert_eq!(error.into_response().status(), StatusCode::TOO_MANY_REQUESTS);
@@ -116,7 +143,7 @@ mod tests {
             began.elapsed()
         };
 
-        let queue = AnalysisQueue::new();
+        let queue = AnalysisQueue::new(Scheduler::new(1, 1));
         let (first, second) = tokio::join!(queue.run(search), queue.run(search));
         assert!(first.unwrap() >= TIME);
         assert!(second.unwrap() >= TIME);
@@ -130,6 +157,6 @@ mod tests {
                 std::thread::sleep(Duration::from_millis(10));
             }
         };
-        AnalysisQueue::new().run(search).await.unwrap();
+        AnalysisQueue::new(Scheduler::new(1, 1)).run(search).await.unwrap();
     }
 }

@@ -84,8 +84,8 @@ pub(crate) enum Busy {
     Tables,
     #[error("too many people wait for a program")]
     WaitingPeople,
-    #[error("{limit} games and reviews are open already")]
-    Streams { limit: usize },
+    #[error("{limit} reviews are running already")]
+    Reviews { limit: usize },
 }
 
 impl RequestError {

@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use crate::error::{Forbidden, RequestError};
 use crate::page::Page;
 
-/// How long a request may take to send its body and get the head of its response.
+/// How long a request may take to get the head of its response.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The names and values of the headers that every response has.

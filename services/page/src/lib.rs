@@ -14,6 +14,7 @@ mod assets;
 mod bundle;
 mod error;
 mod export;
+mod feed;
 mod frames;
 mod gateways;
 mod guard;
@@ -25,6 +26,8 @@ mod review;
 mod routes;
 mod seat;
 mod server;
+mod standings_cache;
+mod store_reader;
 
 pub use export::{ReplayPacker, export_site, feedback_page};
 pub use handlers::GameHandlers;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use turnwire_competition::tournament::{ExtraColumn, HeadToHead, Standings};
 use turnwire_core::{Picture, Point, Scene, Sprite};
-use turnwire_referee::{GameRecord, SeatRecord};
+use turnwire_referee::{Forfeit, GameRecord, Score, SeatRecord};
 use turnwire_store::StoredGame;
 use turnwire_tables::{GameProgress, LiveGame};
 
@@ -221,12 +221,28 @@ pub(crate) struct StandingsView<'a> {
 pub(crate) enum ExportedData<'a> {
     Index {
         standings: StandingsView<'a>,
-        games: Vec<GameSummary>,
+        games: Vec<IndexedGame>,
     },
     /// An [`ExportedReplay`] as JSON, compressed by gzip and encoded in Base64.
     Replay {
         packed: String,
     },
+}
+
+/// What the exported index shows of a game. The index holds one for every game, so it is small.
+#[derive(Serialize)]
+pub(crate) struct IndexedGame {
+    number: i64,
+    started_ms: u64,
+    seats: Vec<IndexedSeat>,
+}
+
+#[derive(Serialize)]
+struct IndexedSeat {
+    player: String,
+    score: Score,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forfeit: Option<Forfeit>,
 }
 
 /// A whole game, with what is needed to draw it.
@@ -291,6 +307,17 @@ impl GameSummary {
             is_over: progress.is_over,
             live_status: Some(LiveStatus { note: progress.note.clone(), turn: progress.turn_id }),
         }
+    }
+}
+
+impl IndexedGame {
+    pub fn of(game: &StoredGame) -> Self {
+        let seats = game.record.seats.iter().map(|seat| IndexedSeat {
+            player: seat.player.clone(),
+            score: seat.score,
+            forfeit: seat.forfeit.clone(),
+        });
+        Self { number: game.id, started_ms: game.record.started_ms, seats: seats.collect() }
     }
 }
 

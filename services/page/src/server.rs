@@ -1,29 +1,17 @@
-//! The HTTP server: its thread, its table of routes, and its limits on connections.
+//! The HTTP server: its thread, and its table of routes.
 
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
-use turnwire_wire::accept;
+use tokio_util::sync::CancellationToken;
+use turnwire_server::{Limits, serve};
 
 use crate::page::Page;
 use crate::routes::{files, games, lists, paste, seats, tournaments};
 use crate::{gateways, guard};
-
-/// Further connections wait, so that the page cannot use up the file descriptors that games need.
-const MAX_CONNECTIONS: usize = 96;
-/// The limit on a request's head, and also on its body.
-const MAX_REQUEST_BYTES: usize = 64 * 1024;
-/// How long a connection may take to send the head of its next request.
-const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 
 impl Page {
     /// Serves the page on a thread of its own, for as long as the process lives.
@@ -41,9 +29,11 @@ impl Page {
         for address in &page.gateways {
             runtime.spawn(gateways::watch_forever(Arc::clone(&page), address.clone()));
         }
+        let never_stop = CancellationToken::new();
+        let serving = serve(listener, router(page), Limits::PAGE, never_stop);
         std::thread::Builder::new()
             .name("page".to_owned())
-            .spawn(move || runtime.block_on(accept_connections(listener, router(page))))?;
+            .spawn(move || runtime.block_on(serving))?;
         Ok(())
     }
 }
@@ -63,24 +53,6 @@ fn router(page: Arc<Page>) -> Router {
         .route("/api/seats", post(seats::take))
         .route("/api/seats/{key}", post(seats::act))
         .route("/api/paste", post(paste::read))
-        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(Arc::clone(&page), guard::guard))
         .with_state(page)
-}
-
-async fn accept_connections(listener: TcpListener, router: Router) {
-    let connection_slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    while let Ok(slot) = Arc::clone(&connection_slots).acquire_owned().await {
-        let (stream, _) = accept(&listener).await;
-        let connection = http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(HEADER_TIMEOUT)
-            .max_buf_size(MAX_REQUEST_BYTES)
-            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
-        tokio::spawn(async move {
-            // A connection that fails concerns only its own browser.
-            _ = connection.await;
-            drop(slot);
-        });
-    }
 }

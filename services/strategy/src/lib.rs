@@ -8,11 +8,13 @@ mod analysis;
 #[cfg(not(feature = "analysis"))]
 #[path = "analysis/unimplemented.rs"]
 mod analysis;
+mod deadline;
 mod handler;
 pub mod parcheesi;
 pub mod santorini;
 mod server;
 pub mod tablut;
 
+pub use deadline::Deadline;
 pub use handler::{GrpcResult, StrategyHandler};
 pub use server::serve;

@@ -6,12 +6,13 @@ use turnwire_parcheesi::Parcheesi;
 use turnwire_proto::parcheesi::v1::rules_server::{Rules, RulesServer};
 use turnwire_proto::parcheesi::v1::strategy_server::{Strategy, StrategyServer};
 use turnwire_proto::parcheesi::{
-    read_color, read_roll, read_situation, read_turn, v1, write_board, write_choices, write_turn,
+    ListedChoices, fit_in_message, read_color, read_roll, read_situation, read_turn, v1,
+    write_board, write_choices, write_turn,
 };
 use turnwire_proto::{BadField, RequestOptions};
 
 use crate::analysis::analyze_parcheesi;
-use crate::{GrpcResult, StrategyHandler};
+use crate::{Deadline, GrpcResult, StrategyHandler};
 
 /// The `Strategy` and `Rules` services.
 pub fn routes(handler: StrategyHandler<Parcheesi>) -> Routes {
@@ -40,6 +41,7 @@ impl Strategy for StrategyService {
     }
 
     async fn do_move(&self, request: Request<v1::DoMoveRequest>) -> GrpcResult<v1::DoMoveResponse> {
+        let deadline = Deadline::of(&request);
         let v1::DoMoveRequest {
             game_id,
             color,
@@ -56,7 +58,7 @@ impl Strategy for StrategyService {
         let situation = read_situation(roll, earlier_doubles, &absent)?;
 
         let options = RequestOptions { game_id, think_ms, nodes, seed };
-        let turn = self.handler.choose(situation, options).await?;
+        let turn = self.handler.choose(situation, options, deadline).await?;
         Ok(Response::new(v1::DoMoveResponse { moves: write_turn(&turn), needs_no_choices: true }))
     }
 
@@ -73,7 +75,7 @@ impl Strategy for StrategyService {
         &self,
         request: Request<v1::AnalyzeRequest>,
     ) -> GrpcResult<v1::AnalyzeResponse> {
-        analyze_parcheesi(&self.handler, request.into_inner()).await
+        analyze_parcheesi(&self.handler, request).await
     }
 }
 
@@ -83,9 +85,15 @@ impl Rules for RulesService {
         &self,
         request: Request<v1::LegalTurnsRequest>,
     ) -> GrpcResult<v1::LegalTurnsResponse> {
-        let v1::LegalTurnsRequest { color, board, dice } = request.into_inner();
+        let v1::LegalTurnsRequest { color, board, dice, limit_size } = request.into_inner();
         let situation = read_roll(color, board.as_ref(), &dice)?;
-        Ok(Response::new(v1::LegalTurnsResponse { choices: write_choices(&situation) }))
+        let all = write_choices(&situation);
+        let ListedChoices { choices, omitted_choices } = if limit_size {
+            fit_in_message(all)
+        } else {
+            ListedChoices { choices: all, omitted_choices: 0 }
+        };
+        Ok(Response::new(v1::LegalTurnsResponse { choices, omitted_choices }))
     }
 
     async fn apply(&self, request: Request<v1::ApplyRequest>) -> GrpcResult<v1::ApplyResponse> {

@@ -12,7 +12,7 @@ use turnwire_proto::{BadField, RequestOptions};
 use turnwire_santorini::{Santorini, Situation};
 
 use crate::analysis::analyze_santorini;
-use crate::{GrpcResult, StrategyHandler};
+use crate::{Deadline, GrpcResult, StrategyHandler};
 
 /// The `Strategy` and `Rules` services.
 pub fn routes(handler: StrategyHandler<Santorini>) -> Routes {
@@ -39,13 +39,14 @@ impl Strategy for StrategyService {
     }
 
     async fn place(&self, request: Request<v1::PlaceRequest>) -> GrpcResult<v1::PlaceResponse> {
+        let deadline = Deadline::of(&request);
         let v1::PlaceRequest { game_id, color, opponent, think_ms, nodes, seed, .. } =
             request.into_inner();
         let situation =
             Situation::Place { color: read_color(color)?, taken: read_opponent(&opponent)? };
 
         let options = RequestOptions { game_id, think_ms, nodes, seed };
-        let chosen = self.handler.choose(situation, options).await?;
+        let chosen = self.handler.choose(situation, options, deadline).await?;
         Ok(Response::new(v1::PlaceResponse {
             workers: write_placement(chosen),
             needs_no_choices: true,
@@ -53,13 +54,14 @@ impl Strategy for StrategyService {
     }
 
     async fn play(&self, request: Request<v1::PlayRequest>) -> GrpcResult<v1::PlayResponse> {
+        let deadline = Deadline::of(&request);
         let v1::PlayRequest { game_id, color, board, think_ms, nodes, seed, .. } =
             request.into_inner();
         let situation =
             Situation::Play { color: read_color(color)?, board: read_board(board.as_ref())? };
 
         let options = RequestOptions { game_id, think_ms, nodes, seed };
-        let chosen = self.handler.choose(situation, options).await?;
+        let chosen = self.handler.choose(situation, options, deadline).await?;
         Ok(Response::new(v1::PlayResponse { play: write_play(chosen), needs_no_choices: true }))
     }
 
@@ -71,7 +73,7 @@ impl Strategy for StrategyService {
         &self,
         request: Request<v1::AnalyzeRequest>,
     ) -> GrpcResult<v1::AnalyzeResponse> {
-        analyze_santorini(&self.handler, request.into_inner()).await
+        analyze_santorini(&self.handler, request).await
     }
 }
 

@@ -5,16 +5,18 @@ use std::error::Error;
 use prost::{DecodeError, Message};
 use prost_types::FileDescriptorSet;
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
-use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 use tonic_health::server::{HealthReporter, health_reporter};
 use tonic_reflection::server::Builder as ReflectionBuilder;
 use turnwire_proto::ProtoFile;
+use turnwire_server::Limits;
 
 /// In a health check, the empty name stands for the server as a whole.
 const WHOLE_SERVER: &str = "";
+/// A request for reflection holds only a name.
+const MAX_REFLECTION_BYTES: usize = 4096;
 
 /// Serves `routes`, with health checks and reflection for the services of `proto`, until `stop`.
 /// It then takes no new call, and returns once those in progress are answered.
@@ -22,7 +24,8 @@ pub async fn serve(
     listener: TcpListener,
     routes: Routes,
     proto: ProtoFile,
-    stop: impl Future<Output = ()>,
+    limits: Limits,
+    stop: CancellationToken,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let services = service_names(proto)?;
     let (reporter, health_service) = health_reporter();
@@ -30,15 +33,17 @@ pub async fn serve(
 
     let routes = routes
         .add_service(health_service)
-        .add_service(reflection(proto).build_v1()?)
-        .add_service(reflection(proto).build_v1alpha()?);
-    let shutdown = async {
-        stop.await;
+        .add_service(reflection(proto).build_v1()?.max_decoding_message_size(MAX_REFLECTION_BYTES))
+        .add_service(
+            reflection(proto).build_v1alpha()?.max_decoding_message_size(MAX_REFLECTION_BYTES),
+        );
+    let report_the_stop = async {
+        stop.cancelled().await;
         report_health(&reporter, &services, ServingStatus::NotServing).await;
     };
 
-    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
-    Server::builder().add_routes(routes).serve_with_incoming_shutdown(incoming, shutdown).await?;
+    let serving = turnwire_server::serve(listener, routes.into_axum_router(), limits, stop.clone());
+    tokio::join!(serving, report_the_stop);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use turnwire_proto::{BadField, RequestOptions};
 use turnwire_tablut::Tablut;
 
 use crate::analysis::analyze_tablut;
-use crate::{GrpcResult, StrategyHandler};
+use crate::{Deadline, GrpcResult, StrategyHandler};
 
 /// The `Strategy` and `Rules` services.
 pub fn routes(handler: StrategyHandler<Tablut>) -> Routes {
@@ -47,12 +47,13 @@ impl Strategy for StrategyService {
         &self,
         request: Request<v1::ChooseMoveRequest>,
     ) -> GrpcResult<v1::ChooseMoveResponse> {
+        let deadline = Deadline::of(&request);
         let v1::ChooseMoveRequest { game_id, position, history, think_ms, nodes, seed, .. } =
             request.into_inner();
         let situation = read_situation(position.as_ref(), &history)?.ok_or_else(game_over_error)?;
 
         let options = RequestOptions { game_id, think_ms, nodes, seed };
-        let step = self.handler.choose(situation, options).await?;
+        let step = self.handler.choose(situation, options, deadline).await?;
         Ok(Response::new(v1::ChooseMoveResponse {
             r#move: Some(write_move(step)),
             needs_no_choices: true,
@@ -63,7 +64,7 @@ impl Strategy for StrategyService {
         &self,
         request: Request<v1::AnalyzeRequest>,
     ) -> GrpcResult<v1::AnalyzeResponse> {
-        analyze_tablut(&self.handler, request.into_inner()).await
+        analyze_tablut(&self.handler, request).await
     }
 }
 

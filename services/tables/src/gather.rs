@@ -9,13 +9,15 @@ use tokio::sync::{Semaphore, mpsc};
 use tokio::time::{Instant, sleep_until};
 use turnwire_core::Wire;
 use turnwire_proto::Rpc;
-use turnwire_wire::{ProxyPlayer, accept};
+use turnwire_wire::{ProxyPlayer, accept, other_connections};
 
 use crate::lineup::{Guest, Lineup, WaitingPerson};
 use crate::tables::StandingTables;
 
 /// Each game has a thread. Further guests wait until a game ends.
-const MAX_GAMES: u32 = 64;
+const MAX_GAMES: usize = 64;
+/// A guest has its connection, and a second handle by which we see it leave.
+const FILES_PER_GUEST: usize = 2;
 
 /// Something that happens while a table waits for its players.
 enum Event<G: Wire> {
@@ -27,7 +29,7 @@ enum Event<G: Wire> {
 
 impl<G: Wire + Rpc> StandingTables<G> {
     /// Gives a game to each program that dials `listeners`, together with one of `people` if any
-    /// waits. Returns when the context has stopped and those games have ended.
+    /// waits. Returns when the context has stopped.
     ///
     /// If no message of the game tells a player its seat, there is a listener for each seat.
     pub async fn serve(
@@ -35,7 +37,9 @@ impl<G: Wire + Rpc> StandingTables<G> {
         listeners: Vec<TcpListener>,
         mut people: mpsc::Receiver<WaitingPerson<G>>,
     ) {
-        let game_slots = Arc::new(Semaphore::new(MAX_GAMES as usize));
+        let files_per_game = FILES_PER_GUEST * self.wanted_players();
+        let max_games = other_connections(MAX_GAMES * files_per_game).div_ceil(files_per_game);
+        let game_slots = Arc::new(Semaphore::new(max_games));
         let start_games = async {
             while let Ok(slot) = Arc::clone(&game_slots).acquire_owned().await {
                 let lineup = self.gather(&listeners, &mut people).await;
@@ -43,9 +47,10 @@ impl<G: Wire + Rpc> StandingTables<G> {
             }
         };
         self.context.stop.run_until_cancelled(start_games).await;
+    }
 
-        // Every slot is free once the last game has ended.
-        _ = game_slots.acquire_many(MAX_GAMES).await;
+    fn wanted_players(&self) -> usize {
+        self.guests.clamp(1, G::SEATS.len())
     }
 
     /// Waits for enough players, or until the first guest has waited long enough. The result has
@@ -55,11 +60,10 @@ impl<G: Wire + Rpc> StandingTables<G> {
         listeners: &[TcpListener],
         people: &mut mpsc::Receiver<WaitingPerson<G>>,
     ) -> Lineup<G> {
-        let wanted_players = self.guests.clamp(1, G::SEATS.len());
         let mut lineup = Lineup { guests: Vec::new(), person: None };
         let mut first_guest_arrived = Instant::now();
 
-        while lineup.guests.is_empty() || lineup.player_count() < wanted_players {
+        while lineup.guests.is_empty() || lineup.player_count() < self.wanted_players() {
             let deadline = first_guest_arrived + self.guest_wait;
             let event = next_event(&mut lineup, listeners, people, deadline).await;
             lineup.remove_disconnected_guests();

@@ -64,6 +64,10 @@ impl<G: Game> HumanPlayer<G> {
         &self.name
     }
 
+    pub(crate) fn has_resigned(&self) -> bool {
+        self.resigned.is_cancelled()
+    }
+
     pub(crate) async fn wait_for_resignation(&self) {
         self.resigned.cancelled().await;
     }

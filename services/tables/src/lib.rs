@@ -3,6 +3,7 @@
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
+mod game_keeper;
 mod gather;
 mod guest_forms;
 mod human;
@@ -10,7 +11,9 @@ mod lineup;
 mod live;
 mod run_game;
 mod tables;
+mod visitors;
 
+pub use game_keeper::GameKeeper;
 pub use guest_forms::GuestForms;
 pub use human::HumanPlayer;
 pub use lineup::WaitingPerson;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use rand::seq::SliceRandom;
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
+use tokio_util::task::AbortOnDropHandle;
 use tracing::{error, info};
 use turnwire_core::{FormSetting, NamedEngine, Wire};
 use turnwire_proto::Rpc;
@@ -17,9 +18,15 @@ use turnwire_referee::{
 use crate::lineup::{Guest, Lineup, WaitingPerson};
 use crate::live::LiveGameWriter;
 use crate::tables::StandingTables;
+use crate::visitors::Visitors;
 
 /// A connection that closes this soon was only checking that the port is open.
 const PORT_PROBE_TIME: Duration = Duration::from_millis(20);
+
+/// We hang up once a game is stored, so that its guests find it there. They wait no longer than this.
+const MAX_HANG_UP_DELAY: Duration = Duration::from_secs(1);
+/// The engine is the first of a table's entrants.
+const ENGINE_INDEX: usize = 0;
 
 /// Who sits where at one table.
 struct Seating<G: Wire> {
@@ -45,15 +52,16 @@ impl<G: Wire + Rpc> StandingTables<G> {
         slot: Option<OwnedSemaphorePermit>,
     ) {
         let runtime = Handle::current();
-        tokio::task::spawn_blocking(move || {
+        self.games.clone().spawn_blocking(move || {
             let game = self.run_game(lineup, engine);
             runtime.block_on(self.context.stop.run_until_cancelled(game));
             drop(slot);
         });
     }
 
-    async fn run_game(&self, lineup: Lineup<G>, engine: NamedEngine<G>) {
-        let mut engine_entrant = Entrant::engine(&engine.name, engine.engine);
+    async fn run_game(&self, mut lineup: Lineup<G>, engine: NamedEngine<G>) {
+        let attached_engine = Visitors::of(&mut lineup).attach_to(engine.engine);
+        let mut engine_entrant = Entrant::engine(&engine.name, attached_engine);
         engine_entrant.move_time = self.move_time;
         let mut seating = Seating::new(engine_entrant, &lineup);
 
@@ -71,8 +79,9 @@ impl<G: Wire + Rpc> StandingTables<G> {
 
         // A person's game is shown from the request on, and any other game from here.
         let writer = writer.or_else(|| self.live.open(G::NAME, "a table"));
-        if let Err(error) = self.play_and_store(&seating, writer.as_ref()).await {
-            error!(game = G::NAME, %error, "a table's game was not kept");
+        match self.play_and_store(seating, writer.as_ref()).await {
+            Ok(()) | Err(ArenaError::Interrupted) => {}
+            Err(error) => error!(game = G::NAME, %error, "a table's game could not be played"),
         }
     }
 
@@ -98,7 +107,7 @@ impl<G: Wire + Rpc> StandingTables<G> {
 
     async fn play_and_store(
         &self,
-        seating: &Seating<G>,
+        seating: Seating<G>,
         writer: Option<&LiveGameWriter>,
     ) -> Result<(), ArenaError> {
         let game = ScheduledGame {
@@ -111,8 +120,19 @@ impl<G: Wire + Rpc> StandingTables<G> {
         let observer = writer.map(|writer| writer as &dyn GameObserver);
         let record = play(&seating.entrants, &game, &self.context, observer).await?;
 
-        let number = self.store.lock().add(&record)?;
-        if let Some(writer) = writer {
+        if !seating.has_any_visitor_answered(&record) {
+            let forfeit = record.seats.iter().find_map(|seat| seat.forfeit.as_ref());
+            let cause = forfeit.map(|forfeit| forfeit.reason.as_str());
+            info!(game = G::NAME, cause, "no guest answered, so the game is not stored");
+            return Ok(());
+        }
+
+        let _hang_up = AbortOnDropHandle::new(tokio::spawn(async move {
+            sleep(MAX_HANG_UP_DELAY).await;
+            drop(seating);
+        }));
+        let number = self.keeper.keep(&record);
+        if let Some((writer, number)) = writer.zip(number) {
             writer.set_number(number);
         }
         log_results(G::NAME, number, &record);
@@ -131,7 +151,11 @@ impl<G: Wire> Seating<G> {
             // This moves the preferred seat to the end, so that it is given out first.
             free_seats.sort_by_key(|&seat| seat == person.preferred_seat);
         }
-        Self { entrants: vec![engine], entrant_by_seat: vec![Some(0); seat_count], free_seats }
+        Self {
+            entrants: vec![engine],
+            entrant_by_seat: vec![Some(ENGINE_INDEX); seat_count],
+            free_seats,
+        }
     }
 
     /// Gives `entrant` the seat that it requires, or else the next free one.
@@ -141,9 +165,17 @@ impl<G: Wire> Seating<G> {
             self.entrants.push(entrant);
         }
     }
+
+    /// Whether a guest or a person has sent anything at all, even if it could not be read.
+    fn has_any_visitor_answered(&self, record: &GameRecord) -> bool {
+        record.exchanges.iter().any(|exchange| {
+            let entrant = G::seat(&exchange.seat).and_then(|seat| self.entrant_by_seat[seat]);
+            entrant != Some(ENGINE_INDEX) && !exchange.received.is_empty()
+        })
+    }
 }
 
-fn log_results(game: &str, number: i64, record: &GameRecord) {
+fn log_results(game: &str, number: Option<i64>, record: &GameRecord) {
     for seat in &record.seats {
         let forfeit = seat.forfeit.as_ref().map(|forfeit| forfeit.reason.as_str());
         info!(

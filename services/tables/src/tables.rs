@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use tokio_util::task::TaskTracker;
 use turnwire_core::{NamedEngine, Wire};
 use turnwire_referee::RunContext;
-use turnwire_store::Store;
 
+use crate::game_keeper::GameKeeper;
 use crate::guest_forms::GuestForms;
 use crate::live::LiveGames;
 
@@ -26,7 +26,9 @@ pub struct StandingTables<G: Wire> {
     /// Where games are shown while they are played.
     pub live: Arc<LiveGames>,
     /// Where finished games are stored.
-    pub store: Arc<Mutex<Store>>,
+    pub keeper: Arc<GameKeeper>,
+    /// Has a task for each game, until that is stored.
+    pub games: TaskTracker,
     /// What is known of the forms that guests can read.
     pub forms: Arc<GuestForms>,
 }

@@ -21,7 +21,7 @@ use crate::cli::flags::{
 use crate::cli::game_facts::GameFacts;
 use crate::cli::games::{Playable, find_game, with_game};
 use crate::cli::output::print_ignoring_broken_pipe;
-use crate::process::stop_on_signal;
+use crate::signals::stop_on_signal;
 
 #[derive(Args)]
 pub(crate) struct CheckCommand {
@@ -147,7 +147,7 @@ impl CheckCommand {
         };
         warn_of_odd_times(self.move_time, settings.reply_limit);
 
-        let stop = stop_on_signal()?;
+        let stop = stop_on_signal();
         let mut context = RunContext::new(settings, Scheduler::new(1, 1), stop.clone());
         let sandbox = self.sandbox.request(&[self.junit_file()], explicit)?;
         // The one program has no rival for its cores.

@@ -24,7 +24,7 @@ use crate::cli::game_facts::GameFacts;
 use crate::cli::games::{Playable, find_game, with_game};
 use crate::cli::output::print;
 use crate::cli::progress::progress_bar;
-use crate::process::stop_on_signal;
+use crate::signals::stop_on_signal;
 
 #[derive(Args)]
 pub(crate) struct GradeCommand {
@@ -120,7 +120,7 @@ impl GradeCommand {
             settings: &settings,
             output: &output,
             is_redone: &|submission| self.is_redone(submission),
-            stop: stop_on_signal()?,
+            stop: stop_on_signal(),
         };
         let table = with_game!(game.name, G => self.grade::<G>(&grading, config).await)?;
 

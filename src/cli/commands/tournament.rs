@@ -19,7 +19,7 @@ use crate::cli::flags::{DEFAULT_STORE, ExplicitFlags, PageFlags, SandboxFlags, X
 use crate::cli::games::{Playable, find_game, game_names, with_game};
 use crate::cli::output::print;
 use crate::cli::progress::{progress_bar, report_finished_game};
-use crate::process::stop_on_signal;
+use crate::signals::stop_on_signal;
 
 #[derive(Args)]
 pub(crate) struct TournamentCommand {
@@ -145,7 +145,7 @@ impl TournamentCommand {
         config: &Path,
     ) -> Result<()> {
         let catalog = G::catalog(config);
-        let stop = stop_on_signal()?;
+        let stop = stop_on_signal();
         // The bar gets its length once the games are scheduled.
         let bar = progress_bar(0, "games");
 
@@ -186,7 +186,14 @@ impl TournamentCommand {
     ) -> Result<()> {
         let Some(folder) = &self.html else { return Ok(()) };
         let packer = with_game!(game, G => Ok(ReplayPacker::of::<G>()))?;
-        Ok(export_site(standings, tournament.store(), &packer, self.no_output, folder)?)
+        Ok(export_site(
+            standings,
+            tournament.store(),
+            &packer,
+            self.no_output,
+            folder,
+            &stop_on_signal(),
+        )?)
     }
 }
 

@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use tracing::info;
 use turnwire_page::{GameHandlers, Page};
+use turnwire_scheduler::Scheduler;
 use turnwire_tables::LiveRun;
 use turnwire_wire::Address;
 
@@ -26,8 +27,8 @@ pub(crate) struct PageFlags {
 
 impl PageFlags {
     /// A page that shows the games in `store`. It has no game's handlers yet.
-    pub fn new_page(&self, store: &Path) -> Result<Page> {
-        let mut page = Page::new(store)?;
+    pub fn new_page(&self, store: &Path, scheduler: Scheduler) -> Result<Page> {
+        let mut page = Page::new(store, scheduler)?;
         page.hosts = self.web_hosts.iter().map(|host| host.trim().to_owned()).collect();
         Ok(page)
     }
@@ -49,7 +50,8 @@ impl PageFlags {
             return Ok(None);
         }
 
-        let mut page = self.new_page(store)?;
+        // A run's games keep their cores to themselves, so that no viewer can change a result.
+        let mut page = self.new_page(store, Scheduler::new(1, 1))?;
         each_game!(G => {
             let engines = G::catalog(config).available_engines();
             GameHandlers::new(engines).add_to(&mut page);

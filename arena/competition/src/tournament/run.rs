@@ -33,6 +33,7 @@ impl Tournament<'_> {
         report: &mut dyn FnMut(Progress<'_>),
     ) -> Result<(), ArenaError> {
         let seats = self.defaults.seats;
+        self.store.stop_waiting = stop.clone();
         let mut context =
             RunContext::new(self.game_settings::<G>()?, Scheduler::new(jobs, 1), stop);
         self.confine(&mut context, jobs * seats).await?;

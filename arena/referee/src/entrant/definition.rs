@@ -234,6 +234,11 @@ impl<G: Wire + Rpc> Entrant<G> {
         matches!(self.kind, EntrantKind::Remote(Remote::Guest))
     }
 
+    /// Whether it is a guest or a person, for whose sake alone a table's game is played.
+    pub(crate) fn is_visitor(&self) -> bool {
+        self.is_guest() || matches!(self.kind, EntrantKind::Interactive(_))
+    }
+
     /// Whether we can tell it which seat it has. If not, it must get the seat that it assumes.
     pub fn takes_any_seat(&self) -> bool {
         match &self.kind {

@@ -131,6 +131,9 @@ impl<G: Wire + Rpc> Referee<'_, G> {
                 Some(participant) if participant.can_be_asked => {
                     let call = self.call_for(participant.entrant, question, question_number);
                     self.ask(participant, seat, call).await;
+                    if participant.record.forfeit.is_some() && participant.entrant.is_visitor() {
+                        self.draw_if_no_visitor_is_left(participants);
+                    }
                 }
                 _ => self.state.eject(),
             }
@@ -142,6 +145,17 @@ impl<G: Wire + Rpc> Referee<'_, G> {
         if self.moves >= max_moves && self.state.outcome().is_none() {
             self.state.declare_draw();
             self.capped_at = Some(max_moves);
+        }
+    }
+
+    /// Nobody wants to see our engines finish a table's game among themselves.
+    fn draw_if_no_visitor_is_left(&mut self, participants: &[Option<Participant<'_, G>>]) {
+        let is_playing_visitor = |participant: &Participant<'_, G>| {
+            participant.entrant.is_visitor() && participant.record.forfeit.is_none()
+        };
+        let has_visitor = participants.iter().flatten().any(is_playing_visitor);
+        if !has_visitor && self.state.outcome().is_none() {
+            self.state.declare_draw();
         }
     }
 

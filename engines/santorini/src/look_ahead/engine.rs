@@ -3,7 +3,18 @@
 use turnwire_core::{Engine, SearchLimits};
 use turnwire_santorini::{Board, Color, Move, Play, Santorini, Situation};
 
-use super::prover::{Prover, Reading};
+use super::any_line::AnyLineProver;
+use super::forced::ForcedProver;
+use super::prover::Prover;
+
+/// The two ways to read the course's words "let the other player win".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// Some sequence of plays, including ours, lets it win.
+    AnyLine,
+    /// It wins whatever we do.
+    Forced,
+}
 
 /// The settings of the course's strategy. As an [`Engine`] it is exact, and ignores the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +28,11 @@ pub struct LookAhead {
 impl LookAhead {
     /// Every safe play, in the order of [`Board::plays`].
     pub fn safe_plays(self, board: &Board, color: Color) -> Vec<Play> {
-        let never_cancelled = || false;
-        let mut prover = Prover::new(color, self.reading, &never_cancelled);
+        let always_wanted = || true;
+        let mut prover = self.prover(color, &always_wanted);
         board
             .plays(color)
-            .filter(|&play| prover.safe_turns(board, play, self.turns) == self.turns)
+            .filter(|&play| prover.safe_turns(board, color, play, self.turns) == self.turns)
             .collect()
     }
 
@@ -33,13 +44,13 @@ impl LookAhead {
         plays: impl Iterator<Item = Play>,
         limits: &SearchLimits<'_>,
     ) -> Move {
-        let is_cancelled = || limits.is_cancelled();
-        let mut prover = Prover::new(color, self.reading, &is_cancelled);
+        let is_wanted = || limits.may_overrun();
+        let mut prover = self.prover(color, &is_wanted);
 
         let mut best_move = Move::Stuck;
         let mut best_turns = 0;
         for play in plays {
-            let turns = prover.safe_turns(board, play, self.turns);
+            let turns = prover.safe_turns(board, color, play, self.turns);
             if turns == self.turns {
                 return Move::Play(play);
             }
@@ -49,6 +60,13 @@ impl LookAhead {
             }
         }
         best_move
+    }
+
+    fn prover<'a>(self, us: Color, is_wanted: &'a dyn Fn() -> bool) -> Box<dyn Prover + 'a> {
+        match self.reading {
+            Reading::AnyLine => Box::new(AnyLineProver::new(us, is_wanted)),
+            Reading::Forced => Box::new(ForcedProver::new(us, is_wanted)),
+        }
     }
 }
 

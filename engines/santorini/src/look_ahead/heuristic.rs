@@ -1,4 +1,4 @@
-//! A rough guess at which side stands better. It only orders the prover's defences.
+//! A rough guess at which side stands better. It only orders the plays of a proof.
 
 use turnwire_santorini::{Board, Color, Squares, Worker};
 use turnwire_search::Score;

@@ -7,13 +7,14 @@ mod alpha_beta;
 mod correction;
 mod deepening;
 mod history;
+mod idle_tables;
 mod move_picker;
 mod root;
 mod searcher;
 mod transposition_table;
 mod window;
 
+pub(crate) use idle_tables::SearchTables;
 pub(crate) use root::DEFAULT_MAX_DEPTH;
 pub use root::{Root, RootMove, SearchResult};
-pub(crate) use searcher::SearchTables;
 pub use searcher::Searcher;

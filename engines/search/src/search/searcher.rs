@@ -2,14 +2,14 @@
 
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use parking_lot::Mutex;
 use turnwire_core::{EngineError, EngineOptions, SearchLimits, derive_seed};
 
 use super::alpha_beta::{AlphaBeta, SharedState, ThreadTables};
 use super::deepening::IterativeDeepening;
+use super::idle_tables::{IDLE_TABLES, Owner, SearchTables};
 use super::root::{Root, SearchResult};
 use super::transposition_table::TranspositionTable;
 use crate::evaluator::Evaluator;
@@ -19,21 +19,13 @@ use crate::{Instructions, Network, Node, PackedMove, Score, Tuning, set_margins}
 /// About how many entries a millisecond of search stores in the transposition table.
 const ENTRIES_PER_MILLISECOND: u64 = 2048;
 
-/// The tables that a search fills. Reusing them makes the next search faster.
-#[derive(Default)]
-pub(crate) struct SearchTables {
-    /// The memory of the transposition table.
-    transpositions: Vec<AtomicU64>,
-    main_thread: ThreadTables,
-}
-
 /// Searches the positions of one game. Any number of callers may use it at once.
 pub struct Searcher<N> {
     pub(crate) network: Arc<Network>,
     pub(crate) tuning: Tuning,
     instructions: Instructions,
-    /// The tables that timed searches have finished with. A search takes one set, and returns it.
-    idle_tables: Mutex<Vec<SearchTables>>,
+    /// Marks the tables that its timed searches have finished with.
+    owner: Owner,
     game: PhantomData<N>,
 }
 
@@ -44,7 +36,7 @@ impl<N: Node> Searcher<N> {
             tuning: if network.has_policy() { N::TUNING } else { N::TUNING_WITHOUT_POLICY },
             network,
             instructions: Instructions::detect(),
-            idle_tables: Mutex::default(),
+            owner: Owner::unique(),
             game: PhantomData,
         }
     }
@@ -80,9 +72,9 @@ impl<N: Node> Searcher<N> {
             return self.search_with(&mut tables, nodes.min(table_entries), root, &one_thread);
         }
 
-        let mut tables = self.idle_tables.lock().pop().unwrap_or_default();
+        let mut tables = IDLE_TABLES.take(self.owner).unwrap_or_default();
         let result = self.search_with(&mut tables, table_entries, root, limits);
-        self.idle_tables.lock().push(tables);
+        IDLE_TABLES.keep(self.owner, tables);
         result
     }
 

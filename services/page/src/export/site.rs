@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use quick_xml::escape::escape;
+use tokio_util::sync::CancellationToken;
 use turnwire_competition::tournament::Standings;
 use turnwire_core::printable;
 use turnwire_referee::ArenaError;
@@ -14,16 +15,19 @@ use super::privacy::Privacy;
 use super::replays::ReplayPacker;
 use crate::assets;
 use crate::bundle::bundle;
-use crate::responses::{ExportedData, GameSummary, GameUpdate, StandingsView, to_json};
+use crate::responses::{
+    ExportedData, GameSummary, GameUpdate, IndexedGame, StandingsView, to_json,
+};
 
 /// Writes `index.html`, with `standings`, and a replay of each game that counts in them. If
-/// the standings have pseudonyms, the site shows only those.
+/// the standings have pseudonyms, the site shows only those. At `stop`, it leaves the old index.
 pub fn export_site(
     standings: &Standings,
     store: &mut Store,
     packer: &ReplayPacker,
     hides_output: bool,
     folder: &Path,
+    stop: &CancellationToken,
 ) -> Result<(), ArenaError> {
     fs::create_dir_all(folder).map_err(ArenaError::file(folder))?;
     for name in ["style.css", "icon.svg"] {
@@ -36,12 +40,15 @@ pub fn export_site(
     let mut games = Vec::new();
     let mut numbers = HashSet::new();
     for (&id, position) in standings.counted_games().iter().zip(1..) {
+        if stop.is_cancelled() {
+            return Err(ArenaError::Interrupted);
+        }
         let Some(mut game) = store.game(id)? else { continue };
         privacy.apply(&mut game.record);
         if privacy.pseudonyms.is_some() {
             game.id = position;
         }
-        games.push(GameSummary::of_stored(&game));
+        games.push(IndexedGame::of(&game));
         numbers.insert(game.id);
 
         let data = ExportedData::Replay { packed: packer.pack(whole_game(&game, packer, privacy)) };

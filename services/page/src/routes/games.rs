@@ -9,48 +9,48 @@ use axum::extract::{Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use futures_util::{Stream, StreamExt, stream};
-use serde::Serialize;
 use tokio::sync::{OwnedSemaphorePermit, watch};
-use tokio::task::spawn_blocking;
+use tokio::task::yield_now;
 use tokio::time::{sleep, timeout};
-use turnwire_tables::{GameProgress, LiveGame};
+use turnwire_tables::GameProgress;
 
 use crate::error::{NotFound, RequestError};
-use crate::frames::AnyFrameBuilder;
-use crate::handlers::AnyGameHandlers;
+use crate::feed::Feed;
 use crate::page::Page;
-use crate::responses::{GameSummary, GameUpdate, ReviewLine, to_json};
+use crate::responses::{GameUpdate, ReviewLine, to_json};
 use crate::review::AnyReviewer;
 
 /// An idle stream sends an update this often. The write fails if the viewer has gone.
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
 /// The least time between two updates, so that the moves of a fast game are sent in batches.
 const MIN_UPDATE_INTERVAL: Duration = Duration::from_millis(40);
+/// A long update is sent in parts of about this size, so that a slow viewer takes little memory.
+const PART_BYTES: usize = 16 * 1024;
+/// What follows the frames in the JSON of a [`GameUpdate`].
+const END_OF_UPDATE: &str = "]}";
 
-/// A live or stored game.
-struct FoundGame {
-    handlers: Arc<dyn AnyGameHandlers>,
-    progress: watch::Receiver<GameProgress>,
-    source: GameSource,
-}
-
-enum GameSource {
-    Live(Arc<LiveGame>),
-    Stored(GameSummary),
-}
-
-/// The state of a stream of [`GameUpdate`]s.
+/// One viewer's stream of [`GameUpdate`]s.
 struct UpdateStream {
-    game: FoundGame,
-    frame_builder: Box<dyn AnyFrameBuilder>,
-    /// How many exchanges have been sent, or `None` before the first update.
-    sent_exchanges: Option<usize>,
+    feed: Arc<Feed>,
+    progress: watch::Receiver<GameProgress>,
+    sent_exchanges: usize,
+    has_sent_update: bool,
+    unfinished_update: Option<UnfinishedUpdate>,
+}
+
+/// An update of which some parts are still to be sent.
+struct UnfinishedUpdate {
+    /// How many exchanges the game had when the update began.
+    exchange_count: usize,
+    has_frames: bool,
+    is_last: bool,
 }
 
 /// The state of a stream of [`ReviewLine`]s.
 struct ReviewStream {
     page: Arc<Page>,
     reviewer: Box<dyn AnyReviewer>,
+    _slot: OwnedSemaphorePermit,
 }
 
 /// Sends the game so far, and then an update whenever it changes, until it is over.
@@ -58,13 +58,15 @@ pub(crate) async fn follow(
     State(page): State<Arc<Page>>,
     Path(id): Path<String>,
 ) -> Result<Response, RequestError> {
-    let slot = page.reserve_stream()?;
-    let game = find_game(&page, &id).await?;
-
-    let frame_builder = game.handlers.frame_builder();
-    let start = UpdateStream { game, frame_builder, sent_exchanges: None };
-    let updates = stream::unfold(Some(start), |state| async { state?.next().await });
-    Ok(json_lines(updates, slot))
+    let feed = find_game(&page, &id).await?;
+    let start = UpdateStream {
+        progress: feed.progress.clone(),
+        feed,
+        sent_exchanges: 0,
+        has_sent_update: false,
+        unfinished_update: None,
+    };
+    Ok(json_lines(stream::unfold(Some(start), |state| async { Some(state?.next_part().await) })))
 }
 
 /// Reviews the moves so far. A move is reviewed only when the viewer is ready for it, so the work
@@ -73,41 +75,65 @@ pub(crate) async fn review(
     State(page): State<Arc<Page>>,
     Path(id): Path<String>,
 ) -> Result<Response, RequestError> {
-    let slot = page.reserve_stream()?;
-    let game = find_game(&page, &id).await?;
+    let slot = page.analysis.reserve_review()?;
+    let feed = find_game(&page, &id).await?;
 
-    let exchanges = game.progress.borrow().exchanges.clone();
-    let start = ReviewStream { page, reviewer: game.handlers.reviewer(exchanges) };
+    let exchanges = feed.progress.borrow().exchanges.clone();
+    let start = ReviewStream { page, reviewer: feed.handlers.reviewer(exchanges), _slot: slot };
     let lines = stream::unfold(Some(start), |state| async { state?.next().await });
-    Ok(json_lines(lines, slot))
+    Ok(json_lines(lines.map(|line| to_json(&line) + "\n")))
 }
 
 impl UpdateStream {
-    /// The next update, and the stream's new state unless that update is the last.
-    async fn next(mut self) -> Option<(GameUpdate, Option<Self>)> {
-        if self.sent_exchanges.is_some() {
-            sleep(MIN_UPDATE_INTERVAL).await;
-            _ = timeout(HEARTBEAT_INTERVAL, self.game.progress.changed()).await;
-        }
-        // Decoding a long game would hold up the page's only thread.
-        spawn_blocking(move || self.build_update()).await.ok()
-    }
-
-    fn build_update(mut self) -> (GameUpdate, Option<Self>) {
-        let progress = self.game.progress.borrow_and_update().clone();
-        let summary = match &self.game.source {
-            GameSource::Live(live_game) => GameSummary::of_live(live_game, &progress),
-            GameSource::Stored(summary) => summary.clone(),
+    /// The next part of an update, and the stream's new state unless that part is the last.
+    async fn next_part(mut self) -> (String, Option<Self>) {
+        let mut part = String::new();
+        let mut update = match self.unfinished_update.take() {
+            Some(update) => {
+                // Building all the frames of a long game would hold up the page's only thread.
+                yield_now().await;
+                update
+            }
+            None => self.begin_update(&mut part).await,
         };
 
-        let mut frames = Vec::new();
-        for exchange in &progress.exchanges[self.sent_exchanges.unwrap_or(0)..] {
-            frames.extend(self.frame_builder.views(exchange));
+        while self.sent_exchanges < update.exchange_count && part.len() < PART_BYTES {
+            self.feed.write_frames(self.sent_exchanges, |frame| {
+                if update.has_frames {
+                    part.push(',');
+                }
+                part.push_str(frame);
+                update.has_frames = true;
+            });
+            self.sent_exchanges += 1;
         }
-        self.sent_exchanges = Some(progress.exchanges.len());
+        if self.sent_exchanges < update.exchange_count {
+            self.unfinished_update = Some(update);
+            return (part, Some(self));
+        }
 
-        let next_state = if progress.is_over { None } else { Some(self) };
-        (GameUpdate { summary, frames }, next_state)
+        part.push_str(END_OF_UPDATE);
+        part.push('\n');
+        (part, if update.is_last { None } else { Some(self) })
+    }
+
+    /// Waits until an update is due, and writes all that comes before its frames to `part`.
+    async fn begin_update(&mut self, part: &mut String) -> UnfinishedUpdate {
+        if self.has_sent_update {
+            sleep(MIN_UPDATE_INTERVAL).await;
+            _ = timeout(HEARTBEAT_INTERVAL, self.progress.changed()).await;
+        }
+        self.has_sent_update = true;
+
+        let progress = self.progress.borrow_and_update();
+        let empty =
+            to_json(&GameUpdate { summary: self.feed.summary(&progress), frames: Vec::new() });
+        part.push_str(empty.strip_suffix(END_OF_UPDATE).expect("the frames are the last field"));
+        UnfinishedUpdate {
+            exchange_count: progress.exchanges.len(),
+            has_frames: false,
+            is_last: progress.is_over,
+        }
     }
 }
 
@@ -127,43 +153,25 @@ impl ReviewStream {
 }
 
 /// An `id` that is a number names a stored game, and any other a live one.
-async fn find_game(page: &Arc<Page>, id: &str) -> Result<FoundGame, RequestError> {
-    match id.parse() {
-        Ok(number) => find_stored_game(page, number).await,
-        Err(_) => find_live_game(page, id),
-    }
+async fn find_game(page: &Page, id: &str) -> Result<Arc<Feed>, RequestError> {
+    let Ok(number) = id.parse() else {
+        let game = page.live.games().into_iter().find(|game| game.id == id);
+        let game = game.ok_or_else(|| NotFound::LiveGame(id.to_owned()))?;
+        let handlers = page.handlers_for(game.game)?;
+        return Ok(page.feeds.of_live(game, handlers));
+    };
+
+    let read = async {
+        let game = page.store.query(move |store| store.game(number)).await?;
+        let game = game.ok_or(NotFound::StoredGame(number))?;
+        let handlers = page.handlers_for(&game.record.game)?;
+        Ok((game, handlers))
+    };
+    page.feeds.of_stored(number, read).await
 }
 
-fn find_live_game(page: &Page, id: &str) -> Result<FoundGame, RequestError> {
-    let game = page.live.games().into_iter().find(|game| game.id == id);
-    let game = game.ok_or_else(|| NotFound::LiveGame(id.to_owned()))?;
-    Ok(FoundGame {
-        handlers: page.handlers_for(game.game)?,
-        progress: game.subscribe(),
-        source: GameSource::Live(game),
-    })
-}
-
-async fn find_stored_game(page: &Arc<Page>, number: i64) -> Result<FoundGame, RequestError> {
-    let game = page.query_store(move |store| store.game(number)).await?;
-    let game = game.ok_or(NotFound::StoredGame(number))?;
-    let handlers = page.handlers_for(&game.record.game)?;
-    let source = GameSource::Stored(GameSummary::of_stored(&game));
-
-    // A stored game never changes, so nothing is sent on this channel.
-    let (_sender, progress) = watch::channel(GameProgress::ended_after(game.record.exchanges));
-    Ok(FoundGame { handlers, progress, source })
-}
-
-/// A response with one line of JSON for each item, which holds `slot` for as long as it lasts.
-fn json_lines<T: Serialize>(
-    items: impl Stream<Item = T> + Send + 'static,
-    slot: OwnedSemaphorePermit,
-) -> Response {
-    let lines = items.map(move |item| {
-        // Naming the slot moves it into this closure, which is dropped with the response.
-        let _slot = &slot;
-        Ok::<_, Infallible>(to_json(&item) + "\n")
-    });
-    ([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
+/// A response whose `parts` together are lines of JSON.
+fn json_lines(parts: impl Stream<Item = String> + Send + 'static) -> Response {
+    let body = Body::from_stream(parts.map(Ok::<_, Infallible>));
+    ([(CONTENT_TYPE, "application/x-ndjson")], body).into_response()
 }

@@ -46,7 +46,8 @@ pub(crate) async fn stored_games(
     Query(filter): Query<GameFilter>,
 ) -> Result<Json<GameList>, RequestError> {
     let mut games = page
-        .query_store(move |store| {
+        .store
+        .query(move |store| {
             let selection = Selection {
                 player: filter.player.as_deref().filter(|player| !player.is_empty()),
                 tournament: filter.tournament,
@@ -65,6 +66,6 @@ pub(crate) async fn stored_games(
 pub(crate) async fn player_names(
     State(page): State<Arc<Page>>,
 ) -> Result<Json<Vec<String>>, RequestError> {
-    let names = page.query_store(|store| store.players(MAX_PLAYER_NAMES)).await?;
+    let names = page.store.query(|store| store.players(MAX_PLAYER_NAMES)).await?;
     Ok(Json(names))
 }

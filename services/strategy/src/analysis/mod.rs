@@ -4,7 +4,6 @@
 //! Without the `analysis` feature, `unimplemented.rs` takes the place of this module.
 
 mod parcheesi;
-mod run;
 mod santorini;
 mod tablut;
 

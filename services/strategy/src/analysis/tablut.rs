@@ -1,21 +1,23 @@
 //! Tablut's `Analyze` call.
 
-use tonic::Response;
+use tonic::{Request, Response};
 use turnwire_core::{Engine, SearchLimits};
-use turnwire_proto::read_turn_count;
 use turnwire_proto::tablut::{read_situation, v1, write_choice, write_move};
+use turnwire_proto::{RequestOptions, read_turn_count};
 use turnwire_search::{Analysis, Variation};
 use turnwire_tablut::{Move, Situation, Tablut};
 use turnwire_tablut_engine::analyze;
 
-use super::run::run_analysis;
-use crate::{GrpcResult, StrategyHandler};
+use crate::{Deadline, GrpcResult, StrategyHandler};
 
 /// The best moves in a position, best first.
 pub(crate) async fn analyze_tablut(
     handler: &StrategyHandler<Tablut>,
-    request: v1::AnalyzeRequest,
+    request: Request<v1::AnalyzeRequest>,
 ) -> GrpcResult<v1::AnalyzeResponse> {
+    let deadline = Deadline::of(&request);
+    let request = request.into_inner();
+    let options = RequestOptions::for_analysis(request.think_ms, request.nodes);
     let situation = read_situation(request.position.as_ref(), &request.history)?;
     let turn_count = read_turn_count(request.turns)?;
     let Some(situation) = situation else {
@@ -28,8 +30,7 @@ pub(crate) async fn analyze_tablut(
     let search = move |engine: &dyn Engine<Tablut>, limits: &SearchLimits<'_>| {
         analyze(engine, &copy, turn_count, limits)
     };
-    let Analysis { variations, depth, nodes } =
-        run_analysis(handler, request.think_ms, request.nodes, search).await?;
+    let Analysis { variations, depth, nodes } = handler.search(&options, deadline, search).await?;
 
     let turns =
         variations.iter().map(|variation| write_ranked_turn(&situation, variation)).collect();

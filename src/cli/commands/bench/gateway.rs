@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 use turnwire_proto::GrpcPlayer;
-use turnwire_referee::columns;
+use turnwire_referee::{ArenaError, columns};
 use turnwire_wire::{Address, ProxyPlayer, dial};
 
 use super::child::ChildService;
@@ -15,6 +15,7 @@ use crate::cli::errors::UsageError;
 use crate::cli::flags::game_parser;
 use crate::cli::games::{Playable, find_game, game_names, with_game};
 use crate::cli::output::print;
+use crate::signals::stop_on_signal;
 
 /// The direct and the relayed calls alternate this many times, so that a machine whose speed drifts
 /// favours neither.
@@ -39,6 +40,11 @@ pub(super) struct GatewayBenchmark {
 
 impl GatewayBenchmark {
     pub async fn run(&self) -> Result<()> {
+        // Dropping the future ends the processes that it has started.
+        stop_on_signal().run_until_cancelled(self.compare()).await.ok_or(ArenaError::Interrupted)?
+    }
+
+    async fn compare(&self) -> Result<()> {
         let game = find_game(&self.game)?;
         if !game.administrators_dial_us {
             bail!(UsageError::new(format!("no administrator dials the gateway for {}", game.name)));

@@ -28,7 +28,7 @@ use crate::cli::flags::{
 use crate::cli::game_facts::GameFacts;
 use crate::cli::games::{Playable, find_game, with_game};
 use crate::cli::output::print;
-use crate::process::stop_on_signal;
+use crate::signals::stop_on_signal;
 
 const DEFAULT_GAMES: u64 = 4;
 const DEFAULT_SPRT_GAMES: u64 = 20_000;
@@ -115,7 +115,7 @@ impl MatchCommand {
         warn_of_odd_times(longest_move_time, settings.reply_limit);
 
         let scheduler = Scheduler::new(self.jobs, self.threads);
-        let mut context = RunContext::new(settings, scheduler, stop_on_signal()?);
+        let mut context = RunContext::new(settings, scheduler, stop_on_signal());
         let sandbox = self.sandbox.request(&[], explicit)?;
         let run =
             run_of_players(&self.players, self.store.as_deref(), self.jobs * game.seats.len());
@@ -182,7 +182,8 @@ impl MatchCommand {
             threads: self.threads,
             reply_limit: context.settings.reply_limit,
         };
-        let store = Store::open_for_writing(path)?;
+        let mut store = Store::open_for_writing(path)?;
+        store.stop_waiting = context.stop.clone();
         Ok(Some(MatchStore::open(store, &settings.to_json()?, plan.seed, plan.games)?))
     }
 

@@ -27,7 +27,7 @@ use crate::cli::flags::{
 use crate::cli::game_facts::GameFacts;
 use crate::cli::games::{Playable, with_game};
 use crate::cli::run::core_count;
-use crate::process::stop_on_signal;
+use crate::signals::stop_on_signal;
 
 #[derive(Args)]
 pub(crate) struct PlayCommand {
@@ -82,7 +82,7 @@ pub(crate) struct PlayCommand {
 
 impl PlayCommand {
     pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
-        let stop = stop_on_signal()?;
+        let stop = stop_on_signal();
         let playing =
             async { with_game!(&self.game, G => self.play::<G>(config, explicit, &stop).await) };
         stop.run_until_cancelled(playing).await.ok_or(ArenaError::Interrupted)?

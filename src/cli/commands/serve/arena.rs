@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use clap::Args;
 use turnwire_gateway::Metrics;
+use turnwire_scheduler::Scheduler;
 use turnwire_wire::Address;
 
 use super::arena_flags::ArenaFlags;
@@ -13,9 +14,9 @@ use super::engines::{ENGINE, EngineChoice};
 use super::gateway_flags::WATCH_PORT;
 use crate::cli::flags::{ExplicitFlags, XmlFlag};
 use crate::cli::games::{Playable, each_game};
-use crate::process::stop_on_signal;
 use crate::serving::flags::ServingFlags;
 use crate::serving::port::IfBusy;
+use crate::signals::drain_on_signal;
 
 #[derive(Args)]
 pub(crate) struct ArenaCommand {
@@ -36,21 +37,23 @@ pub(crate) struct ArenaCommand {
 impl ArenaCommand {
     pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
         self.choice.ensure_some_game_has_engine(config)?;
-        let stop = stop_on_signal()?;
+        let stop = drain_on_signal();
         self.arena.warn_of_unused_flags(explicit);
         let form = self.xml.form();
-        let mut arena = ArenaService::new(&self.arena, &self.serving, form, IfBusy::Fail)?;
+        let scheduler = Scheduler::on_all_cores();
+        let mut arena =
+            ArenaService::new(&self.arena, &self.serving, form, IfBusy::Fail, scheduler, &stop)?;
 
         each_game!(G => {
             let catalog = G::catalog(config);
             let for_this_game = self.arena.per_game.get(&G::FACTS, &ENGINE);
             let engine = self.choice.choose(&catalog, for_this_game)?;
-            arena.start_game(engine, &catalog, &stop).await?;
+            arena.start_game(engine, &catalog).await?;
         });
-        let table_tasks = arena.serve_page(self.watch.clone()).await?;
+        let table_games = arena.serve_page(self.watch.clone()).await?;
         self.serving.serve_metrics(&Metrics::default(), None, &stop).await?;
 
-        self.serving.drain(&stop, table_tasks.join_all()).await;
+        self.serving.drain(&stop, table_games).await;
         Ok(())
     }
 }

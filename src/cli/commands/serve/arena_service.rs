@@ -1,19 +1,20 @@
 //! Starts each game's standing tables and the web page, for `arena` and `up`.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
-use parking_lot::Mutex;
 use tokio::net::TcpListener;
-use tokio::task::JoinSet;
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 use tracing::warn;
 use turnwire_core::{Catalog, FormSetting, NamedEngine};
 use turnwire_page::{GameHandlers, Page};
 use turnwire_referee::{GameSettings, RunContext};
 use turnwire_scheduler::Scheduler;
 use turnwire_store::Store;
-use turnwire_tables::StandingTables;
+use turnwire_tables::{GameKeeper, StandingTables};
 use turnwire_wire::Address;
 
 use super::arena_flags::{ArenaFlags, TABLE};
@@ -24,38 +25,45 @@ use crate::cli::games::Playable;
 use crate::serving::flags::ServingFlags;
 use crate::serving::port::{IfBusy, Port};
 
+/// The end of the drain is kept for the games that still wait for the store, to save them elsewhere.
+const RESCUE_TIME: Duration = Duration::from_secs(3);
+
 /// The tables and the web page of one process.
 pub(super) struct ArenaService<'a> {
     flags: &'a ArenaFlags,
     serving: &'a ServingFlags,
     form: FormSetting,
     if_default_port_is_busy: IfBusy,
-    store: Arc<Mutex<Store>>,
-    /// The engines of every table share the cores.
+    keeper: Arc<GameKeeper>,
     scheduler: Scheduler,
     page: Page,
-    table_tasks: JoinSet<()>,
+    stop: CancellationToken,
+    games: TaskTracker,
 }
 
 impl<'a> ArenaService<'a> {
-    /// Opens the store. Nothing listens yet.
+    /// Opens the store. Nothing listens yet. The tables and the page search on `scheduler`.
     pub fn new(
         flags: &'a ArenaFlags,
         serving: &'a ServingFlags,
         form: FormSetting,
         if_default_port_is_busy: IfBusy,
+        scheduler: Scheduler,
+        stop: &CancellationToken,
     ) -> Result<Self> {
-        let store = Store::open_for_writing(&flags.store)?;
-        let page = flags.page.new_page(&flags.store)?;
+        let mut store = Store::open_for_writing(&flags.store)?;
+        let wait_for_store = serving.drain_time - RESCUE_TIME.min(serving.drain_time / 2);
+        store.stop_waiting = cancelled_later(stop.clone(), wait_for_store);
         Ok(Self {
             flags,
             serving,
             form,
             if_default_port_is_busy,
-            store: Arc::new(Mutex::new(store)),
-            scheduler: Scheduler::on_all_cores(1),
-            page,
-            table_tasks: JoinSet::new(),
+            keeper: Arc::new(GameKeeper::new(store)),
+            page: flags.page.new_page(&flags.store, scheduler.clone())?,
+            scheduler,
+            stop: stop.clone(),
+            games: TaskTracker::new(),
         })
     }
 
@@ -65,7 +73,6 @@ impl<'a> ArenaService<'a> {
         &mut self,
         engine: NamedEngine<G>,
         catalog: &Catalog<G>,
-        stop: &CancellationToken,
     ) -> Result<()> {
         let game = &G::FACTS;
         if let Err(problem) = catalog.engine(catalog.default) {
@@ -83,23 +90,24 @@ impl<'a> ArenaService<'a> {
             move_time: self.flags.per_game.get(game, &MOVE_TIME).or(self.serving.move_time),
             guests: self.flags.guests,
             guest_wait: self.flags.guest_wait,
-            context: Arc::new(self.run_context(game, stop)),
+            context: Arc::new(self.run_context(game)),
             live: Arc::clone(&self.page.live),
-            store: Arc::clone(&self.store),
+            keeper: Arc::clone(&self.keeper),
+            games: self.games.clone(),
             forms: Arc::default(),
         };
         let mut handlers = GameHandlers::new(engines);
         let listeners = self.open_table_ports(game).await?;
 
-        self.table_tasks.spawn(handlers.open(tables, listeners));
+        tokio::spawn(handlers.open(tables, listeners));
         handlers.add_to(&mut self.page);
         Ok(())
     }
 
-    fn run_context(&self, game: &GameFacts, stop: &CancellationToken) -> RunContext {
+    fn run_context(&self, game: &GameFacts) -> RunContext {
         let referee = RefereeFlags { reply_limit: self.flags.reply_limit, ..Default::default() };
         let settings = GameSettings { form: self.form, ..referee.settings(game) };
-        RunContext::new(settings, self.scheduler.clone(), stop.clone())
+        RunContext::new(settings, self.scheduler.clone(), self.stop.clone())
     }
 
     /// Opens one port, or one for each seat if the port that a player dials decides its seat.
@@ -128,13 +136,30 @@ impl<'a> ArenaService<'a> {
         Ok(listeners)
     }
 
-    /// Serves the page, which also shows the games of `gateways`. Returns the tables' tasks, which
-    /// end after a signal, once their games are over.
-    pub async fn serve_page(mut self, gateways: Vec<Address>) -> Result<JoinSet<()>> {
+    /// Serves the page, which also shows the games of `gateways`. The returned future waits until
+    /// the tables' games have stopped, and the finished ones are stored.
+    pub async fn serve_page(
+        mut self,
+        gateways: Vec<Address>,
+    ) -> Result<impl Future<Output = ()> + use<>> {
         self.page.gateways = gateways;
         self.flags.page.serve(self.page, &self.serving.bind).await?;
-        Ok(self.table_tasks)
+        let games = self.games;
+        games.close();
+        Ok(async move { games.wait().await })
     }
+}
+
+/// A token that is cancelled `delay` after `first` is.
+fn cancelled_later(first: CancellationToken, delay: Duration) -> CancellationToken {
+    let later = CancellationToken::new();
+    let cancel_on_drop = later.clone().drop_guard();
+    tokio::spawn(async move {
+        first.cancelled().await;
+        sleep(delay).await;
+        drop(cancel_on_drop);
+    });
+    later
 }
 
 fn warn_of_missing_engines(game: &GameFacts, problem: String) {

@@ -10,8 +10,8 @@ use super::gateway_flags::GatewayFlags;
 use super::gateway_service::GatewayService;
 use crate::cli::flags::ExplicitFlags;
 use crate::cli::games::{Playable, each_game};
-use crate::process::stop_on_signal;
 use crate::serving::flags::ServingFlags;
+use crate::signals::drain_on_signal;
 
 #[derive(Args)]
 pub(crate) struct GatewayCommand {
@@ -27,7 +27,7 @@ impl GatewayCommand {
     }
 
     pub async fn run(&self, config: &Path, explicit: &ExplicitFlags<'_>) -> Result<()> {
-        let stop = stop_on_signal()?;
+        let stop = drain_on_signal();
         let gateway = GatewayService::new(&self.gateway, &self.serving, explicit);
 
         each_game!(G => {

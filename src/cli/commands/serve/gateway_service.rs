@@ -9,7 +9,8 @@ use tracing::info;
 use turnwire_gateway::layers::{FailurePolicy, with_failover};
 use turnwire_gateway::{Gateway, Lifecycle, Metrics, Pool, Watch};
 use turnwire_referee::warn_of_odd_times;
-use turnwire_wire::{Address, PlayerOptions};
+use turnwire_server::Limits;
+use turnwire_wire::{Address, GameConnections, PlayerOptions, game_connections};
 
 use super::gateway_flags::{
     GatewayFlags, LISTEN, ROLE, SERVER, STRATEGY, WATCH_PORT, warn_of_flags_for_idle_game,
@@ -22,8 +23,6 @@ use crate::serving::flags::ServingFlags;
 use crate::serving::port::{IfBusy, Port};
 
 const METRICS_PORT: u16 = 9090;
-/// File descriptors that are kept for replicas, lookups, refusals, metrics and the web page.
-const RESERVED_FILES: u64 = 256;
 
 /// What the gateways of one process share.
 pub(super) struct GatewayService<'a> {
@@ -52,12 +51,14 @@ impl<'a> GatewayService<'a> {
         serving: &'a ServingFlags,
         explicit: &'a ExplicitFlags<'a>,
     ) -> Self {
-        let max_connections = raise_file_limit(flags.max_connections);
+        let GameConnections { max_connections, open_files_allowed } =
+            game_connections(flags.max_connections as usize);
+        info!(max_connections, open_files_allowed, "limits");
         Self {
             flags,
             serving,
             explicit,
-            lifecycle: Lifecycle::new(max_connections as usize),
+            lifecycle: Lifecycle::new(max_connections),
             metrics: Metrics::default(),
             watch: Watch::default(),
         }
@@ -160,11 +161,12 @@ impl<'a> GatewayService<'a> {
         let Some(listener) = port.open().await? else { return Ok(None) };
         let address = Address::of_listener(listener.local_addr()?);
 
-        let never_stop = std::future::pending();
+        let never_stop = CancellationToken::new();
         tokio::spawn(turnwire_strategy::serve(
             listener,
             self.watch.routes(),
             turnwire_proto::watch::PROTO_FILE,
+            Limits::WATCH,
             never_stop,
         ));
         Ok(Some(address))
@@ -178,18 +180,6 @@ impl<'a> GatewayService<'a> {
     pub async fn drain(&self) {
         self.lifecycle.drained().await;
     }
-}
-
-/// Raises the process's limit on open files as far as is needed and allowed, and returns how many
-/// connections fit under it.
-fn raise_file_limit(wanted_connections: u64) -> u64 {
-    let wanted_files = wanted_connections + RESERVED_FILES;
-    let open_files_allowed = rlimit::increase_nofile_limit(wanted_files).unwrap_or(wanted_files);
-
-    let reserved_files = RESERVED_FILES.min(open_files_allowed / 2);
-    let max_connections = wanted_connections.min(open_files_allowed - reserved_files);
-    info!(max_connections, open_files_allowed, "limits");
-    max_connections
 }
 
 /// A peer that connects and says nothing is probably a player that waits for an administrator.

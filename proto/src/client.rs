@@ -1,33 +1,28 @@
 //! The gRPC client of a strategy service, for any game.
 
 use std::error::Error;
-use std::io;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use h2::Reason;
-use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
-use tonic::transport::{Channel, Endpoint};
+use tonic::transport::Endpoint;
 use tonic::{Code, Status};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
-use tower::service_fn;
 use tracing::warn;
 use turnwire_core::{Answer, Call, Fault, Player, Question, excerpt, printable};
 
-use crate::{Rpc, RpcAnswer, RpcError};
+use crate::connection::{Connection, MAX_HEADER_BYTES};
+use crate::{Channel, Rpc, RpcAnswer, RpcError};
 
 const MAX_NAME_BYTES: usize = 1024;
 /// A strategy's error message is cut after this many characters.
 const MAX_ERROR_CHARS: usize = 2000;
-/// An error's text comes as a header. With HTTP/2's usual limit, a long traceback would be lost.
-const MAX_HEADER_BYTES: u32 = 4 << 20;
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A strategy service as a player. Clones share one connection.
 #[derive(Clone)]
@@ -42,23 +37,20 @@ pub struct GrpcPlayer<G> {
 impl<G: Rpc> GrpcPlayer<G> {
     /// The strategy at `HOST:PORT`. It is dialled when first asked, and again after a failure.
     pub fn new(address: &str) -> Result<Self, Fault> {
-        let endpoint = Endpoint::from_shared(format!("http://{address}"))
-            .map_err(|_| Fault::Unreachable(format!("{} is not HOST:PORT", excerpt(address))))?;
-        let channel = with_limits(endpoint).connect_lazy();
-        Ok(Self::on_channel(channel))
+        let authority = address.parse().map_err(|_| bad_address(address))?;
+        Ok(Self::on_channel(Connection::to(authority).into()))
+    }
+
+    /// The same, through the channel that any program written with tonic has. It is the baseline of
+    /// `bench gateway`.
+    pub fn with_tonic_channel(address: &str) -> Result<Self, Fault> {
+        let endpoint = Endpoint::from_shared(format!("http://{address}"));
+        Ok(Self::on_channel(endpoint.map_err(|_| bad_address(address))?.connect_lazy().into()))
     }
 
     /// The strategy at the other end of `stream`. Once that closes, it cannot be reached.
     pub fn on_stream(stream: TcpStream) -> Self {
-        let mut unused = Some(stream);
-        let connector = service_fn(move |_address| {
-            let stream = unused.take().map(TokioIo::new);
-            std::future::ready(
-                stream.ok_or_else(|| io::Error::other("it has closed its connection")),
-            )
-        });
-        let endpoint = with_limits(Endpoint::from_static("http://localhost"));
-        Self::on_channel(endpoint.connect_with_connector_lazy(connector))
+        Self::on_channel(Connection::on_stream(stream).into())
     }
 
     fn on_channel(channel: Channel) -> Self {
@@ -85,7 +77,7 @@ impl<G: Rpc> GrpcPlayer<G> {
         let is_past_deadline = || call.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         match G::call(self.channel.clone(), call, with_choices).await {
             Ok(response) => check_name(&call.question, response),
-            // Either end may enforce the timeout, and each library reports that in its own way.
+            // The strategy may enforce the timeout, and each library reports that in its own way.
             Err(RpcError::Status(_)) if is_past_deadline() => Err(Fault::Late(began.elapsed())),
             Err(RpcError::Status(status)) if status.code() == Code::Unimplemented => {
                 answer_unimplemented(&call.question, &status)
@@ -127,8 +119,8 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
     }
 }
 
-fn with_limits(endpoint: Endpoint) -> Endpoint {
-    endpoint.connect_timeout(CONNECT_TIMEOUT).http2_max_header_list_size(MAX_HEADER_BYTES)
+fn bad_address(address: &str) -> Fault {
+    Fault::Unreachable(format!("{} is not HOST:PORT", excerpt(address)))
 }
 
 /// Refuses a name that is too long, and replaces a blank one. Other answers pass unchanged.

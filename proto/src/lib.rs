@@ -3,7 +3,9 @@
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
+mod channel;
 mod client;
+mod connection;
 mod field;
 pub mod parcheesi;
 mod proto_file;
@@ -12,6 +14,7 @@ pub mod santorini;
 pub mod tablut;
 pub mod watch;
 
+pub use channel::Channel;
 pub use client::GrpcPlayer;
 pub use field::{BadField, read_turn_count};
 pub use proto_file::ProtoFile;

@@ -1,14 +1,13 @@
 //! The generated code of `turnwire.parcheesi.v1`, its client calls, and its conversions.
 
 use prost::Message;
-use tonic::transport::Channel;
 use turnwire_core::{Answer, Call, Question};
 use turnwire_parcheesi::{
     Board, Color, Dice, DoublesPenalty, Move, Parcheesi, Pawn, Place, Situation, Turn,
 };
 
 use crate::field::{FieldResult, read_enum, read_list, read_message, read_number};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
+use crate::{BadField, Channel, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
 
 crate::include_proto!("parcheesi");
 

@@ -1,12 +1,11 @@
 //! The trait that maps a game's questions to gRPC calls.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use tonic::transport::Channel;
 use tonic::{Request, Status};
 use turnwire_core::{Answer, Call, Game};
 
-use crate::{BadField, ProtoFile};
+use crate::{BadField, Channel, ProtoFile};
 
 /// A game that has a gRPC `Strategy` service.
 pub trait Rpc: Game {
@@ -77,7 +76,9 @@ impl RequestOptions {
 pub fn request_for<G: Game, Message>(call: &Call<G>, message: Message) -> Request<Message> {
     let mut request = Request::new(message);
     if let Some(deadline) = call.deadline {
-        request.set_timeout(deadline.saturating_duration_since(Instant::now()));
+        // In whole milliseconds, most calls have the same header, which HTTP/2 then abbreviates.
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        request.set_timeout(Duration::from_millis(time_left.as_millis() as u64 + 1));
     }
     request
 }

@@ -1,13 +1,12 @@
 //! The generated code of `turnwire.santorini.v1`, its client calls, and its conversions.
 
-use tonic::transport::Channel;
 use turnwire_core::{Answer, Call, Question};
 use turnwire_santorini::{
     Board, Color, Direction, Move, Play, Santorini, Situation, Square, Squares,
 };
 
 use crate::field::{FieldResult, read_array, read_enum, read_message, read_number};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
+use crate::{BadField, Channel, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
 
 crate::include_proto!("santorini");
 

@@ -1,13 +1,12 @@
 //! The generated code of `turnwire.tablut.v1`, its client calls, and its conversions.
 
-use tonic::transport::Channel;
 use turnwire_core::{Answer, Call, Question};
 use turnwire_tablut::{
     Board, IllegalMove, Move, Pawn, Position, Side, Situation, Square, Tablut, Turn, bits,
 };
 
 use crate::field::{FieldResult, read_enum, read_list, read_message};
-use crate::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
+use crate::{BadField, Channel, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
 
 crate::include_proto!("tablut");
 

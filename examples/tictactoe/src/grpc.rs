@@ -1,10 +1,11 @@
 //! Both ends of tic-tac-toe's gRPC service: the client's call, and the server's answer.
 
 use tonic::service::Routes;
-use tonic::transport::Channel;
 use tonic::{Request, Response};
 use turnwire_core::{Answer, Call, Question};
-use turnwire_proto::{BadField, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for};
+use turnwire_proto::{
+    BadField, Channel, ProtoFile, RequestOptions, Rpc, RpcAnswer, RpcResult, request_for,
+};
 use turnwire_strategy::{Deadline, GrpcResult, StrategyHandler};
 
 use crate::{Board, TicTacToe};

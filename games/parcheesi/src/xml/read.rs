@@ -95,13 +95,19 @@ fn read_pawns_on_squares(
     places: &mut Vec<(Pawn, Place)>,
 ) -> Result<()> {
     xml.open(section)?;
-    while xml.open_next("piece-loc")? {
+    loop {
+        if let Some((pawn, square)) = xml.read_raw(|bytes| parse_usual_piece_loc(bytes, &squares)) {
+            places.push((pawn, square_to_place(square)));
+            continue;
+        }
+        if !xml.open_next("piece-loc")? {
+            return Ok(());
+        }
         let pawn = read_pawn(xml)?;
         let square = read_number(xml, "loc", squares.clone())?;
         xml.close("piece-loc")?;
         places.push((pawn, square_to_place(square)));
     }
-    Ok(())
 }
 
 fn read_dice(xml: &mut Cursor<'_>) -> Result<Dice> {
@@ -158,6 +164,29 @@ fn read_opened_pawn(xml: &mut Cursor<'_>) -> Result<Pawn> {
     };
     xml.close("pawn")?;
     Ok(pawn)
+}
+
+/// Like [`parse_usual_pawn`], for a whole `piece-loc` element whose square is among `squares`.
+fn parse_usual_piece_loc<'a>(
+    bytes: &'a [u8],
+    squares: &RangeInclusive<u8>,
+) -> Option<((Pawn, u8), &'a [u8])> {
+    let rest = skip_token(bytes, "<piece-loc>")?;
+    let rest = skip_token(rest, "<pawn>")?;
+    let (pawn, rest) = parse_usual_pawn(rest)?;
+    let rest = skip_token(rest, "</pawn>")?;
+
+    let rest = skip_token(rest, "<loc>")?.trim_ascii_start();
+    let (square, rest) = match *rest {
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9', ref rest @ ..] => {
+            (10 * (tens - b'0') + (ones - b'0'), rest)
+        }
+        [ones @ b'0'..=b'9', ref rest @ ..] => (ones - b'0', rest),
+        _ => return None,
+    };
+    let rest = skip_token(rest, "</loc>")?;
+    let rest = skip_token(rest, "</piece-loc>")?;
+    squares.contains(&square).then_some(((pawn, square), rest))
 }
 
 /// Parses a pawn's colour and id as nearly every program writes them, and returns the bytes that

@@ -1,7 +1,4 @@
 //! Measures what a gateway costs: the same strategy is asked directly, and through a gateway.
-//!
-//! The baseline is a call through tonic's own channel, as a user's program would make it. The
-//! gateway's connection is leaner, so a direct call through that is measured too.
 
 use std::time::Duration;
 
@@ -39,6 +36,9 @@ pub(super) struct GatewayBenchmark {
     #[arg(long, value_name = "N", default_value = "50000")]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     turns: u32,
+    /// Make the direct calls through the gateway's own gRPC connection, in place of tonic's
+    #[arg(long)]
+    lean_client: bool,
 }
 
 impl GatewayBenchmark {
@@ -67,9 +67,10 @@ impl GatewayBenchmark {
         strategy: &Address,
         gateway: &ChildService,
     ) -> Result<Vec<Comparison>> {
-        let shared = |client: GrpcPlayer<G>| move || std::future::ready(Ok(client.clone()));
-        let direct_player = shared(GrpcPlayer::with_tonic_channel(&strategy.to_string())?);
-        let lean_player = shared(GrpcPlayer::new(&strategy.to_string())?);
+        let connect =
+            if self.lean_client { GrpcPlayer::<G>::new } else { GrpcPlayer::with_tonic_channel };
+        let client = connect(&strategy.to_string())?;
+        let direct_player = move || std::future::ready(Ok(client.clone()));
         let gateway_address = gateway.address.clone();
         let relayed_player = move || dial_gateway::<G>(gateway_address.clone());
 
@@ -78,13 +79,11 @@ impl GatewayBenchmark {
             let turns_per_table = (self.turns as usize).div_ceil(ROUNDS * tables);
             let load = Load { tables, turns_per_table };
             let mut direct = Timings::default();
-            let mut lean = Timings::default();
             let mut relayed = Timings::default();
 
             let cpu_before = gateway.cpu_time();
             for _ in 0..ROUNDS {
                 load.run(direct_player.clone(), &mut direct).await?;
-                load.run(lean_player.clone(), &mut lean).await?;
                 load.run(relayed_player.clone(), &mut relayed).await?;
             }
             let cpu_after = gateway.cpu_time();
@@ -93,7 +92,6 @@ impl GatewayBenchmark {
                 games_at_once: tables,
                 gateway_cpu_per_turn: cpu_per_turn(cpu_before, cpu_after, relayed.turns()),
                 direct: direct.summarize(),
-                lean: lean.summarize(),
                 relayed: relayed.summarize(),
             });
         }
@@ -138,14 +136,13 @@ fn cpu_per_turn(
 struct Comparison {
     games_at_once: usize,
     direct: Summary,
-    lean: Summary,
     relayed: Summary,
     gateway_cpu_per_turn: Option<Duration>,
 }
 
 impl Comparison {
-    /// Its rows of the table, with a cell for each column of [`HEADER`].
-    fn rows(&self) -> [[String; 6]; 5] {
+    /// Its three rows of the table, with a cell for each column of [`HEADER`].
+    fn rows(&self) -> [[String; 6]; 3] {
         let row = |way: &str, summary: &Summary, decimals: usize, cpu: Option<Duration>| {
             [
                 self.games_at_once.to_string(),
@@ -160,8 +157,6 @@ impl Comparison {
             row("direct", &self.direct, 0, None),
             row("gateway", &self.relayed, 0, self.gateway_cpu_per_turn),
             row("ratio", &self.relayed.divided_by(&self.direct), 2, None),
-            row("lean client", &self.lean, 0, None),
-            row("to lean", &self.relayed.divided_by(&self.lean), 2, None),
         ]
     }
 }

@@ -23,6 +23,7 @@ use crate::{Channel, Rpc, RpcAnswer, RpcError};
 const MAX_NAME_BYTES: usize = 1024;
 /// A strategy's error message is cut after this many characters.
 const MAX_ERROR_CHARS: usize = 2000;
+const SIGNS_OF_LIFE: [Code; 3] = [Code::Unimplemented, Code::NotFound, Code::ResourceExhausted];
 
 /// A strategy service as a player. Clones share one connection.
 #[derive(Clone)]
@@ -65,8 +66,10 @@ impl<G: Rpc> GrpcPlayer<G> {
             Ok(_) => {
                 Err(Fault::Unreachable("its health service says that it is not serving".to_owned()))
             }
-            // A strategy that replies that it has no health service is up, since it has replied.
-            Err(status) if matches!(status.code(), Code::Unimplemented | Code::NotFound) => Ok(()),
+            // A strategy that has no health service, or no thread free for it, has still replied.
+            Err(status) if SIGNS_OF_LIFE.contains(&status.code()) && status.source().is_none() => {
+                Ok(())
+            }
             Err(status) => Err(status_to_fault(&status)),
         }
     }

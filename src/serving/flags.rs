@@ -54,8 +54,10 @@ impl ServingFlags {
         Ok(())
     }
 
-    /// Waits for `stop`, and then gives `running_work` at most the drain time to finish.
-    pub async fn drain(&self, stop: &CancellationToken, running_work: impl Future) {
+    /// The rest of a server's life: it serves until `stop`, and then gives `running_work` at most
+    /// the drain time to finish.
+    pub async fn serve_and_drain(&self, stop: &CancellationToken, running_work: impl Future) {
+        turnwire_allocator::give_back_free_memory();
         stop.cancelled().await;
         info!("draining, for at most {:?}; a second signal ends it at once", self.drain_time);
         if timeout(self.drain_time, running_work).await.is_err() {

@@ -65,7 +65,7 @@ impl StrategyFlags {
         }
 
         self.serving.serve_metrics(&Metrics::default(), None, &stop).await?;
-        self.serving.drain(&stop, tasks.join_all()).await;
+        self.serving.serve_and_drain(&stop, tasks.join_all()).await;
         Ok(())
     }
 }

@@ -292,3 +292,21 @@ def test_exported_files_work_from_a_static_server(browser, arena):
         page.get_by_role("link", name="Tablut 2").click()
         expect(moves(page).first).to_be_attached()
         assert pieces(page)
+
+
+def test_the_exported_list_of_games_has_pages(page, arena):
+    entrants = "".join(f'[[entrant]]\nname = "{name}"\nplayer = "random"\n' for name in "abc")
+    (arena.folder / "cup.toml").write_text(f'game = "santorini"\ngames = 52\n{entrants}')
+    arena.run("tournament", "cup.toml", "--html", "site")
+    page.goto((arena.folder / "site" / "index.html").as_uri())
+    rows = region(page, "Games").locator("tbody tr")
+    expect(rows).to_have_count(100)
+
+    page.get_by_role("link", name="Next").click()
+    expect(rows).to_have_count(56)
+
+    region(page, "Standings").get_by_role("link", name="a", exact=True).click()
+    expect(page.get_by_text("Page 1 of 2")).to_be_visible()
+    page.get_by_role("link", name="Last").click()
+    expect(page.get_by_role("heading", name="Games of a")).to_be_visible()
+    expect(rows).to_have_count(4)

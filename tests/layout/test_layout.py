@@ -25,6 +25,7 @@ FORBIDDEN = {
     "proto": ENGINES,
     "scheduler": ENGINES | {"tonic"},
     "wire": ENGINES | ARENA | {"tonic", "turnwire-gateway"},
+    "server": ENGINES | ARENA | {"turnwire-gateway", "turnwire-proto"},
     "gateway": ENGINES | ARENA,
     "arena/*": ENGINES | PAGE | {"turnwire-gateway"},
     "arena/referee": {"rusqlite"},

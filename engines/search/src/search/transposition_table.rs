@@ -29,11 +29,6 @@ const BOUND_MASK: usize = 0b11;
 const MIN_ENTRIES: u64 = 1 << 12;
 /// The largest table takes 128 MB.
 const MAX_ENTRIES: u64 = 1 << 24;
-/// A table of more slots than this, which take 512 kB, gets at least [`UNSHARED_SLOTS`].
-const SMALL_SLOTS: usize = 1 << 16;
-/// These take 32 MB. glibc takes a block so large straight from the system, and gives it back when
-/// it is freed. It would keep a smaller one, for each thread that has ever searched.
-const UNSHARED_SLOTS: usize = 1 << 22;
 
 /// How a stored score relates to the true score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,8 +75,7 @@ impl<'a> TranspositionTable<'a> {
     pub fn new(memory: &'a mut Vec<AtomicU64>, entries: u64) -> Self {
         let slots = entries.clamp(MIN_ENTRIES, MAX_ENTRIES).next_power_of_two() as usize;
         if memory.len() < slots {
-            *memory =
-                zeroed_slots(if slots > SMALL_SLOTS { slots.max(UNSHARED_SLOTS) } else { slots });
+            *memory = zeroed_slots(slots);
         }
         Self(&memory[..slots])
     }

@@ -53,7 +53,7 @@ impl ArenaCommand {
         let table_games = arena.serve_page(self.watch.clone()).await?;
         self.serving.serve_metrics(&Metrics::default(), None, &stop).await?;
 
-        self.serving.drain(&stop, table_games).await;
+        self.serving.serve_and_drain(&stop, table_games).await;
         Ok(())
     }
 }

@@ -38,7 +38,7 @@ impl GatewayCommand {
         gateway.serve_watch().await?;
         gateway.serve_metrics(&stop).await?;
 
-        self.serving.drain(&stop, gateway.drain()).await;
+        self.serving.serve_and_drain(&stop, gateway.drain()).await;
         Ok(())
     }
 }

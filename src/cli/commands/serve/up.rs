@@ -90,7 +90,7 @@ impl UpCommand {
 
         let running_games =
             async { tokio::join!(gateway.drain(), OptionFuture::from(table_games)) };
-        self.serving.drain(&stop, running_games).await;
+        self.serving.serve_and_drain(&stop, running_games).await;
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use turnwire_search::{Instructions, Network};
 
 use crate::incremental::{Buffers, IncrementalNetwork};
 use crate::network::ARCHITECTURE;
+use crate::odds::distinct_rolls;
 use crate::seats::Seats;
 
 /// Each colour's chance of winning.
@@ -83,6 +84,19 @@ impl<'a> Evaluator<'a> {
             }
         }
     }
+}
+
+/// The chances after each roll, weighted by how likely it is. `None` as soon as a roll has none.
+pub(crate) fn average_over_rolls(
+    mut chances_after: impl FnMut(u8) -> Option<Chances>,
+) -> Option<Chances> {
+    let mut expected = [0.0; 4];
+    for (roll, probability) in distinct_rolls() {
+        for (sum, chance) in expected.iter_mut().zip(chances_after(roll)?) {
+            *sum += probability * chance;
+        }
+    }
+    Some(expected)
 }
 
 /// Gives the absent colours no chance, and scales the others' chances to add up to 1.

@@ -9,9 +9,8 @@ use turnwire_core::{EngineError, EngineOptions, SearchLimits};
 use turnwire_parcheesi::{BeforeRoll, Board, Generator, Situation, Turn};
 use turnwire_search::{AdjustableMargin, Instructions, Network, set_margins};
 
-use crate::evaluator::{Chances, Evaluator};
+use crate::evaluator::{Chances, Evaluator, average_over_rolls};
 use crate::network::BEST_NETWORK;
-use crate::odds::distinct_rolls;
 
 /// The order of two dice does not matter, so only 21 of the 36 rolls are different.
 const DISTINCT_ROLLS: u64 = 21;
@@ -216,14 +215,7 @@ impl<'a> Search<'a> {
             return Some(self.evaluator.evaluate(position));
         }
 
-        let mut expected = [0.0; 4];
-        for (roll, probability) in distinct_rolls() {
-            let chances = self.chances_after_roll(position, roll, depth)?;
-            for (sum, chance) in expected.iter_mut().zip(chances) {
-                *sum += probability * chance;
-            }
-        }
-        Some(expected)
+        average_over_rolls(|roll| self.chances_after_roll(position, roll, depth))
     }
 
     /// Like [`Self::expected_chances`], when the first of the `depth` rolls is `roll`.

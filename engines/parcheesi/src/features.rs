@@ -1,275 +1,229 @@
-//! The network's inputs: where the pawns are, and what follows from that but is hard to learn.
+//! Finds the inputs of a position that are not zero, which are called its *features*.
+//!
+//! Each possible feature has a fixed place, such as "pawn 3 threatens pawn 9". So sixteen are computed
+//! at once with no branch, and two positions are quick to compare.
 
-use arrayvec::ArrayVec;
-use turnwire_parcheesi::Place;
-use turnwire_search::InputCount;
-
+use crate::feature::Feature;
+use crate::inputs::{
+    ABSENT_INPUTS, ALL_BUCKETS, AT_HOME_INPUTS, AT_START_INPUTS, BLOCKADE_INPUTS,
+    BLOCKED_DISTANCES, BLOCKED_INPUTS, BUCKET_SIZE, DOUBLES_INPUTS, LONE_PAWN_INPUTS, PAWN_COUNTS,
+    PROGRESS_VALUES, RING_BUCKETS, THREAT_INPUTS, TOTAL_INPUTS, TOTAL_INPUTS_PER_SEAT, TOTAL_STEP,
+    Threat,
+};
 use crate::odds::{BONUS_RANGE, DICE_RANGE, ENTERING_ROLLS, hitting_rolls};
+use crate::pawn_lanes::{
+    Lanes, Mask, PAWNS, PawnLanes, distance, lanes, mask, select, set_bits, square_of,
+};
 use crate::progress::{ENTRY, EXIT, HOME, START};
 use crate::seats::{SEATS, Seats};
 
-const RING_SQUARES: u8 = 68;
-const SQUARES_BETWEEN_SEATS: u8 = 17;
 /// The extra move that a bop earns.
-const BOP_BONUS: u8 = 20;
+const BOP_BONUS: u16 = 20;
+/// A 5 enters a pawn, and the other die moves it on: two rolls for each distance.
+const ENTERING_AND_HITTING_ROLLS: u16 = 2;
 
-/// Progress runs from [`START`] to [`HOME`].
-const PROGRESS_VALUES: usize = HOME as usize + 1;
-/// A count of one seat's pawns is 0 to 4.
-const PAWN_COUNTS: usize = 5;
-/// Some inputs give progress only roughly, as one of a few buckets.
-const BUCKET_SIZE: u8 = 8;
-/// The buckets that cover the ring. One more covers the rest of the home row.
-const RING_BUCKETS: usize = 9;
-const ALL_BUCKETS: usize = RING_BUCKETS + 1;
-/// A seat's total progress has an input at every multiple of this. A total that lies between two
-/// inputs is shared between them.
-const TOTAL_STEP: usize = 16;
-const TOTAL_INPUTS_PER_SEAT: usize = 4 * HOME as usize / TOTAL_STEP + 2;
-const THREAT_KINDS: usize = 3;
-/// The distance from a pawn to the blockade that stops it is 0 to [`DICE_RANGE`].
-const BLOCKED_DISTANCES: usize = DICE_RANGE as usize + 1;
+/// Four rows of their own, one for each seat's entry, and one for each pawn's threats.
+pub(crate) const ROWS: usize = 4 + SEATS + PAWNS;
 
-// The inputs come in groups. Each of these constants is the index of a group's first input.
+/// The features of a position, each in its place. An input may be in more than one.
+pub(crate) type Features = [Lanes<Feature>; ROWS];
 
-/// A lone pawn, by seat and progress.
-const LONE_PAWN_INPUTS: usize = 0;
-/// A pawn in a blockade, by seat and progress.
-const BLOCKADE_INPUTS: usize = LONE_PAWN_INPUTS + SEATS * PROGRESS_VALUES;
-/// The pawns at start, by seat and count.
-const AT_START_INPUTS: usize = BLOCKADE_INPUTS + SEATS * PROGRESS_VALUES;
-/// The pawns at home, by seat and count.
-const AT_HOME_INPUTS: usize = AT_START_INPUTS + SEATS * PAWN_COUNTS;
-/// Total progress, by seat and multiple of [`TOTAL_STEP`].
-const TOTAL_INPUTS: usize = AT_HOME_INPUTS + SEATS * PAWN_COUNTS;
-/// The threat of a bop, by kind of threat, victim's seat, attacker's seat and victim's bucket.
-const THREAT_INPUTS: usize = TOTAL_INPUTS + SEATS * TOTAL_INPUTS_PER_SEAT;
-/// A pawn behind a blockade, by its seat, the blockade's seat and the distance. A distance of 0
-/// means that the blockade is on the entry square.
-const BLOCKED_INPUTS: usize = THREAT_INPUTS + THREAT_KINDS * SEATS * SEATS * RING_BUCKETS;
-/// The risk of the penalty, by earlier doubles (1 or 2) and the bucket of the pawn it would cost.
-const DOUBLES_INPUTS: usize = BLOCKED_INPUTS + SEATS * SEATS * BLOCKED_DISTANCES;
-/// A player that is out of the game, by seat.
-const ABSENT_INPUTS: usize = DOUBLES_INPUTS + 2 * ALL_BUCKETS;
+pub(crate) const NO_FEATURES: Features = [[Feature::NONE; PAWNS]; ROWS];
 
-pub(crate) const INPUT_COUNT: usize = ABSENT_INPUTS + SEATS;
-
-/// Each of sixteen pawns may threaten twelve others, and adds a few more features of its own.
-pub(crate) const MAX_FEATURES: usize = 320;
-
-/// The inputs of one position that are not zero. An input may be listed more than once.
-pub(crate) type Features = ArrayVec<InputCount, MAX_FEATURES>;
-
-#[derive(Clone, Copy)]
-enum Threat {
-    /// The dice alone can reach the victim. The input counts the rolls that do.
-    ByDice,
-    /// It takes a bonus to reach the victim.
-    ByBonus,
-    /// The dice can reach the victim, which is on a safety but will have to leave it.
-    OnSafety,
-}
-
-/// What a count of 1 stands for, by kind of [`Threat`].
-const THREAT_STEPS: [f32; THREAT_KINDS] = [1.0 / 18.0, 0.2, 0.5];
-
-/// What a count of 1 stands for in `input`. The steps keep most inputs between 0 and 1.
-pub(crate) fn input_step(input: usize) -> f32 {
-    match input {
-        TOTAL_INPUTS..THREAT_INPUTS => 1.0 / TOTAL_STEP as f32,
-        THREAT_INPUTS..BLOCKED_INPUTS => {
-            THREAT_STEPS[(input - THREAT_INPUTS) / (SEATS * SEATS * RING_BUCKETS)]
-        }
-        _ => 1.0,
-    }
-}
-
-/// A pawn that is on the ring.
-#[derive(Clone, Copy, Default)]
-struct RingPawn {
-    seat: u8,
-    progress: u8,
-}
-
-impl RingPawn {
-    /// Its square, numbered as if seat 0 were green.
-    fn square(self) -> u8 {
-        (self.progress + SQUARES_BETWEEN_SEATS * self.seat) % RING_SQUARES
-    }
-}
-
-/// The pawns on the ring. A `u128` here is a set of squares. It goes on into a second lap, so that
-/// the squares ahead of any pawn are neighbouring bits.
-struct Ring {
-    pawns: ArrayVec<RingPawn, 16>,
-    /// By square, a pawn that is on it. This means nothing for an empty square.
-    occupants: [RingPawn; RING_SQUARES as usize],
-    /// By seat, the squares of its pawns that stand alone.
-    lone_pawns: [u128; SEATS],
-    blockades: u128,
-}
-
-impl Ring {
-    fn add(&mut self, pawn: RingPawn, is_in_blockade: bool) {
-        let square = pawn.square();
-        let both_laps = (1 | 1 << RING_SQUARES) << square;
-        if is_in_blockade {
-            self.blockades |= both_laps;
-        } else {
-            self.lone_pawns[usize::from(pawn.seat)] |= both_laps;
-        }
-        self.occupants[usize::from(square)] = pawn;
-        self.pawns.push(pawn);
-    }
-
-    fn occupant(&self, square: u8) -> RingPawn {
-        self.occupants[usize::from(square % RING_SQUARES)]
-    }
-
-    /// The distances of the lone opponents that are at most `reach` squares ahead of `pawn`.
-    fn victims(&self, pawn: RingPawn, reach: u8) -> impl Iterator<Item = u8> {
-        let [first, second, third, fourth] = self.lone_pawns;
-        let opponents =
-            (first | second | third | fourth) & !self.lone_pawns[usize::from(pawn.seat)];
-        let mut distances = (opponents >> pawn.square()) as u32 & ((2 << reach) - 1);
-        std::iter::from_fn(move || {
-            let nearest = distances.trailing_zeros() as u8;
-            // This clears the lowest bit that is set, if there is one.
-            distances &= distances.checked_sub(1)?;
-            Some(nearest)
-        })
-    }
+/// For each pawn, the nearest blockade ahead.
+struct NearestBlockades {
+    distance: Lanes<u16>,
+    seat: Lanes<u16>,
 }
 
 /// Replaces `features` with those of `seats`.
+#[inline(always)]
 pub(crate) fn extract_features(seats: &Seats, features: &mut Features) {
-    features.clear();
-    let mut ring = Ring {
-        pawns: ArrayVec::new(),
-        occupants: [RingPawn::default(); _],
-        lone_pawns: [0; SEATS],
-        blockades: 0,
-    };
-    for (seat, pawns) in seats.pawns.into_iter().enumerate() {
-        add_pawns(features, &mut ring, seat, pawns);
-        add_totals(features, seat, pawns);
+    let pawns = &PawnLanes::of(seats);
+    let [places, totals, blocked, others, rest @ ..] = features;
+    let (entry_threats, threats) = rest.split_at_mut(SEATS);
+
+    *places = places_of(pawns);
+    for (seat, totals) in totals.as_chunks_mut().0.iter_mut().enumerate() {
+        *totals = totals_of(seat as u16, seats.pawns[seat]);
     }
 
-    if seats.earlier_doubles > 0 {
-        add_penalty_risk(features, seats);
-    }
-    for &pawn in &ring.pawns {
-        add_what_lies_ahead(features, pawn, &ring);
-    }
-    for seat in 0..SEATS {
-        if seats.absent[seat] {
-            add(features, ABSENT_INPUTS + seat, 1);
-        } else if seats.pawns[seat].contains(&START) {
-            add_what_lies_at_entry(features, seat, &ring);
-        }
-    }
-}
+    let blockades = nearest_blockades(pawns);
+    let to_exit =
+        lanes(|pawn| u16::from(EXIT).saturating_sub(pawns.progress[pawn]) & pawns.is_on_ring[pawn]);
+    *blocked = lanes(|pawn| {
+        let is_blocked = mask(blockades.distance[pawn] <= to_exit[pawn].min(DICE_RANGE.into()));
+        blocked_by(pawns.seat[pawn], blockades.seat[pawn], blockades.distance[pawn])
+            .only_if(is_blocked)
+    });
 
-/// Adds each of a seat's pawns that is in play, and puts it on the `ring` if it is there.
-fn add_pawns(features: &mut Features, ring: &mut Ring, seat: usize, pawns: [u8; 4]) {
-    for progress in pawns {
-        if progress == START || progress == HOME {
-            continue;
-        }
-        let is_in_blockade = count_at(pawns, progress) == 2;
-        let group = if is_in_blockade { BLOCKADE_INPUTS } else { LONE_PAWN_INPUTS };
-        add(features, group + seat * PROGRESS_VALUES + usize::from(progress), 1);
-
-        if progress <= EXIT {
-            ring.add(RingPawn { seat: seat as u8, progress }, is_in_blockade);
-        }
-    }
-}
-
-/// Adds how many of a seat's pawns are at start and at home, and their total progress.
-fn add_totals(features: &mut Features, seat: usize, pawns: [u8; 4]) {
-    add(features, AT_START_INPUTS + seat * PAWN_COUNTS + count_at(pawns, START), 1);
-    add(features, AT_HOME_INPUTS + seat * PAWN_COUNTS + count_at(pawns, HOME), 1);
-
-    let total: usize = pawns.into_iter().map(usize::from).sum();
-    let lower_input = TOTAL_INPUTS + seat * TOTAL_INPUTS_PER_SEAT + total / TOTAL_STEP;
-    let upper_share = total % TOTAL_STEP;
-    add(features, lower_input, (TOTAL_STEP - upper_share) as u8);
-    add(features, lower_input + 1, upper_share as u8);
-}
-
-/// Adds what a third double would cost a player that has already rolled one or two.
-fn add_penalty_risk(features: &mut Features, seats: &Seats) {
-    let pawns_in_play = seats.pawns[0].into_iter().filter(|&progress| progress != HOME);
-    let furthest = pawns_in_play.max().unwrap_or(START);
-    let row = usize::from(seats.earlier_doubles - 1);
-    add(features, DOUBLES_INPUTS + row * ALL_BUCKETS + bucket(furthest), 1);
-}
-
-/// Adds the blockade that stops a pawn on the ring, and the opponents that it can reach.
-fn add_what_lies_ahead(features: &mut Features, attacker: RingPawn, ring: &Ring) {
-    let square = attacker.square();
-    let to_exit = EXIT - attacker.progress;
-    let to_blockade = 1 + ((ring.blockades >> (square + 1)) as u32).trailing_zeros() as u8;
-    if to_blockade <= DICE_RANGE.min(to_exit) {
-        let blockade = ring.occupant(square + to_blockade);
-        add(features, blocked_input(attacker, blockade, to_blockade), 1);
+    let reach =
+        lanes(|pawn| to_exit[pawn].min(BONUS_RANGE.into()).min(blockades.distance[pawn] - 1));
+    let victims = &Victims::of(pawns);
+    for (attacker, row) in threats.iter_mut().enumerate() {
+        *row = threats_of(attacker, reach[attacker], pawns, victims);
     }
 
-    let reach = BONUS_RANGE.min(to_exit).min(to_blockade - 1);
-    for distance in ring.victims(attacker, reach) {
-        let victim = ring.occupant(square + distance);
-        let is_in_dice_range = distance <= DICE_RANGE;
-        let is_on_safety = Place::Ring(victim.square()).is_safety();
-        let (kind, count) = match (is_in_dice_range, is_on_safety) {
-            (true, false) => (Threat::ByDice, hitting_rolls(distance)),
-            (true, true) => (Threat::OnSafety, 1),
-            (false, false) if distance == BOP_BONUS => (Threat::ByBonus, 3),
-            (false, false) => (Threat::ByBonus, 1),
-            (false, true) => continue,
+    *others = [Feature::NONE; PAWNS];
+    others[SEATS] = penalty_risk(seats);
+    for (seat, row) in entry_threats.iter_mut().enumerate() {
+        let can_enter = mask(!seats.absent[seat] & seats.pawns[seat].contains(&START));
+        *row = threats_by_entering(seat as u16, can_enter, pawns, victims);
+        others[seat] = if seats.absent[seat] {
+            Feature::new(ABSENT_INPUTS, seat as u16, 1)
+        } else {
+            blockade_at_entry(seat as u16, pawns).only_if(can_enter)
         };
-        add(features, threat_input(kind, victim, attacker), count);
     }
 }
 
-/// Adds the blockade that stops a seat from entering, and the opponents that it can bop by
-/// entering.
-fn add_what_lies_at_entry(features: &mut Features, seat: usize, ring: &Ring) {
-    /// A 5 enters a pawn, and the other die moves it on: two rolls for each distance.
-    const ENTERING_AND_HITTING_ROLLS: u8 = 2;
+/// Where each pawn is that is in play.
+#[inline(always)]
+fn places_of(pawns: &PawnLanes) -> Lanes<Feature> {
+    lanes(|pawn| {
+        let progress = pawns.progress[pawn];
+        let group = select(pawns.is_paired[pawn], BLOCKADE_INPUTS as u16, LONE_PAWN_INPUTS as u16);
+        let is_in_play = mask(progress != u16::from(START)) & mask(progress != u16::from(HOME));
+        Feature::new(group.into(), pawns.seat[pawn] * PROGRESS_VALUES as u16 + progress, 1)
+            .only_if(is_in_play)
+    })
+}
 
-    let entering = RingPawn { seat: seat as u8, progress: ENTRY };
-    let square = entering.square();
-    if (ring.blockades >> square) & 1 == 1 {
-        add(features, blocked_input(entering, ring.occupant(square), 0), 1);
+/// How many of a seat's pawns are at start and at home, and their total progress.
+#[inline(always)]
+fn totals_of(seat: u16, pawns: [u8; 4]) -> [Feature; 4] {
+    let count_at =
+        |progress| pawns.into_iter().map(|other| u16::from(other == progress)).sum::<u16>();
+    let step = TOTAL_STEP as u16;
+    let total: u16 = pawns.into_iter().map(u16::from).sum();
+    let lower = seat * TOTAL_INPUTS_PER_SEAT as u16 + total / step;
+    let shares = [
+        Feature::new(TOTAL_INPUTS, lower, step - total % step),
+        Feature::new(TOTAL_INPUTS, lower + 1, total % step),
+    ];
+
+    // The even input comes first. So when the total passes a step, one of the two keeps its place.
+    let [even, odd] = if lower.is_multiple_of(2) { shares } else { [shares[1], shares[0]] };
+    [
+        Feature::new(AT_START_INPUTS, seat * PAWN_COUNTS as u16 + count_at(START), 1),
+        Feature::new(AT_HOME_INPUTS, seat * PAWN_COUNTS as u16 + count_at(HOME), 1),
+        even,
+        odd,
+    ]
+}
+
+/// What a third double would cost a player that has already rolled one or two.
+#[inline(always)]
+fn penalty_risk(seats: &Seats) -> Feature {
+    let Some(row) = u16::from(seats.earlier_doubles).checked_sub(1) else { return Feature::NONE };
+    let pawns_in_play = seats.pawns[0].into_iter().filter(|&progress| progress != HOME);
+    let furthest = u16::from(pawns_in_play.max().unwrap_or(START));
+    Feature::new(DOUBLES_INPUTS, row * ALL_BUCKETS as u16 + furthest / BUCKET_SIZE, 1)
+}
+
+#[inline(always)]
+fn nearest_blockades(pawns: &PawnLanes) -> NearestBlockades {
+    // With the seat in the lowest digit, the least number gives both.
+    let seats = SEATS as u16;
+    let mut nearest = [u16::from(BONUS_RANGE + 1) * seats; PAWNS];
+    for blocker in set_bits(pawns.blockers) {
+        let square = pawns.square[blocker % PAWNS];
+        let seat = pawns.seat[blocker % PAWNS];
+        nearest = lanes(|pawn| {
+            let distance = distance(pawns.square[pawn], square);
+            // A pawn's own blockade is not in its way.
+            nearest[pawn].min((distance * seats + seat) | mask(distance == 0))
+        });
     }
-    for distance in ring.victims(entering, DICE_RANGE / 2) {
-        let victim = ring.occupant(square + distance);
-        let rolls = if distance == 0 { ENTERING_ROLLS } else { ENTERING_AND_HITTING_ROLLS };
-        add(features, threat_input(Threat::ByDice, victim, entering), rolls);
+    NearestBlockades {
+        distance: lanes(|pawn| nearest[pawn] / seats),
+        seat: lanes(|pawn| nearest[pawn] % seats),
     }
 }
 
-#[inline]
-fn add(features: &mut Features, input: usize, count: u8) {
-    features.push(InputCount { input: input as u16, count: count.into() });
+#[inline(always)]
+fn blockade_at_entry(seat: u16, pawns: &PawnLanes) -> Feature {
+    let entry = square_of(seat, ENTRY.into());
+    let blocker = set_bits(pawns.blockers).find(|&pawn| pawns.square[pawn % PAWNS] == entry);
+    blocker.map_or(Feature::NONE, |pawn| blocked_by(seat, pawns.seat[pawn % PAWNS], 0))
 }
 
-fn threat_input(kind: Threat, victim: RingPawn, attacker: RingPawn) -> usize {
-    let row =
-        (kind as usize * SEATS + usize::from(victim.seat)) * SEATS + usize::from(attacker.seat);
-    THREAT_INPUTS + row * RING_BUCKETS + bucket(victim.progress)
+#[inline(always)]
+fn blocked_by(seat: u16, blockade_seat: u16, distance: u16) -> Feature {
+    let row = seat * SEATS as u16 + blockade_seat;
+    Feature::new(BLOCKED_INPUTS, row * BLOCKED_DISTANCES as u16 + distance, 1)
 }
 
-fn blocked_input(pawn: RingPawn, blockade: RingPawn, distance: u8) -> usize {
-    let row = usize::from(pawn.seat) * SEATS + usize::from(blockade.seat);
-    BLOCKED_INPUTS + row * BLOCKED_DISTANCES + usize::from(distance)
+/// The threat of `attacker` to bop each pawn within its `reach`.
+#[inline(always)]
+fn threats_of(attacker: usize, reach: u16, pawns: &PawnLanes, victims: &Victims) -> Lanes<Feature> {
+    let square = pawns.square[attacker];
+    let seat = pawns.seat[attacker];
+    lanes(|victim| {
+        let distance = distance(square, pawns.square[victim]);
+        let is_on_safety = pawns.is_on_safety[victim];
+        let by_dice = mask(distance <= DICE_RANGE.into());
+
+        let dice_kind =
+            select(is_on_safety, first_input(Threat::OnSafety), first_input(Threat::ByDice));
+        let dice_count = select(is_on_safety, 1, hitting_rolls(distance));
+        let bonus_count = select(mask(distance == BOP_BONUS), 3, 1);
+        let kind = select(by_dice, dice_kind, first_input(Threat::ByBonus));
+        let count = select(by_dice, dice_count, bonus_count);
+
+        let can_reach = mask(distance.wrapping_sub(1) < reach) & (by_dice | !is_on_safety);
+        victims.threat(victim, kind, count, seat).only_if(can_reach)
+    })
 }
 
-fn bucket(progress: u8) -> usize {
-    usize::from(progress / BUCKET_SIZE)
+/// A seat's threat to bop each pawn by entering, if it `can_enter`.
+#[inline(always)]
+fn threats_by_entering(
+    seat: u16,
+    can_enter: Mask,
+    pawns: &PawnLanes,
+    victims: &Victims,
+) -> Lanes<Feature> {
+    let entry = square_of(seat, ENTRY.into());
+    lanes(|victim| {
+        let distance = distance(entry, pawns.square[victim]);
+        let rolls = select(mask(distance == 0), ENTERING_ROLLS.into(), ENTERING_AND_HITTING_ROLLS);
+        let can_reach = can_enter & mask(distance <= u16::from(DICE_RANGE / 2));
+        victims.threat(victim, first_input(Threat::ByDice), rolls, seat).only_if(can_reach)
+    })
 }
 
-fn count_at(pawns: [u8; 4], progress: u8) -> usize {
-    pawns.iter().filter(|&&other| other == progress).count()
+/// Where the inputs of a `kind` of threat begin, among those of all threats.
+const fn first_input(kind: Threat) -> u16 {
+    (kind as usize * SEATS * SEATS * RING_BUCKETS) as u16
+}
+
+/// Each pawn as the victim of a threat.
+struct Victims {
+    seat: Lanes<u16>,
+    /// What its seat and its progress add to the input.
+    offset: Lanes<u16>,
+    is_alone_on_ring: Lanes<Mask>,
+}
+
+impl Victims {
+    #[inline(always)]
+    fn of(pawns: &PawnLanes) -> Self {
+        let inputs_per_seat = (SEATS * RING_BUCKETS) as u16;
+        Self {
+            seat: pawns.seat,
+            offset: lanes(|pawn| {
+                pawns.seat[pawn] * inputs_per_seat + pawns.progress[pawn] / BUCKET_SIZE
+            }),
+            is_alone_on_ring: lanes(|pawn| pawns.is_on_ring[pawn] & !pawns.is_paired[pawn]),
+        }
+    }
+
+    /// A threat of `seat` to `victim`. There is none unless that is an opponent, alone on the ring.
+    #[inline(always)]
+    fn threat(&self, victim: usize, first_input: u16, count: u16, seat: u16) -> Feature {
+        let offset = first_input + self.offset[victim] + seat * RING_BUCKETS as u16;
+        let can_be_bopped = self.is_alone_on_ring[victim] & mask(self.seat[victim] != seat);
+        Feature::new(THREAT_INPUTS, offset, count).only_if(can_be_bopped)
+    }
 }

@@ -4,14 +4,17 @@
 
 mod evaluator;
 mod expectimax;
+mod feature;
 mod features;
 mod heuristic;
 mod incremental;
+mod inputs;
 mod levels;
 mod luck;
 pub mod measure;
 mod network;
 mod odds;
+mod pawn_lanes;
 mod progress;
 mod seats;
 mod simple;

@@ -6,7 +6,7 @@ use turnwire_core::Game;
 use turnwire_parcheesi::Parcheesi;
 use turnwire_search::{Architecture, Network};
 
-use crate::features::{INPUT_COUNT, input_step};
+use crate::inputs::{INPUT_COUNT, input_step};
 use crate::seats::SEATS;
 
 pub(crate) const ARCHITECTURE: &Architecture = &Architecture {

@@ -9,8 +9,9 @@ pub(crate) const BONUS_RANGE: u8 = 26;
 pub(crate) const ENTERING_ROLLS: u8 = 15;
 
 /// About how many of the 36 rolls move a pawn exactly `distance` squares, within [`DICE_RANGE`].
-pub(crate) fn hitting_rolls(distance: u8) -> u8 {
-    if distance <= 6 { 10 + distance } else { 14 - distance }
+#[inline(always)]
+pub(crate) fn hitting_rolls(distance: u16) -> u16 {
+    if distance <= 6 { 10 + distance } else { 14_u16.saturating_sub(distance) }
 }
 
 /// The chance that a roll enters a pawn.
@@ -19,7 +20,7 @@ pub(crate) const ENTERING_CHANCE: f32 = ENTERING_ROLLS as f32 / 36.0;
 /// About the chance that a roll, or a bonus after it, moves a pawn exactly `distance` squares.
 pub(crate) fn hitting_chance(distance: u8) -> f32 {
     let rolls = match distance {
-        1..=DICE_RANGE => hitting_rolls(distance).into(),
+        1..=DICE_RANGE => hitting_rolls(distance.into()).into(),
         13..=BONUS_RANGE => 0.7,
         _ => 0.0,
     };

@@ -27,17 +27,6 @@ impl Instructions {
         choices.into_iter().map(Self).collect()
     }
 
-    /// What the instruction set is called.
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Arch::V4(_) => "AVX-512",
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Arch::V3(_) => "AVX2",
-            _ => "portable",
-        }
-    }
-
     /// Runs `job`. Only the code that is inlined into it is compiled for these instructions.
     #[inline(always)]
     pub fn run<T>(self, job: impl FnOnce() -> T) -> T {
@@ -51,7 +40,7 @@ impl Instructions {
     /// Like [`Self::run`], for a large job that AVX-512 would not speed up. It is then compiled
     /// twice, and not three times.
     #[inline(always)]
-    pub(crate) fn run_up_to_avx2<T>(self, job: impl FnOnce() -> T) -> T {
+    pub fn run_up_to_avx2<T>(self, job: impl FnOnce() -> T) -> T {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         match self.0 {
             Arch::V4(avx512) => return pulp::x86::V3::vectorize(*avx512, job),

@@ -7,8 +7,7 @@ use turnwire_core::{Budget, Random, SearchLimits};
 use turnwire_parcheesi::{AfterRoll, BeforeRoll, Color, Generator, Situation, Turn};
 use turnwire_search::{Instructions, Network};
 
-use crate::evaluator::{Chances, Evaluator};
-use crate::odds::distinct_rolls;
+use crate::evaluator::{Chances, Evaluator, average_over_rolls};
 
 /// Who chooses the turns of one seat.
 #[derive(Clone, Copy)]
@@ -75,15 +74,12 @@ impl<'a> GameRunner<'a> {
 
     /// The chances in `position`, averaged over its rolls.
     pub fn chances_over_next_roll(&mut self, position: &BeforeRoll) -> Chances {
-        let mut expected = [0.0; 4];
-        for (roll, probability) in distinct_rolls() {
+        let chances_after = |roll| {
             let next =
                 self.evaluator.after_roll(position, position.roll(roll), &mut self.generator);
-            for (sum, chance) in expected.iter_mut().zip(next.chances) {
-                *sum += probability * chance;
-            }
-        }
-        expected
+            Some(next.chances)
+        };
+        average_over_rolls(chances_after).expect("every roll has chances")
     }
 }
 

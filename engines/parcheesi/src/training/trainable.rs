@@ -9,7 +9,7 @@ use turnwire_search::{
 
 use super::examples::examples_of_game;
 use super::self_play::{GameRunner, Player};
-use crate::features::{Features, extract_features};
+use crate::features::{NO_FEATURES, extract_features};
 use crate::heuristic;
 use crate::network::ARCHITECTURE;
 use crate::seats::{SEATS, Seats};
@@ -55,9 +55,10 @@ impl Trainable for Training {
     }
 
     fn unpack(&self, example: &Example, _random: u32, sample: &mut Sample) -> Option<()> {
-        let mut features = Features::new();
+        let mut features = NO_FEATURES;
         extract_features(&Seats::unpack(example.position)?, &mut features);
-        sample.inputs.extend_from_slice(&features);
+        let inputs = features.as_flattened().iter().map(|feature| feature.unpack());
+        sample.inputs.extend(inputs.filter(|input| input.count != 0));
         sample.chances = Some(example.labels.map(Example::chance_of));
         Some(())
     }

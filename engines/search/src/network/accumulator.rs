@@ -73,6 +73,15 @@ impl<'a> Accumulator<'a> {
 
     #[inline(always)]
     fn update(&mut self, changes: &[InputCount]) {
+        if self.network.has_gates {
+            self.update_sums::<true>(changes)
+        } else {
+            self.update_sums::<false>(changes)
+        }
+    }
+
+    #[inline(always)]
+    fn update_sums<const HAS_GATES: bool>(&mut self, changes: &[InputCount]) {
         let network = self.network;
         let block_count = self.sums.len();
         let max_value = (network.architecture.max_value * f32::from(SUM_ONE)) as i16;
@@ -82,7 +91,9 @@ impl<'a> Accumulator<'a> {
             for &InputCount { input, count } in changes {
                 let weights = &network.inputs[usize::from(input) * block_count + block];
                 add_multiple(&mut sums.values, &weights.values, count);
-                add_multiple(&mut sums.gates, &weights.gates, count);
+                if HAS_GATES {
+                    add_multiple(&mut sums.gates, &weights.gates, count);
+                }
             }
             *stored = sums;
             *units = gated_units(&sums, max_value);

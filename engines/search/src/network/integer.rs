@@ -46,6 +46,8 @@ pub struct Network {
     pub(super) inputs: Vec<Sums>,
     /// By block, the sums when every input is zero.
     pub(super) biases: Vec<Sums>,
+    /// Whether any input changes a gate. None does in the networks of release `0495885`.
+    pub(super) has_gates: bool,
     pub(super) heads: Vec<Head>,
     /// By output of the policy and then by block, the weights of the units.
     pub(super) policy: Vec<Block>,
@@ -65,12 +67,13 @@ impl Network {
         let policy_of = |key: usize| {
             blocks.iter().map(move |block| round_row(&block.policy[key], WEIGHT_ONE.into()))
         };
-        let inputs = 0..architecture.inputs;
+        let inputs: Vec<Sums> = (0..architecture.inputs)
+            .flat_map(|input| sums_of(input, (architecture.input_step)(input)))
+            .collect();
         Self {
             architecture,
-            inputs: inputs
-                .flat_map(|input| sums_of(input, (architecture.input_step)(input)))
-                .collect(),
+            has_gates: inputs.iter().any(|sums| !is_zero(&sums.gates)),
+            inputs,
             biases: sums_of(architecture.inputs, 1.0).collect(),
             heads: (0..architecture.heads).map(|head| Head::new(weights, head)).collect(),
             policy: (0..architecture.policy_keys).flat_map(policy_of).collect(),
@@ -79,7 +82,7 @@ impl Network {
 
     /// Whether its policy has been trained. If not, all the policy's weights are zero.
     pub(crate) fn has_policy(&self) -> bool {
-        self.policy.as_flattened().iter().any(|weights| weights.0 != [0; LANES])
+        !self.policy.iter().all(is_zero)
     }
 }
 
@@ -113,6 +116,10 @@ impl HiddenGroup {
             outputs: head.outputs.iter().map(|row| part_of_row(row, first)).collect(),
         }
     }
+}
+
+fn is_zero(block: &Block) -> bool {
+    block.iter().all(|weights| weights.0 == [0; LANES])
 }
 
 fn part_of_row<const LENGTH: usize>(row: &Row, first: usize) -> [f32; LENGTH] {

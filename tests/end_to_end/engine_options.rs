@@ -10,11 +10,6 @@ use crate::support::*;
 const PLAYERS_BY_GAME: [(&str, &str); 3] =
     [("parcheesi", "front back random"), ("santorini", "easy"), ("tablut", "easy")];
 
-/// The weights of the lower levels are bare files, as release `0495885` wrote them.
-fn bare_weights(game: &str) -> String {
-    format!("{}/engines/{game}/src/lower_levels.bin", env!("CARGO_MANIFEST_DIR"))
-}
-
 /// Trains a poor network for `game`, and returns its file's path.
 fn train(folder: &Folder, game: &str) -> String {
     folder.run(&format!("train {game} --games 2 --out {game}")).expect_status(0);
@@ -39,7 +34,7 @@ fn weights_margins_and_nodes_change_how_an_engine_plays() {
         let built_in = with("");
         let margin = if game == "parcheesi" { "filter-percent" } else { "quiescence-plies" };
 
-        let own_weights = bare_weights(game).replace("lower_levels.bin", "weights.bin");
+        let own_weights = released_weights(game).replace("lower_levels.bin", "weights.bin");
         assert_eq!(with(&format!(":weights={own_weights}")), built_in, "{game}");
         assert_ne!(with(&format!(":weights={}", train(&folder, game))), built_in, "{game}");
         assert_ne!(with(&format!(":{margin}=0")), built_in, "{game}");
@@ -55,7 +50,7 @@ fn weights_margins_and_nodes_change_how_an_engine_plays() {
 fn the_lower_levels_keep_the_weights_of_the_first_release() {
     for (game, others) in PLAYERS_BY_GAME {
         let with = |options: &str| answers(&format!("{game} 'medium{options}' {others}"), "3000");
-        assert_eq!(with(&format!(":weights={}", bare_weights(game))), with(""), "{game}");
+        assert_eq!(with(&format!(":weights={}", released_weights(game))), with(""), "{game}");
     }
 }
 
@@ -66,7 +61,7 @@ fn a_wrong_option_or_file_is_refused_by_name() {
     std::fs::write(folder.0.path().join("short.bin"), &damaged[..205_188]).unwrap();
     damaged[100_000] ^= 1;
     std::fs::write(folder.0.path().join("damaged.bin"), damaged).unwrap();
-    let bare = format!("match tablut 'best:weights={}' best", bare_weights("parcheesi"));
+    let bare = format!("match tablut 'best:weights={}' best", released_weights("parcheesi"));
 
     for (line, cause) in [
         ("match santorini best:weights=tablut/weights.bin best", "for 'tablut', not for santorini"),

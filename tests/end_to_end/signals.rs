@@ -26,7 +26,7 @@ fn catches_signals(server: &Server) -> bool {
 
 #[test]
 fn every_long_command_ends_with_130() {
-    let weights = concat!(env!("CARGO_MANIFEST_DIR"), "/engines/tablut/src/weights.bin");
+    let weights = released_weights("tablut");
     let lines = [
         "perft tablut 10",
         "openings tablut --count 100000 --threads 1",

@@ -445,3 +445,8 @@ pub fn answer_bytes<G: Wire>(question: &Question<G>, answer: &Answer<G>) -> Vec<
     G::write_answer(question, answer, &mut bytes);
     bytes
 }
+
+/// The path of the lower levels' weights, which is a bare file as release `0495885` wrote it.
+pub fn released_weights(game: &str) -> String {
+    format!("{}/engines/{game}/src/lower_levels.bin", env!("CARGO_MANIFEST_DIR"))
+}

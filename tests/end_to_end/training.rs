@@ -8,10 +8,6 @@ fn read(folder: &Folder, name: &str) -> Vec<u8> {
     std::fs::read(folder.0.path().join(name)).unwrap()
 }
 
-fn released_weights(game: &str) -> String {
-    format!("{}/engines/{game}/src/lower_levels.bin", env!("CARGO_MANIFEST_DIR"))
-}
-
 /// The numbers in one column of a curve.
 fn column(curve: &str, name: &str) -> Vec<f64> {
     let mut rows = curve.lines().map(|line| line.split(',').collect::<Vec<_>>());

@@ -32,7 +32,7 @@ fn format_of(file: &[u8]) -> Option<&'static BareFormat> {
 }
 
 /// The game that `file` is for, if it is a bare file.
-pub(super) fn game_of(file: &[u8]) -> Option<&'static str> {
+pub fn game_of_bare_weights(file: &[u8]) -> Option<&'static str> {
     format_of(file).map(|format| format.game)
 }
 

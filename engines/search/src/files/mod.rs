@@ -7,6 +7,7 @@ mod examples;
 mod networks;
 mod weights;
 
+pub use bare_weights::game_of_bare_weights;
 pub use error::FileError;
 pub use examples::{Example, Examples};
-pub use weights::{game_of_bare_weights, game_of_weights};
+pub use weights::game_of_weights;

@@ -55,7 +55,7 @@ impl Weights {
     }
 
     fn decode(architecture: &'static Architecture, file: &[u8]) -> Result<Self, Problem> {
-        if let Some(game) = bare_weights::game_of(file) {
+        if let Some(game) = bare_weights::game_of_bare_weights(file) {
             FORMAT.check_game(game, architecture.game)?;
             return bare_weights::decode(architecture, file);
         }
@@ -101,17 +101,13 @@ impl Weights {
     }
 }
 
-/// The name of the game that `file` is for, if it is a weights file of release `0495885`.
-pub fn game_of_bare_weights(file: &[u8]) -> Option<&'static str> {
-    bare_weights::game_of(file)
-}
-
 /// The name of the game that the weights file at `path` is for.
 pub fn game_of_weights(path: &Path) -> Result<String, FileError> {
-    let game = FORMAT.read_bytes(path).and_then(|file| match bare_weights::game_of(&file) {
-        Some(game) => Ok(game.to_owned()),
-        None => FORMAT.game_of(&file),
-    });
+    let game =
+        FORMAT.read_bytes(path).and_then(|file| match bare_weights::game_of_bare_weights(&file) {
+            Some(game) => Ok(game.to_owned()),
+            None => FORMAT.game_of(&file),
+        });
     game.map_err(|problem| problem.in_file(path))
 }
 

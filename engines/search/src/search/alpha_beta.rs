@@ -237,8 +237,7 @@ impl<'a, N: Node> AlphaBeta<'a, N> {
 
         // 5. Static evaluation. A threatened position gets none: its defences must be searched.
         if ply >= MAX_PLY || !node.is_threatened() {
-            let percent = self.shared.tuning.correction_percent;
-            let evaluation = self.corrections.apply(node, self.evaluator.evaluate(node), percent);
+            let evaluation = self.evaluate(node);
             if ply >= MAX_PLY {
                 return Ok(evaluation);
             }
@@ -257,6 +256,16 @@ impl<'a, N: Node> AlphaBeta<'a, N> {
         }
 
         self.expand(node, frame)
+    }
+
+    /// The network's score for `node`, corrected if this game does that.
+    #[inline(always)]
+    fn evaluate(&mut self, node: &N) -> Score {
+        let evaluation = self.evaluator.evaluate(node);
+        match self.shared.tuning.correction_percent {
+            0 => evaluation,
+            percent => self.corrections.apply(node, evaluation, percent),
+        }
     }
 
     /// Searches the moves of `node`, and stores the result in the transposition table.
@@ -492,7 +501,9 @@ impl<'a, N: Node> AlphaBeta<'a, N> {
         let entry = Entry { best_move, score: best.score, depth: frame.depth, bound };
         self.shared.table.store(self.shared.table_key(node), frame.ply, entry);
 
-        if let Some(evaluation) = frame.evaluation {
+        if let Some(evaluation) = frame.evaluation
+            && self.shared.tuning.correction_percent != 0
+        {
             // A bound on the wrong side of the evaluation does not show that to be wrong.
             let error = best.score - evaluation;
             let is_informative = match bound {

@@ -1,18 +1,16 @@
 //! Correction history: learns during a search how wrong the network is about each kind of position.
 
+use super::history::{MAX_BONUS, add_within_limit};
 use crate::score::MAX_EVALUATION;
 use crate::{Node, Score};
 
 const ENTRIES: usize = 1 << 14;
-/// Every entry lies between this and its negative.
-const MAX_ENTRY: Score = 1 << 12;
 /// An entry counts in sixteenths of a point of score.
 const ENTRY_SCALE: Score = 16;
 /// An error counts for no more than this, since a proved score says nothing of its size.
 const MAX_ERROR: Score = 256;
 /// An error is weighted by the depth of its search, up to this.
 const MAX_DEPTH: i32 = 8;
-const MAX_BONUS: Score = MAX_ENTRY / 4;
 
 /// For each [`Node::correction_key`], by how much recent searches have beaten the evaluation.
 pub(super) struct Corrections(Box<[i16; ENTRIES]>);
@@ -37,10 +35,7 @@ impl Corrections {
     pub fn record(&mut self, node: &impl Node, error: Score, depth: i32) {
         let weighted_error = error.clamp(-MAX_ERROR, MAX_ERROR) * depth.min(MAX_DEPTH);
         let bonus = weighted_error.clamp(-MAX_BONUS, MAX_BONUS);
-        let entry = &mut self.0[index_of(node)];
-        // The decay grows with the entry, which keeps the entry within its limit.
-        let decay = Score::from(*entry) * bonus.abs() / MAX_ENTRY;
-        *entry += (bonus - decay) as i16;
+        add_within_limit(&mut self.0[index_of(node)], bonus);
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{HISTORY_SIZE, Node, PackedMove, Score};
 const MAX_ENTRY: Score = 1 << 12;
 /// A cutoff earns this times the square of its depth, up to [`MAX_BONUS`].
 const BONUS_PER_DEPTH_SQUARED: Score = 128;
-const MAX_BONUS: Score = MAX_ENTRY / 4;
+pub(super) const MAX_BONUS: Score = MAX_ENTRY / 4;
 
 /// An entry for each side and each of [`Node::history_keys`]. It rises when a move with that key
 /// causes a cutoff, and falls when such a move fails to.
@@ -41,11 +41,15 @@ impl History {
             let caused_cutoff = index + 1 == searched.len();
             let change = if caused_cutoff { bonus } else { -bonus };
             for key in history_keys(packed) {
-                let entry = &mut table[key % HISTORY_SIZE];
-                // The decay grows with the entry, which keeps the entry within its limit.
-                let decay = Score::from(*entry) * bonus / MAX_ENTRY;
-                *entry += (change - decay) as i16;
+                add_within_limit(&mut table[key % HISTORY_SIZE], change);
             }
         }
     }
+}
+
+/// Adds up to [`MAX_BONUS`] to `entry`. A decay grows with the entry, and keeps it within its limit.
+#[inline(always)]
+pub(super) fn add_within_limit(entry: &mut i16, change: Score) {
+    let decay = Score::from(*entry) * change.abs() / MAX_ENTRY;
+    *entry += (change - decay) as i16;
 }

@@ -49,8 +49,8 @@ pub(super) struct NetworkFlags {
     /// The weights to start from [default: random ones]
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
-    /// The units in the network's first layer, a multiple of 64 [default: as in --from, or as in
-    /// the built-in network]
+    /// The units in the network's first layer, a multiple of 64 [default: as in --from, or else
+    /// 256]
     #[arg(long, value_name = "N", value_parser = parse_width)]
     pub width: Option<usize>,
 }

@@ -6,13 +6,14 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use turnwire_core::derive_seed;
 use turnwire_search::{
-    Examples, LearningPlan, Network, Weights, learn, measure_losses, play_test_match,
+    Examples, LearningPlan, Network, SelfPlayOptions, Weights, learn, measure_losses,
+    play_test_match,
 };
 
 use super::curve::{Curve, Generation};
 use super::folder::{Checkpoint, FinishedGeneration, TrainingFolder};
 use super::output_file::OutputFile;
-use super::self_play::SelfPlay;
+use super::self_play::{MAX_GAMES, SelfPlay};
 use crate::cli::output::print;
 use crate::cli::progress::progress_bar;
 
@@ -20,8 +21,6 @@ use crate::cli::progress::progress_bar;
 const GENERATIONS: u64 = 8;
 /// A generation has at least this many games, unless the run has fewer left.
 const MIN_GAMES: u64 = 500;
-/// No generation has more than this many, so that its file can be read.
-const MAX_GAMES: u64 = 200_000;
 /// A network that began with random weights counts as new until it has had this many games.
 const NEW_NETWORK_GAMES: u64 = 10_000;
 /// A generation learns from this share of the run's games: the newest ones, which are the best.
@@ -72,10 +71,11 @@ impl Run<'_> {
         let new_games = self.next_generation_size();
         let games = games_before + new_games;
 
-        self.self_play.options.is_network_new =
-            self.checkpoint.is_from_scratch && games_before < NEW_NETWORK_GAMES;
+        let is_network_new = self.checkpoint.is_from_scratch && games_before < NEW_NETWORK_GAMES;
+        let self_play =
+            SelfPlay { options: SelfPlayOptions { is_network_new, ..options }, ..self.self_play };
         let previous = Arc::new(Network::new(&self.weights));
-        let examples = self.self_play.play(&previous, games_before..games, bar);
+        let examples = self_play.play(&previous, games_before..games, bar);
         OutputFile::create(&self.folder.games_path(number))?
             .write(&examples.to_file(game.architecture().game))?;
         let fresh = measure_losses(game, &self.weights, std::slice::from_ref(&examples));

@@ -19,7 +19,7 @@ use crate::cli::progress::progress_bar;
 /// The progress bar moves after each thread has played this many games.
 const GAMES_PER_THREAD_AND_STEP: usize = 200;
 /// This keeps a file below the largest that can be read.
-const MAX_GAMES: u64 = 200_000;
+pub(super) const MAX_GAMES: u64 = 200_000;
 
 #[derive(Args)]
 pub(crate) struct SelfPlayCommand {

@@ -68,7 +68,8 @@ impl Connection {
 
         let mut sender = self.sender().await.map_err(ConnectError)?;
         let (response, mut stream) = sender.send_request(Request::from_parts(head, ()), false)?;
-        stream.send_data(body, true)?;
+        // This fails if the server has already ended the call. The response then says how.
+        _ = stream.send_data(body, true);
 
         let (head, body) = response.await?.into_parts();
         // An error has its status among the first headers, and nothing follows them.
@@ -134,4 +135,54 @@ async fn read_body(mut stream: RecvStream) -> Result<Body, h2::Error> {
 fn ignore_early_end<T>(error: h2::Error) -> Result<Option<T>, h2::Error> {
     let is_early_end = error.is_reset() && error.reason() == Some(Reason::NO_ERROR);
     if is_early_end { Ok(None) } else { Err(error) }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    /// Answers each call at its headers, as Python's server does for a call that it lacks. Each
+    /// connection is ended after `calls_per_connection`.
+    async fn serve_without_reading(listener: TcpListener, calls_per_connection: usize) {
+        loop {
+            let (stream, _) = listener.accept().await.unwrap();
+            stream.set_nodelay(true).unwrap();
+            let mut connection = h2::server::handshake(stream).await.unwrap();
+            let mut calls = 0;
+            while let Some(Ok((_, mut respond))) = connection.accept().await {
+                let response = Response::builder().header("grpc-status", "12").body(()).unwrap();
+                respond.send_response(response, true).unwrap();
+                calls += 1;
+                if calls == calls_per_connection {
+                    connection.graceful_shutdown();
+                }
+            }
+        }
+    }
+
+    async fn assert_calls_are_answered(calls: usize, calls_per_connection: usize) {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let connection =
+            Connection::to(listener.local_addr().unwrap().to_string().parse().unwrap());
+        tokio::spawn(serve_without_reading(listener, calls_per_connection));
+
+        for _ in 0..calls {
+            let request =
+                Request::post("/call").body(Body::new(Full::new(Bytes::from("x")))).unwrap();
+            let response = connection.call(request).await.unwrap();
+            assert_eq!(response.headers()["grpc-status"], "12");
+        }
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn an_answer_that_overtakes_the_request_is_read() {
+        assert_calls_are_answered(5000, usize::MAX).await;
+    }
+
+    #[tokio::test]
+    async fn no_call_is_lost_when_the_server_ends_a_connection() {
+        assert_calls_are_answered(20, 3).await;
+    }
 }

@@ -105,8 +105,9 @@ def play_a_move(page, game, pick):
 def test_a_game_at_a_table_is_seen_live_and_ends_in_the_store(page, arena, game):
     page.goto("")
     expect(page.get_by_text("No game is being played")).to_be_visible()
-    # It connects and says nothing, so the game cannot end before it is opened.
-    with dial(arena.table_address(game)):
+    # It gives its name and then says nothing, so the game cannot end before it is opened.
+    with dial(arena.table_address(game)) as guest:
+        guest.sendall(framed(game, b"<name> ada </name>" if game == "parcheesi" else b'"ada"'))
         page.get_by_role("link", name=game).click()
         expect(page.locator(".title .live")).to_be_visible()
         expect(region(page, "Players")).to_contain_text("guest")

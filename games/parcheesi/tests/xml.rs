@@ -292,3 +292,19 @@ fn a_colour_that_never_enters_is_taken_to_be_ejected() {
     assert_eq!(before.absent, [false; 4]);
     assert_eq!(last.absent, [false, false, true, true]);
 }
+
+#[test]
+fn a_usual_piece_loc_is_read_as_any_other_is() {
+    let read = |text: &str| read_questions::<Parcheesi>(format!("{START_GAME}{text}")).ok();
+    let odd_squares = ["05", "007", "+5", "-1", "1 0", "5.0", ""].map(str::to_owned);
+    for square in (0..=300).map(|square| square.to_string()).chain(odd_squares) {
+        for old in ["<loc> 30 </loc>", "<loc> 2 </loc>"] {
+            let message = written(&midgame());
+            assert!(message.contains(old));
+            let usual = message.replace(old, &format!("<loc> {square} </loc>"));
+            // The space sends each element the slow way.
+            let unusual = usual.replace("<piece-loc>", "<piece-loc >");
+            assert_eq!(read(&usual), read(&unusual), "{square}");
+        }
+    }
+}

@@ -116,7 +116,8 @@ fn a_class_of_500_watches_one_game_and_those_that_never_read_delay_nobody() {
             .send("GET /api/games/1 HTTP/1.0\r\nHost: localhost\r\n\r\n")
             .read_until_closed(),
     );
-    assert!(stored.len() > 100);
+    // The dice decide the length of a game, so only a round of turns after the names is certain.
+    assert!(stored.len() > 8);
     for (_, viewer) in viewers.iter_mut().step_by(250) {
         assert!(frames(viewer.read_until_closed()) == stored);
     }

@@ -10,6 +10,7 @@ mod metrics;
 mod monitor;
 mod observer;
 mod pool;
+mod readiness;
 mod watch;
 
 pub use gateway::Gateway;
@@ -17,4 +18,5 @@ pub use lifecycle::Lifecycle;
 pub use metrics::{GameMetrics, Metrics};
 pub use monitor::serve_monitor;
 pub use pool::Pool;
+pub use readiness::Readiness;
 pub use watch::Watch;

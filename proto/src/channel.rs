@@ -5,14 +5,19 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use tonic::body::Body;
-use tonic::codegen::http::{Request, Response};
+use tonic::codegen::http::header::AUTHORIZATION;
+use tonic::codegen::http::{HeaderValue, Request, Response};
 use tower::{BoxError, Service, ServiceExt};
 
 use crate::connection::Connection;
 
-/// The way to one strategy. Clones share its connection.
+/// The way to one service. Clones share its connection.
 #[derive(Clone)]
-pub struct Channel(Transport);
+pub struct Channel {
+    transport: Transport,
+    /// The header that presents the service's token.
+    authorization: Option<HeaderValue>,
+}
 
 #[derive(Clone)]
 enum Transport {
@@ -20,15 +25,21 @@ enum Transport {
     Tonic(tonic::transport::Channel),
 }
 
+impl Channel {
+    pub(crate) fn with_authorization(self, authorization: Option<HeaderValue>) -> Self {
+        Self { authorization, ..self }
+    }
+}
+
 impl From<Connection> for Channel {
     fn from(connection: Connection) -> Self {
-        Self(Transport::Ours(Arc::new(connection)))
+        Self { transport: Transport::Ours(Arc::new(connection)), authorization: None }
     }
 }
 
 impl From<tonic::transport::Channel> for Channel {
     fn from(channel: tonic::transport::Channel) -> Self {
-        Self(Transport::Tonic(channel))
+        Self { transport: Transport::Tonic(channel), authorization: None }
     }
 }
 
@@ -41,8 +52,11 @@ impl Service<Request<Body>> for Channel {
         Poll::Ready(Ok(()))
     }
 
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        match self.0.clone() {
+    fn call(&mut self, mut request: Request<Body>) -> Self::Future {
+        if let Some(authorization) = &self.authorization {
+            request.headers_mut().insert(AUTHORIZATION, authorization.clone());
+        }
+        match self.transport.clone() {
             Transport::Ours(connection) => Box::pin(async move { connection.call(request).await }),
             Transport::Tonic(channel) => Box::pin(async { Ok(channel.oneshot(request).await?) }),
         }

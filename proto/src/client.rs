@@ -18,7 +18,7 @@ use tracing::warn;
 use turnwire_core::{Answer, Call, Fault, Player, Question, excerpt, printable};
 
 use crate::connection::{Connection, MAX_HEADER_BYTES};
-use crate::{Channel, Rpc, RpcAnswer, RpcError};
+use crate::{Channel, GrpcAddress, GrpcDialler, Rpc, RpcAnswer, RpcError, UnusableAddress};
 
 const MAX_NAME_BYTES: usize = 1024;
 /// A strategy's error message is cut after this many characters.
@@ -42,7 +42,12 @@ impl<G: Rpc> GrpcPlayer<G> {
         Ok(Self::on_channel(Connection::to(authority).into()))
     }
 
-    /// The same, through the channel that any program written with tonic has. It is the baseline of
+    /// The strategy at `address`, with the token and the TLS that it names.
+    pub fn at(address: &GrpcAddress) -> Result<Self, UnusableAddress> {
+        Ok(Self::on_channel(GrpcDialler::new(address)?.channel_to(&address.address)))
+    }
+
+    /// The strategy at `HOST:PORT`, through the channel that any program written with tonic has. It is the baseline of
     /// `bench gateway`.
     pub fn with_tonic_channel(address: &str) -> Result<Self, Fault> {
         let endpoint = Endpoint::from_shared(format!("http://{address}"));
@@ -54,7 +59,8 @@ impl<G: Rpc> GrpcPlayer<G> {
         Self::on_channel(Connection::on_stream(stream).into())
     }
 
-    fn on_channel(channel: Channel) -> Self {
+    /// The strategy at the other end of `channel`.
+    pub fn on_channel(channel: Channel) -> Self {
         Self { channel, needs_choices: Arc::new(AtomicBool::new(true)), game: PhantomData }
     }
 
@@ -155,10 +161,13 @@ fn answer_unimplemented<G: Rpc>(
     Ok(question.fallback().into())
 }
 
+/// What made the transport fail. A status with no such cause was sent by the service.
+pub fn root_cause(status: &Status) -> Option<&(dyn Error + 'static)> {
+    std::iter::successors(status.source(), |&error| error.source()).last()
+}
+
 fn status_to_fault(status: &Status) -> Fault {
-    // Only a failure of the transport has a source. Any other status was sent by the strategy.
-    let root_cause = std::iter::successors(status.source(), |&error| error.source()).last();
-    if let Some(cause) = root_cause {
+    if let Some(cause) = root_cause(status) {
         let description = printable(&cause.to_string());
         if cause.downcast_ref().is_some_and(is_undeliverable_response) {
             return Fault::Failed(format!(

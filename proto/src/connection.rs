@@ -19,7 +19,7 @@ use tonic::codegen::http::uri::{Authority, Scheme};
 use tonic::codegen::http::{Request, Response, Uri};
 use tower::BoxError;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// An error's text comes as a header. With HTTP/2's usual limit, a long traceback would be lost.
 pub(crate) const MAX_HEADER_BYTES: u32 = 4 << 20;
 /// We stop reading after this. tonic then refuses the message, as being over its 4 MiB.

@@ -6,10 +6,15 @@
 use std::collections::BTreeSet;
 
 use protox::prost_reflect::{DescriptorPool, FieldDescriptor, Kind, MethodDescriptor};
-use turnwire_proto::{ProtoFile, parcheesi, santorini, tablut, watch};
+use turnwire_proto::{ProtoFile, parcheesi, results, santorini, tablut, watch};
 
-const PROTO_FILES: [ProtoFile; 4] =
-    [parcheesi::PROTO_FILE, santorini::PROTO_FILE, tablut::PROTO_FILE, watch::PROTO_FILE];
+const PROTO_FILES: [ProtoFile; 5] = [
+    parcheesi::PROTO_FILE,
+    santorini::PROTO_FILE,
+    tablut::PROTO_FILE,
+    watch::PROTO_FILE,
+    results::PROTO_FILE,
+];
 
 fn released_facts() -> BTreeSet<String> {
     include_str!("released.txt").lines().map(str::to_owned).collect()

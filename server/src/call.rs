@@ -11,9 +11,11 @@ use hyper::body::Incoming;
 use tokio::sync::Semaphore;
 use tonic::{Code, Status};
 use tower::ServiceExt;
+use turnwire_wire::Token;
 
 use crate::peers::Peer;
 use crate::response::CountedBody;
+use crate::security::{Unauthenticated, check_token};
 use crate::{Limits, Protocol};
 
 /// About the memory of an open call, without its headers and its body.
@@ -25,6 +27,7 @@ const STREAMED_PATH_PREFIX: &str = "/grpc.reflection.";
 pub(crate) struct Calls {
     router: Router,
     limits: Limits,
+    token: Option<Token>,
     /// A call at work holds a permit for each byte of its request, and at least its equal share. So
     /// this limits both their number and their memory.
     work_permits: Semaphore,
@@ -32,16 +35,17 @@ pub(crate) struct Calls {
 
 /// Why a request does not reach its service.
 enum Refusal {
+    Unauthenticated(Unauthenticated),
     TooLarge,
     Broken,
     Overloaded,
 }
 
 impl Calls {
-    pub fn new(router: Router, limits: Limits) -> Self {
+    pub fn new(router: Router, limits: Limits, token: Option<Token>) -> Self {
         // Without this step, axum would build the routes again for each call.
         let router = router.with_state(());
-        Self { router, limits, work_permits: Semaphore::new(limits.buffered_bytes) }
+        Self { router, limits, token, work_permits: Semaphore::new(limits.buffered_bytes) }
     }
 
     pub async fn answer(
@@ -65,6 +69,11 @@ impl Calls {
         call_bytes: usize,
         peer: &Arc<Peer>,
     ) -> Result<Response<Body>, Refusal> {
+        // This comes first, so that a stranger cannot make us read a large body.
+        if let Some(token) = &self.token {
+            check_token(&request, token).map_err(Refusal::Unauthenticated)?;
+        }
+
         let (head, body) = request.into_parts();
         let is_streamed = self.limits.protocol == Protocol::Grpc
             && head.uri.path().starts_with(STREAMED_PATH_PREFIX);
@@ -105,6 +114,9 @@ fn header_bytes(headers: &HeaderMap) -> usize {
 impl Refusal {
     fn to_response(&self, limits: &Limits) -> Response<Body> {
         let (status, code, message) = match self {
+            Self::Unauthenticated(cause) => {
+                (StatusCode::UNAUTHORIZED, Code::Unauthenticated, cause.to_string())
+            }
             Self::TooLarge => (
                 StatusCode::PAYLOAD_TOO_LARGE,
                 Code::OutOfRange,

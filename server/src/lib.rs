@@ -11,6 +11,11 @@ mod limits;
 mod listener;
 mod peers;
 mod response;
+mod security;
+#[cfg_attr(not(feature = "tls"), path = "without_tls.rs")]
+mod tls;
 
 pub use limits::{Limits, Protocol};
 pub use listener::serve;
+pub use security::{Listener, Security};
+pub use tls::{ServerTls, TlsError};

@@ -57,6 +57,15 @@ impl Limits {
         ..Self::STRATEGY
     };
 
+    /// An arena's `Results` takes a game at a time from each shard.
+    pub const RESULTS: Self = Self {
+        connections: 1024,
+        calls: 1024,
+        request_bytes: 16 * MIB + GRPC_PREFIX_BYTES,
+        buffered_bytes: 64 * MIB,
+        ..Self::STRATEGY
+    };
+
     /// The page serves a class of 500, whose browsers open several connections each.
     pub const PAGE: Self = Self {
         protocol: Protocol::Http,

@@ -9,7 +9,8 @@ use axum::Router;
 use hyper::server::conn::{http1, http2};
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -18,7 +19,7 @@ use turnwire_wire::{accept, other_connections};
 
 use crate::call::Calls;
 use crate::peers::{Peer, Peers};
-use crate::{Limits, Protocol};
+use crate::{Limits, Listener, Protocol, ServerTls};
 
 /// The limit on a request's headers. A browser sends every cookie that `localhost` has ever set.
 const MAX_HEADER_BYTES: usize = 32 * 1024;
@@ -34,8 +35,9 @@ const CLOSING_TIME: Duration = Duration::from_millis(500);
 
 /// Answers the calls on `listener` by `router`, until `stop`. It then takes no new call, and returns
 /// once those at work are answered.
-pub async fn serve(listener: TcpListener, router: Router, limits: Limits, stop: CancellationToken) {
-    let calls = Arc::new(Calls::new(router, limits));
+pub async fn serve(listener: Listener, router: Router, limits: Limits, stop: CancellationToken) {
+    let Listener { socket, security } = listener;
+    let calls = Arc::new(Calls::new(router, limits, security.token));
     let peers = Peers::new(limits);
     let _timeouts = AbortOnDropHandle::new(tokio::spawn(enforce_timeouts(Arc::clone(&peers))));
     let places = Arc::new(Semaphore::new(other_connections(limits.connections)));
@@ -43,9 +45,10 @@ pub async fn serve(listener: TcpListener, router: Router, limits: Limits, stop: 
 
     let accept_all = async {
         loop {
-            let (stream, _address) = accept(&listener).await;
+            let (stream, _address) = accept(&socket).await;
             let place = take_place(&places, &peers).await;
-            let connection = converse(stream, Arc::clone(&calls), peers.add(), stop.clone());
+            let tls = security.tls.clone();
+            let connection = open(stream, tls, Arc::clone(&calls), peers.add(), stop.clone());
             tasks.spawn(async move {
                 connection.await;
                 drop(place);
@@ -54,7 +57,7 @@ pub async fn serve(listener: TcpListener, router: Router, limits: Limits, stop: 
     };
     stop.run_until_cancelled(accept_all).await;
 
-    drop(listener);
+    drop(socket);
     tasks.close();
     tasks.wait().await;
 }
@@ -78,8 +81,30 @@ async fn take_place(places: &Arc<Semaphore>, peers: &Peers) -> OwnedSemaphorePer
     }
 }
 
+/// Makes the TLS handshake, if there is one, and then answers the calls. The handshake counts as
+/// part of the time for the first request.
+async fn open(
+    stream: TcpStream,
+    tls: Option<ServerTls>,
+    calls: Arc<Calls>,
+    peer: Arc<Peer>,
+    stop: CancellationToken,
+) {
+    let Some(tls) = tls else { return converse(stream, calls, peer, stop).await };
+    // The boxes keep these large futures out of the memory of a plain connection.
+    let handshake = Box::pin(peer.close.run_until_cancelled(tls.accept(stream)));
+    if let Some(Some(Ok(encrypted))) = stop.run_until_cancelled(handshake).await {
+        Box::pin(converse(encrypted, calls, peer, stop)).await;
+    }
+}
+
 /// Answers the calls on one connection.
-async fn converse(stream: TcpStream, calls: Arc<Calls>, peer: Arc<Peer>, stop: CancellationToken) {
+async fn converse(
+    stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    calls: Arc<Calls>,
+    peer: Arc<Peer>,
+    stop: CancellationToken,
+) {
     let stream = TokioIo::new(stream);
     let service = service_fn(|request| {
         let calls = Arc::clone(&calls);

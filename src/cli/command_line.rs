@@ -12,9 +12,9 @@ use turnwire_santorini_engine::CONFIG_FILE;
 
 use super::commands::{
     ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand, GradeCommand,
-    HealthCommand, LearnCommand, MatchCommand, OpeningsCommand, PerftCommand, PlayCommand,
-    ProtoCommand, ReplayCommand, SelfPlayCommand, StrategyCommand, TournamentCommand, TrainCommand,
-    UpCommand,
+    HealthCommand, JobCommand, LearnCommand, MatchCommand, MergeCommand, OpeningsCommand,
+    PerftCommand, PlayCommand, ProtoCommand, ReplayCommand, SelfPlayCommand, StrategyCommand,
+    TournamentCommand, TrainCommand, UpCommand,
 };
 use super::errors::UsageError;
 use super::flags::ExplicitFlags;
@@ -96,8 +96,17 @@ enum Command {
     /// Run the tournament that a file describes, or go on with it
     #[command(after_help = examples(&[
         "turnwire tournament class.toml --jobs 2 --csv standings.csv",
+        "turnwire tournament class.toml --shard 0/8 --store shards/0.db",
     ]))]
-    Tournament(TournamentCommand),
+    Tournament(Box<TournamentCommand>),
+    /// Join the stores of a tournament's shards
+    #[command(after_help = examples(&["turnwire merge shards/*.db --store turnwire.db"]))]
+    Merge(MergeCommand),
+    /// Print the Kubernetes Job that plays a tournament in shards
+    #[command(after_help = examples(&[
+        "turnwire job class.toml --shards 8 --volume class | kubectl apply -f -",
+    ]))]
+    Job(JobCommand),
     /// List the stored games, or show one
     #[command(after_help = examples(&["turnwire replay --player ada", "turnwire replay 7 --raw"]))]
     Replay(ReplayCommand),
@@ -237,6 +246,8 @@ impl Command {
             Self::Check(command) => command.run(config, explicit).await,
             Self::Grade(command) => command.run(config, explicit).await,
             Self::Tournament(command) => command.run(config, explicit).await,
+            Self::Merge(command) => command.run(),
+            Self::Job(command) => command.run(),
             Self::Replay(command) => command.run(explicit),
             Self::Openings(command) => command.run(),
             Self::Perft(command) => command.run(),

@@ -8,7 +8,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 use turnwire_core::parse_duration;
-use turnwire_gateway::{Metrics, serve_monitor};
+use turnwire_gateway::{Metrics, Readiness, serve_monitor};
 
 use super::port::{IfBusy, Listen, Port};
 
@@ -24,17 +24,18 @@ pub(crate) struct ServingFlags {
     /// How long running games and calls may go on after SIGTERM or Ctrl-C
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_duration)]
     pub drain_time: Duration,
-    /// Where /metrics and /healthz are served, or `off` [default: 9090 for up and gateway, else
-    /// off]
+    /// Where /metrics, /healthz and /readyz are served, or `off` [default: 9090 for up and gateway,
+    /// else off]
     #[arg(long, value_name = "ADDRESS")]
     metrics_listen: Option<Listen>,
 }
 
 impl ServingFlags {
-    /// Serves `/metrics` and `/healthz` in the background, unless their port is off.
+    /// Serves the metrics and the health checks in the background, unless their port is off.
     pub async fn serve_metrics(
         &self,
         metrics: &Metrics,
+        readiness: &Readiness,
         default_port: Option<u16>,
         stop: &CancellationToken,
     ) -> Result<()> {
@@ -49,7 +50,7 @@ impl ServingFlags {
             if_default_is_busy: IfBusy::UseFreePort,
         };
         if let Some(listener) = port.open().await? {
-            serve_monitor(listener, metrics.clone(), stop.clone());
+            serve_monitor(listener, metrics.clone(), readiness.clone(), stop.clone());
         }
         Ok(())
     }

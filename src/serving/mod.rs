@@ -2,5 +2,6 @@
 
 pub(crate) mod flags;
 pub(crate) mod port;
+pub(crate) mod security;
 pub(crate) mod servable;
 pub(crate) mod strategy;

@@ -5,21 +5,21 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
 use tracing::error;
 use turnwire_core::{DEFAULT_NAME, Engine};
-use turnwire_gateway::Metrics;
+use turnwire_gateway::{Metrics, Readiness};
 use turnwire_proto::ProtoFile;
 use turnwire_scheduler::{ScheduledEngine, Scheduler};
-use turnwire_server::Limits;
+use turnwire_server::{Limits, Listener};
 use turnwire_strategy::StrategyHandler;
 use turnwire_wire::Address;
 
 use super::flags::ServingFlags;
 use super::port::{IfBusy, Listen, Port};
+use super::security::SecurityFlags;
 use super::servable::Servable;
 use crate::arguments::count_parser;
 use crate::signals::drain_on_signal;
@@ -36,6 +36,8 @@ pub(crate) struct StrategyFlags {
     #[command(flatten)]
     engine_flags: EngineFlags,
     #[command(flatten)]
+    security: SecurityFlags,
+    #[command(flatten)]
     serving: ServingFlags,
 }
 
@@ -49,6 +51,7 @@ impl StrategyFlags {
 
     async fn serve_until_signal(&self, service: StrategyService, default_port: u16) -> Result<()> {
         let stop = drain_on_signal();
+        let security = self.security.read()?;
 
         let port = Port {
             service: "strategy",
@@ -60,11 +63,11 @@ impl StrategyFlags {
             if_default_is_busy: IfBusy::Fail,
         };
         let mut tasks = JoinSet::new();
-        if let Some(listener) = port.open().await? {
-            tasks.spawn(service.serve(listener, stop.clone()));
+        if let Some(socket) = port.open().await? {
+            tasks.spawn(service.serve(Listener { socket, security }, stop.clone()));
         }
 
-        self.serving.serve_metrics(&Metrics::default(), None, &stop).await?;
+        self.serving.serve_metrics(&Metrics::default(), &Readiness::default(), None, &stop).await?;
         self.serving.serve_and_drain(&stop, tasks.join_all()).await;
         Ok(())
     }
@@ -108,7 +111,7 @@ pub(crate) struct StrategyService {
 
 impl StrategyService {
     /// Serves until `stop`, and then until the calls in progress are answered.
-    pub async fn serve(self, listener: TcpListener, stop: CancellationToken) {
+    pub async fn serve(self, listener: Listener, stop: CancellationToken) {
         let Self { game, routes, proto_file } = self;
         let result =
             turnwire_strategy::serve(listener, routes, proto_file, Limits::STRATEGY, stop).await;

@@ -27,7 +27,7 @@ pub fn assert_serves(listener: &Value) {
     let address = address_of(listener);
     let game = listener["game"].as_str().unwrap_or_default();
     match listener["service"].as_str().unwrap() {
-        "strategy" | "watch" | "metrics" => {
+        "strategy" | "results" | "watch" | "metrics" => {
             eventually(|| run(&format!("health {address}")).status == Some(0))
         }
         "web" => {

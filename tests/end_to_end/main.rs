@@ -42,6 +42,10 @@ mod programs;
 mod referee;
 mod released_api;
 #[cfg(target_os = "linux")]
+mod results;
+mod security;
+mod shards;
+#[cfg(target_os = "linux")]
 mod signals;
 #[cfg(target_os = "linux")]
 mod soak;

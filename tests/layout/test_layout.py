@@ -32,7 +32,8 @@ FORBIDDEN = {
     "arena/sandbox": {"turnwire-core"},
     "services/tables": ENGINES | {"turnwire-page"},
     "services/page": ENGINES,
-    "examples/rust": ENGINES | ARENA | PAGE | {"rusqlite"},
+    "services/results": ENGINES | PAGE,
+    "examples/rust": ENGINES | ARENA | PAGE | {"rusqlite", "rustls"},
 }
 
 

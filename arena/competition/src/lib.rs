@@ -4,6 +4,7 @@
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod matches;
+pub mod remote;
 mod run_lock;
 mod runner;
 mod standard_opening;

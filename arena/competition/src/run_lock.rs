@@ -14,13 +14,28 @@ pub(crate) struct RunLock {
 impl RunLock {
     /// Locks the file for the run called `name`. `None` if another process has it locked.
     pub fn try_acquire(store_path: &Path, name: &str) -> Result<Option<Self>, ArenaError> {
+        Self::lock(store_path, name, File::try_lock)
+    }
+
+    /// The same, except that others who ask in this way may have the lock too.
+    pub fn try_share(store_path: &Path, name: &str) -> Result<Option<Self>, ArenaError> {
+        Self::lock(store_path, name, File::try_lock_shared)
+    }
+
+    fn lock(
+        store_path: &Path,
+        name: &str,
+        try_lock: fn(&File) -> Result<(), TryLockError>,
+    ) -> Result<Option<Self>, ArenaError> {
         let full_store_path = store_path.canonicalize().map_err(ArenaError::file(store_path))?;
         let mut path = full_store_path.into_os_string();
         path.push(format!("-{name}.lock"));
         let path = PathBuf::from(path);
 
-        let file = File::create(&path).map_err(ArenaError::file(&path))?;
-        match file.try_lock() {
+        // On NFS, a shared lock needs a file that is open for reading.
+        let opened = File::options().create(true).read(true).append(true).open(&path);
+        let file = opened.map_err(ArenaError::file(&path))?;
+        match try_lock(&file) {
             Ok(()) => Ok(Some(Self { path, _locked_file: file })),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(ArenaError::file(&path)(error)),

@@ -55,9 +55,14 @@ async fn a_tournament_of_version_1_resumes_with_the_same_results() {
     let store_path = folder.path().join("store");
     fs::copy(data_file("version_1.db"), &store_path).unwrap();
     let file = TournamentFile::read(&data_file("cup.toml")).unwrap();
-    let mut tournament =
-        Tournament::open_to_run::<Santorini>(&file, Store::open(&store_path).unwrap(), &[], &[])
-            .unwrap();
+    let mut tournament = Tournament::open_to_run::<Santorini>(
+        &file,
+        Store::open(&store_path).unwrap().into(),
+        &[],
+        &[],
+        None,
+    )
+    .unwrap();
     assert_standings_match(&mut tournament, "cup_interrupted.json");
 
     let entries = vec![CatalogEntry::new("random", random_move)];

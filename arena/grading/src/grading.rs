@@ -169,6 +169,7 @@ impl<'a> Grading<'a> {
             submissions: Vec::new(),
             class_commands: Some(commands.shell_commands().join("\n")),
             has_remote_player: false,
+            token_files: Vec::new(),
             store: None,
             seats_at_once: *jobs,
         };

@@ -35,6 +35,8 @@ pub struct ConfinedRun<'a> {
     pub class_commands: Option<String>,
     /// Whether any player is a process that someone else has started.
     pub has_remote_player: bool,
+    /// The files of the tokens that we present to such players.
+    pub token_files: Vec<PathBuf>,
     /// The file in which its games are kept.
     pub store: Option<&'a Path>,
     /// How many players are seated at once, in all the games that run side by side.
@@ -97,6 +99,7 @@ impl SandboxRequest {
             seats_at_once: run.seats_at_once,
         };
         options.hidden.extend(logs.map(Path::to_owned));
+        options.hidden.extend(run.token_files.iter().cloned());
         let sandbox = Sandbox::new(options, run.submissions.clone()).await?;
         log_guarantees(&sandbox);
         warn_of_shared_folder(&run.submissions);

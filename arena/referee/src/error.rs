@@ -19,6 +19,9 @@ pub enum ArenaError {
     /// The file at this path cannot be used, for this reason.
     #[error("{0}: {1}")]
     File(PathBuf, String),
+    /// The arena at this address cannot be used, for this reason.
+    #[error("the arena at {0}: {1}")]
+    Remote(String, String),
     /// A program cannot be run at all.
     #[error("cannot start a player's command: {0}")]
     Start(io::Error),

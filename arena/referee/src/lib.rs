@@ -44,11 +44,14 @@ pub use entrant::{
 };
 pub use error::ArenaError;
 pub use file_name::file_name;
-pub use game::{LuckOfRoll, ScheduledGame, engine_seed, game_seed, play, play_measuring_luck};
+pub use game::{
+    Discrepancy, GameStart, LuckOfRoll, ScheduledGame, engine_seed, game_seed, play,
+    play_measuring_luck, verify,
+};
 pub use observer::{GameObserver, RunObserver};
 pub use openings::{Openings, OpeningsError, OpeningsSpec};
 pub use program::{Build, BuildFailure, log_path, without_output};
-pub use record::{Exchange, Forfeit, GameRecord, Score, SeatRecord, now_ms};
+pub use record::{Exchange, Forfeit, GameRecord, Machine, Score, SeatRecord, now_ms};
 pub use settings::{DEFAULT_STARTUP, GameSettings};
 pub use spreadsheet::spreadsheet_text;
 pub use thinking_time::ThinkingTime;

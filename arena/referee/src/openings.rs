@@ -83,6 +83,11 @@ impl OpeningsSpec {
             }
         }
     }
+
+    /// The openings that a keyword names. No file is read.
+    pub fn built_in<G: Refereed>(&self) -> Option<Openings> {
+        if matches!(self, Self::File(_)) { None } else { self.load::<G>(Path::new("")).ok() }
+    }
 }
 
 impl Openings {

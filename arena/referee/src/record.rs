@@ -6,7 +6,7 @@ use std::fmt;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use turnwire_core::{Fault, FaultKind};
+use turnwire_core::{Fault, FaultKind, Outcome};
 
 use crate::ThinkingTime;
 
@@ -26,12 +26,24 @@ pub struct GameRecord {
     /// The cap on its number of moves, if it is a draw for reaching that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub capped_at: Option<u32>,
+    /// Where it was played, if its tournament is spread over several machines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<Machine>,
     /// Is the same for games with the same moves and the same last board.
     #[serde(skip)]
     pub moves_hash: u64,
     /// Every question and its answer, if they were kept.
     #[serde(skip)]
     pub exchanges: Vec<Exchange>,
+}
+
+/// The computer on which a game was played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Machine {
+    /// Its host name, or its node's name.
+    pub name: String,
+    /// The speed of a short search there, just before the run's first game.
+    pub nodes_per_second: u64,
 }
 
 /// One player's part in a game.
@@ -97,6 +109,9 @@ pub struct Exchange {
     /// With a fault, the last lines that the player printed, if we started it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
+    /// The move in our own writing, if `received` is cut or altered and so cannot be read again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub move_as_read: Option<String>,
 }
 
 impl GameRecord {
@@ -111,6 +126,25 @@ impl SeatRecord {
     /// Whether it ran out of time, to answer or to start, which a busy machine can cause.
     pub fn has_timeout(&self) -> bool {
         self.forfeit.as_ref().is_some_and(|forfeit| forfeit.kind.is_timeout())
+    }
+}
+
+impl Exchange {
+    /// The text from which its answer can be read again.
+    pub fn readable_reply(&self) -> &str {
+        self.move_as_read.as_deref().unwrap_or(&self.received)
+    }
+}
+
+impl Score {
+    /// The result of the player in `seat`. One that has forfeited loses, however the game ends.
+    pub(crate) fn of(seat: usize, outcome: Outcome, has_forfeited: bool) -> Self {
+        match outcome {
+            _ if has_forfeited => Self::Loss,
+            Outcome::Won(winner) if winner == seat => Self::Win,
+            Outcome::Won(_) => Self::Loss,
+            Outcome::Drawn => Self::Draw,
+        }
     }
 }
 

@@ -4,9 +4,10 @@ use std::io;
 
 use rusqlite::ErrorCode;
 
-/// A failure inside the store. Callers get it as an `ArenaError` that also names the file.
+/// A failure inside the store. If it concerns a file, callers get an `ArenaError` that names it.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum StoreError {
+#[allow(missing_docs, reason = "the messages say it all")]
+pub enum StoreError {
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
@@ -17,6 +18,8 @@ pub(crate) enum StoreError {
         "its schema is version {found}, newer than this Turnwire's {supported}; upgrade Turnwire"
     )]
     NewerSchema { found: usize, supported: usize },
+    #[error("they have more than {max_bytes} bytes")]
+    MessagesTooLong { max_bytes: u64 },
     #[error("it is another program's database; choose another file with --store")]
     ForeignDatabase,
     #[error(
@@ -28,12 +31,12 @@ pub(crate) enum StoreError {
 
 impl StoreError {
     /// Whether another connection has a lock that we need, so that a later try may succeed.
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.code() == Some(ErrorCode::DatabaseBusy)
     }
 
     /// Whether SQLite could not write the file, or one of those that it keeps beside it.
-    pub fn is_unwritable(&self) -> bool {
+    pub(crate) fn is_unwritable(&self) -> bool {
         use ErrorCode::{CannotOpen, DiskFull, ReadOnly, SystemIoFailure};
         matches!(self.code(), Some(CannotOpen | DiskFull | ReadOnly | SystemIoFailure))
     }

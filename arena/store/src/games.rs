@@ -7,7 +7,7 @@ use turnwire_referee::{ArenaError, Forfeit, GameRecord, SeatRecord};
 
 use crate::error::StoreError;
 use crate::file_watch::WrittenRow;
-use crate::row::{read_forfeit_kind, read_score, read_thinking_time};
+use crate::row::{read_forfeit_kind, read_machine, read_score, read_thinking_time};
 use crate::store::Store;
 use crate::transcript;
 
@@ -24,16 +24,16 @@ pub struct StoredGame {
 
 /// What a game was played for.
 #[derive(Clone, Copy, Default)]
-struct Origin<'a> {
-    tournament_id: Option<i64>,
-    label: Option<&'a str>,
-    match_id: Option<i64>,
+pub(crate) struct Origin<'a> {
+    pub tournament_id: Option<i64>,
+    pub label: Option<&'a str>,
+    pub match_id: Option<i64>,
 }
 
 impl Store {
     /// Stores a game that belongs to no tournament and no match, and returns its number.
     pub fn add(&mut self, record: &GameRecord) -> Result<i64, ArenaError> {
-        self.write(|connection| insert_game(connection, record, Origin::default()))
+        self.write(|connection| write_game(connection, record, Origin::default()))
     }
 
     /// Stores the next game of a match, and returns its number.
@@ -43,41 +43,26 @@ impl Store {
         match_id: i64,
     ) -> Result<i64, ArenaError> {
         let origin = Origin { match_id: Some(match_id), ..Origin::default() };
-        self.write(|connection| insert_game(connection, record, origin))
-    }
-
-    /// Stores the game that has `label` in a tournament's schedule, and returns its number.
-    pub fn add_tournament_game(
-        &mut self,
-        record: &GameRecord,
-        tournament_id: i64,
-        label: &str,
-    ) -> Result<i64, ArenaError> {
-        let origin =
-            Origin { tournament_id: Some(tournament_id), label: Some(label), match_id: None };
-        self.write(|connection| insert_game(connection, record, origin))
+        self.write(|connection| write_game(connection, record, origin))
     }
 
     /// The game with this number, with its final board and its messages.
     pub fn game(&mut self, id: i64) -> Result<Option<StoredGame>, ArenaError> {
         let found = self.transaction(|connection| {
             let Some(game) = read_without_transcript(connection, id)? else { return Ok(None) };
-            let sql = "SELECT final_board, exchanges FROM transcripts WHERE game_id = ?";
-            let transcript: (String, Vec<u8>) =
-                connection.query_row(sql, [id], |row| row.try_into())?;
-            Ok(Some((game, transcript)))
+            Ok(Some((game, read_transcript(connection, id)?)))
         })?;
 
         // Decompress after the transaction, so that writers do not wait for it.
         let Some((mut game, (final_board, compressed))) = found else { return Ok(None) };
         game.record.final_board = final_board;
         game.record.exchanges =
-            transcript::decompress(&compressed).map_err(ArenaError::file(self.path()))?;
+            transcript::decompress(&compressed, u64::MAX).map_err(ArenaError::file(self.path()))?;
         Ok(Some(game))
     }
 }
 
-fn insert_game(
+fn write_game(
     connection: &mut Connection,
     record: &GameRecord,
     origin: Origin<'_>,
@@ -85,34 +70,47 @@ fn insert_game(
     // Compress before the transaction, so that other writers do not wait for it.
     let compressed = transcript::compress(&record.exchanges)?;
 
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let row = insert_game(&transaction, record, &compressed, origin)?;
+    transaction.commit()?;
+    Ok(row)
+}
+
+/// Inserts a game whose messages are already `compressed`. The caller holds a transaction.
+pub(crate) fn insert_game(
+    connection: &Connection,
+    record: &GameRecord,
+    compressed: &[u8],
+    origin: Origin<'_>,
+) -> rusqlite::Result<WrittenRow> {
     // SQLite's integers are signed. The casts keep every bit, and reading casts them back.
     // The column `fixture` holds the label.
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    transaction.execute(
-        "INSERT INTO games \
-         (game, seed, started_ms, capped_at, moves_hash, tournament, fixture, match_id) \
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        params![
-            record.game,
-            record.seed as i64,
-            record.started_ms as i64,
-            record.capped_at,
-            record.moves_hash as i64,
-            origin.tournament_id,
-            origin.label,
-            origin.match_id
-        ],
+    let mut statement = connection.prepare_cached(
+        "INSERT INTO games (game, seed, started_ms, capped_at, moves_hash, machine, \
+                            nodes_per_second, tournament, fixture, match_id) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    let id = transaction.last_insert_rowid();
+    let machine = record.machine.as_ref();
+    let id = statement.insert(params![
+        record.game,
+        record.seed as i64,
+        record.started_ms as i64,
+        record.capped_at,
+        record.moves_hash as i64,
+        machine.map(|machine| &machine.name),
+        machine.map(|machine| machine.nodes_per_second as i64),
+        origin.tournament_id,
+        origin.label,
+        origin.match_id
+    ])?;
 
     for (position, seat) in (0..).zip(&record.seats) {
-        insert_seat(&transaction, id, position, seat)?;
+        insert_seat(connection, id, position, seat)?;
     }
-    transaction.execute(
+    connection.execute(
         "INSERT INTO transcripts VALUES (?, ?, ?)",
         params![id, record.final_board, compressed],
     )?;
-    transaction.commit()?;
     Ok(WrittenRow::Game { id, started_ms: record.started_ms })
 }
 
@@ -156,7 +154,8 @@ pub(crate) fn read_without_transcript(
 ) -> rusqlite::Result<Option<StoredGame>> {
     let seats = read_seats(connection, id)?;
 
-    let sql = "SELECT game, seed, started_ms, name, capped_at, moves_hash \
+    let sql = "SELECT game, seed, started_ms, name, capped_at, moves_hash, machine, \
+                      nodes_per_second \
                FROM games LEFT JOIN tournaments ON tournaments.id = tournament \
                WHERE games.id = ?";
     let game = connection.prepare_cached(sql)?.query_row([id], |row| {
@@ -167,12 +166,22 @@ pub(crate) fn read_without_transcript(
             seats,
             final_board: String::new(),
             capped_at: row.get(4)?,
+            machine: read_machine(row, 6)?,
             moves_hash: row.get::<_, i64>(5)? as u64,
             exchanges: Vec::new(),
         };
         Ok(StoredGame { id, tournament: row.get(3)?, record })
     });
     game.optional()
+}
+
+/// A game's final board, and its compressed messages.
+pub(crate) fn read_transcript(
+    connection: &Connection,
+    id: i64,
+) -> rusqlite::Result<(String, Vec<u8>)> {
+    let sql = "SELECT final_board, exchanges FROM transcripts WHERE game_id = ?";
+    connection.prepare_cached(sql)?.query_row([id], |row| row.try_into())
 }
 
 fn read_seats(connection: &Connection, game_id: i64) -> rusqlite::Result<Vec<SeatRecord>> {

@@ -15,11 +15,16 @@ mod schema;
 mod store;
 #[cfg(test)]
 mod testing;
+mod tournament_games;
 mod tournaments;
 mod transcript;
 
+pub use self::error::StoreError;
 pub use self::games::StoredGame;
 pub use self::listing::Selection;
 pub use self::matches::StoredMatch;
 pub use self::store::Store;
-pub use self::tournaments::{ResultsVersion, SeatResult, StoredTournament, TournamentResults};
+pub use self::tournament_games::{Detail, TournamentGame};
+pub use self::tournaments::{
+    ResultsVersion, SeatResult, SettingsChange, StoredTournament, TournamentResults,
+};

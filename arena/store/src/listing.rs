@@ -91,7 +91,8 @@ mod tests {
     use rusqlite::StatementStatus;
 
     use super::*;
-    use crate::testing::sample_record;
+    use crate::SettingsChange;
+    use crate::testing::{sample_game, sample_record};
 
     fn add_games(store: &mut Store, player: &str, count: usize) {
         for _ in 0..count {
@@ -109,9 +110,9 @@ mod tests {
     #[test]
     fn a_page_takes_as_many_steps_in_a_large_store_as_in_a_small_one() {
         let mut store = Store::open(":memory:".as_ref()).unwrap();
-        let cup = store.begin_tournament("cup", "{}", &[]).unwrap();
+        let cup = store.save_tournament(&SettingsChange::first("cup", "{}")).unwrap().unwrap();
         for label in ["a", "b", "c"] {
-            store.add_tournament_game(&sample_record("ada"), cup, label).unwrap();
+            store.add_tournament_games(cup, &[sample_game("ada", label)]).unwrap();
         }
         let selections = [
             Selection { player: None, tournament: None, before: None },

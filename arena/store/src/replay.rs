@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use turnwire_core::{Question, Wire, printable};
-use turnwire_referee::{Exchange, GameRecord, MessageDecoder, SeatRecord, columns};
+use turnwire_referee::{Exchange, GameRecord, Machine, MessageDecoder, SeatRecord, columns};
 
 use crate::games::StoredGame;
 
@@ -46,6 +46,9 @@ pub fn show<G: Wire>(game: &StoredGame, raw: bool, out: &mut impl Write) -> io::
     let record = &game.record;
     let started = start_time(record);
     writeln!(out, "game {}: {}, seed {}, started {started}", game.id, G::NAME, record.seed)?;
+    if let Some(Machine { name, nodes_per_second }) = &record.machine {
+        writeln!(out, "played on {}, at {nodes_per_second} nodes a second", printable(name))?;
+    }
 
     let mut decoder = MessageDecoder::<G>::new();
     for (number, exchange) in (1..).zip(&record.exchanges) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rusqlite::Row;
 use rusqlite::types::Type;
 use turnwire_core::FaultKind;
-use turnwire_referee::{Score, ThinkingTime};
+use turnwire_referee::{Machine, Score, ThinkingTime};
 
 pub(crate) fn read_score(row: &Row<'_>, column: usize) -> rusqlite::Result<Score> {
     // The schema allows only these two words and `loss`.
@@ -39,4 +39,10 @@ pub(crate) fn read_thinking_time(row: &Row<'_>, column: usize) -> rusqlite::Resu
         longest: duration(row.get(column + 2)?),
         allowed: row.get::<_, Option<i64>>(column + 3)?.map(duration),
     })
+}
+
+/// Reads `machine` and `nodes_per_second`, from `column` on.
+pub(crate) fn read_machine(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<Machine>> {
+    let Some(name) = row.get(column)? else { return Ok(None) };
+    Ok(Some(Machine { name, nodes_per_second: row.get::<_, i64>(column + 1)? as u64 }))
 }

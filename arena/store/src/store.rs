@@ -89,21 +89,33 @@ impl Store {
         })
     }
 
-    /// Runs `work`, which writes one row, and returns that row's id. It fails if the file has been
-    /// deleted or replaced, since the row would then be lost.
+    /// Runs `work`, which writes one row, and returns that row's id.
     pub(crate) fn write(
         &mut self,
         work: impl Fn(&mut Connection) -> Result<WrittenRow, StoreError>,
     ) -> Result<i64, ArenaError> {
+        self.write_rows(|connection| {
+            let row = work(connection)?;
+            Ok((row.id(), Some(row)))
+        })
+    }
+
+    /// Runs `work`, which gives its result and the last row that it wrote. It fails if the file has
+    /// been deleted or replaced, since the rows would then be lost.
+    pub(crate) fn write_rows<T>(
+        &mut self,
+        work: impl Fn(&mut Connection) -> Result<(T, Option<WrittenRow>), StoreError>,
+    ) -> Result<T, ArenaError> {
         self.retry(|connection, watch| {
-            let Some(watch) = watch else { return Ok(work(connection)?.id()) };
+            let Some(watch) = watch else { return Ok(work(connection)?.0) };
             watch.check_files()?;
             watch.check_content()?;
-            let row = work(connection)?;
-            let id = row.id();
-            watch.remember(row, connection);
+            let (result, last_row) = work(connection)?;
+            if let Some(row) = last_row {
+                watch.remember(row, connection);
+            }
             watch.check_files()?;
-            Ok(id)
+            Ok(result)
         })
     }
 

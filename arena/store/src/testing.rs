@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use turnwire_core::FaultKind;
-use turnwire_referee::{Exchange, Forfeit, GameRecord, Score, SeatRecord, ThinkingTime};
+use turnwire_referee::{Exchange, Forfeit, GameRecord, Machine, Score, SeatRecord, ThinkingTime};
+
+use crate::{SettingsChange, Store, TournamentGame};
 
 /// A game of one seat that has `text` in its text fields, such as the player's name.
 pub(crate) fn sample_record(text: &str) -> GameRecord {
@@ -31,6 +33,7 @@ pub(crate) fn sample_record(text: &str) -> GameRecord {
         warning: None,
         fault: Some(text.to_owned()),
         output: Some(text.to_owned()),
+        move_as_read: Some(text.to_owned()),
     };
     GameRecord {
         game: text.to_owned(),
@@ -39,7 +42,19 @@ pub(crate) fn sample_record(text: &str) -> GameRecord {
         seats: vec![seat],
         final_board: text.to_owned(),
         capped_at: Some(500),
+        machine: Some(Machine { name: text.to_owned(), nodes_per_second: u64::MAX }),
         moves_hash: u64::MAX - 1,
         exchanges: vec![exchange; 2],
     }
+}
+
+pub(crate) fn sample_game(text: &str, label: &str) -> TournamentGame {
+    TournamentGame::pack(sample_record(text), label.to_owned())
+}
+
+/// A store in memory, and the number of its one tournament, whose settings are `{}`.
+pub(crate) fn store_with_cup() -> (Store, i64) {
+    let mut store = Store::open(Store::IN_MEMORY.as_ref()).unwrap();
+    let cup = store.save_tournament(&SettingsChange::first("cup", "{}")).unwrap().unwrap();
+    (store, cup)
 }

@@ -4,17 +4,17 @@ use std::collections::HashMap;
 
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use turnwire_core::FaultKind;
-use turnwire_referee::{ArenaError, Score, ThinkingTime};
+use turnwire_referee::{ArenaError, Machine, Score, ThinkingTime};
 
 use crate::file_watch::WrittenRow;
-use crate::row::{read_forfeit_kind, read_score, read_thinking_time};
+use crate::row::{read_forfeit_kind, read_machine, read_score, read_thinking_time};
 use crate::store::Store;
 
 /// Results are read this many games at a time, since writers wait for each reading.
 const GAMES_PER_READING: u32 = 1000;
 
 /// A tournament that has run at least once.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredTournament {
     /// Its number, from 1.
     pub id: i64,
@@ -22,6 +22,25 @@ pub struct StoredTournament {
     pub name: String,
     /// Its settings when it last ran. The store does not look inside them.
     pub settings_json: String,
+}
+
+/// New settings for a tournament.
+pub struct SettingsChange<'a> {
+    /// The tournament's name.
+    pub name: &'a str,
+    /// The settings that they replace. It is `None` for a new tournament.
+    pub previous_json: Option<&'a str>,
+    /// The new settings.
+    pub settings_json: &'a str,
+    /// The games of these players stay in the store, but no longer count.
+    pub players_to_redo: &'a [String],
+}
+
+impl<'a> SettingsChange<'a> {
+    /// The settings of a new tournament.
+    pub fn first(name: &'a str, settings_json: &'a str) -> Self {
+        Self { name, previous_json: None, settings_json, players_to_redo: &[] }
+    }
 }
 
 /// How one player did in one game.
@@ -41,6 +60,8 @@ pub struct SeatResult {
     pub moves_hash: u64,
     /// Whether the game is a draw for reaching the cap on its length.
     pub is_capped: bool,
+    /// Where the game was played, if that was recorded.
+    pub machine: Option<Machine>,
 }
 
 impl SeatResult {
@@ -54,6 +75,7 @@ impl SeatResult {
             thinking: ThinkingTime::default(),
             moves_hash: game_id as u64,
             is_capped: false,
+            machine: None,
         }
     }
 }
@@ -82,10 +104,7 @@ impl Store {
 
     /// The tournament with this name, if it has run.
     pub fn tournament(&mut self, name: &str) -> Result<Option<StoredTournament>, ArenaError> {
-        self.transaction(|connection| {
-            let sql = "SELECT id, name, settings FROM tournaments WHERE name = ?";
-            Ok(connection.query_row(sql, [name], tournament_from_row).optional()?)
-        })
+        self.transaction(|connection| Ok(tournament_named(connection, name)?))
     }
 
     /// Whether a tournament has this number.
@@ -95,17 +114,21 @@ impl Store {
         })
     }
 
-    /// Stores a tournament's settings and returns its number. The games of `players_to_redo` stay
-    /// in the store, but lose their labels, so that they no longer count.
-    pub fn begin_tournament(
+    /// Stores a tournament's settings and returns its number. It returns `None`, and changes
+    /// nothing, if someone else has replaced the previous settings meanwhile.
+    pub fn save_tournament(
         &mut self,
-        name: &str,
-        settings_json: &str,
-        players_to_redo: &[String],
-    ) -> Result<i64, ArenaError> {
-        self.write(|connection| {
+        change: &SettingsChange<'_>,
+    ) -> Result<Option<i64>, ArenaError> {
+        let &SettingsChange { name, previous_json, settings_json, players_to_redo } = change;
+        self.write_rows(|connection| {
             let transaction =
                 connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let stored = tournament_named(&transaction, name)?;
+            if stored.as_ref().map(|stored| stored.settings_json.as_str()) != previous_json {
+                return Ok((None, None));
+            }
+
             let id = transaction.query_row(
                 "INSERT INTO tournaments (name, settings) VALUES (?1, ?2) \
                  ON CONFLICT DO UPDATE SET settings = ?2 RETURNING id",
@@ -120,7 +143,7 @@ impl Store {
                 )?;
             }
             transaction.commit()?;
-            Ok(WrittenRow::Tournament { id, name: name.to_owned() })
+            Ok((Some(id), Some(WrittenRow::Tournament { id, name: name.to_owned() })))
         })
     }
 
@@ -178,7 +201,8 @@ fn read_results(
 ) -> rusqlite::Result<Vec<(String, SeatResult)>> {
     let mut query = connection.prepare_cached(
         "SELECT fixture, player, score, forfeit_kind, id, moves_hash, capped_at IS NOT NULL, \
-                timed_moves, total_micros, longest_micros, allowed_micros \
+                timed_moves, total_micros, longest_micros, allowed_micros, \
+                machine, nodes_per_second \
          FROM ( \
              SELECT * FROM games WHERE tournament = ? AND fixture IS NOT NULL AND id > ? \
              ORDER BY id LIMIT ? \
@@ -194,10 +218,19 @@ fn read_results(
             moves_hash: row.get::<_, i64>(5)? as u64,
             is_capped: row.get(6)?,
             thinking: read_thinking_time(row, 7)?,
+            machine: read_machine(row, 11)?,
         };
         Ok((row.get(0)?, seat))
     })?;
     seats.collect()
+}
+
+fn tournament_named(
+    connection: &Connection,
+    name: &str,
+) -> rusqlite::Result<Option<StoredTournament>> {
+    let sql = "SELECT id, name, settings FROM tournaments WHERE name = ?";
+    connection.query_row(sql, [name], tournament_from_row).optional()
 }
 
 fn tournament_from_row(row: &Row<'_>) -> rusqlite::Result<StoredTournament> {
@@ -207,18 +240,23 @@ fn tournament_from_row(row: &Row<'_>) -> rusqlite::Result<StoredTournament> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::sample_record;
+    use crate::TournamentGame;
+    use crate::testing::{sample_game, sample_record, store_with_cup};
+
+    fn change<'a>(previous: &'a str, new: &'a str, redo: &'a [String]) -> SettingsChange<'a> {
+        let first = SettingsChange::first("cup", new);
+        SettingsChange { previous_json: Some(previous), players_to_redo: redo, ..first }
+    }
 
     #[test]
     fn results_are_whole_across_readings() {
-        let mut store = Store::open(Store::IN_MEMORY.as_ref()).unwrap();
-        let cup = store.begin_tournament("cup", "{}", &[]).unwrap();
-        let mut record = sample_record("ada");
-        record.seats.push(record.seats[0].clone());
+        let (mut store, cup) = store_with_cup();
+        let mut game = sample_game("ada", "");
+        game.record.seats.push(game.record.seats[0].clone());
         let game_count = 2 * GAMES_PER_READING as usize + 1;
-        for label in 0..game_count {
-            store.add_tournament_game(&record, cup, &label.to_string()).unwrap();
-        }
+        let labelled =
+            |label: usize| TournamentGame { label: Some(label.to_string()), ..game.clone() };
+        store.add_tournament_games(cup, &Vec::from_iter((0..game_count).map(labelled))).unwrap();
 
         let results = store.results(cup).unwrap();
         assert_eq!(results.len(), game_count);
@@ -226,29 +264,35 @@ mod tests {
     }
 
     #[test]
+    fn a_change_that_another_has_overtaken_does_nothing() {
+        let (mut store, cup) = store_with_cup();
+        store.add_tournament_games(cup, &[sample_game("ada", "a")]).unwrap();
+
+        assert_eq!(store.save_tournament(&SettingsChange::first("cup", "[]")).unwrap(), None);
+        assert_eq!(store.save_tournament(&change("old", "[]", &["ada".into()])).unwrap(), None);
+        assert_eq!(store.tournament("cup").unwrap().unwrap().settings_json, "{}");
+        assert_eq!(store.results(cup).unwrap().len(), 1);
+    }
+
+    #[test]
     fn the_version_changes_with_the_results_or_the_settings_and_with_nothing_else() {
-        let mut store = Store::open(Store::IN_MEMORY.as_ref()).unwrap();
-        let cup = store.begin_tournament("cup", "{}", &[]).unwrap();
+        let (mut store, cup) = store_with_cup();
         let mut version = store.results_version(cup).unwrap();
-        let mut changes_version = |change: &dyn Fn(&mut Store) -> Result<i64, ArenaError>| {
-            change(&mut store).unwrap();
+        let mut has_changed = |store: &mut Store| {
             let new_version = store.results_version(cup).unwrap();
             std::mem::replace(&mut version, new_version) != version
         };
 
-        assert!(changes_version(&|store| store.add_tournament_game(
-            &sample_record("ada"),
-            cup,
-            "a"
-        )));
-        assert!(changes_version(&|store| store.add_tournament_game(
-            &sample_record("bob"),
-            cup,
-            "b"
-        )));
-        assert!(!changes_version(&|store| store.add(&sample_record("a guest"))));
-        assert!(changes_version(&|store| store.begin_tournament("cup", "{}", &["ada".to_owned()])));
-        assert!(changes_version(&|store| store.begin_tournament("cup", "[]", &[])));
+        for (player, label) in [("ada", "a"), ("bob", "b")] {
+            store.add_tournament_games(cup, &[sample_game(player, label)]).unwrap();
+            assert!(has_changed(&mut store));
+        }
+        store.add(&sample_record("a guest")).unwrap();
+        assert!(!has_changed(&mut store));
+        store.save_tournament(&change("{}", "{}", &["ada".into()])).unwrap();
+        assert!(has_changed(&mut store));
+        store.save_tournament(&change("{}", "[]", &[])).unwrap();
+        assert!(has_changed(&mut store));
         assert_eq!(store.results_version(cup + 1).unwrap(), None);
     }
 }

@@ -1,6 +1,6 @@
 //! The stored form of a game's messages: gzipped JSON, with one line for each exchange.
 
-use std::io::{BufReader, Write};
+use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -18,8 +18,13 @@ pub(crate) fn compress(exchanges: &[Exchange]) -> Result<Vec<u8>, StoreError> {
     Ok(encoder.finish()?)
 }
 
-pub(crate) fn decompress(compressed: &[u8]) -> Result<Vec<Exchange>, StoreError> {
-    let lines = BufReader::new(GzDecoder::new(compressed));
-    let exchanges = serde_json::Deserializer::from_reader(lines).into_iter();
+/// Refuses messages that have more than `max_bytes` when they are unpacked.
+pub(crate) fn decompress(compressed: &[u8], max_bytes: u64) -> Result<Vec<Exchange>, StoreError> {
+    let mut lines = Vec::new();
+    GzDecoder::new(compressed).take(max_bytes.saturating_add(1)).read_to_end(&mut lines)?;
+    if lines.len() as u64 > max_bytes {
+        return Err(StoreError::MessagesTooLong { max_bytes });
+    }
+    let exchanges = serde_json::Deserializer::from_slice(&lines).into_iter();
     Ok(exchanges.collect::<Result<_, _>>()?)
 }

@@ -22,6 +22,13 @@ pub struct Speed {
     pub time: Duration,
 }
 
+impl Speed {
+    /// How many positions were visited in each second.
+    pub fn nodes_per_second(self) -> f64 {
+        self.nodes as f64 / self.time.as_secs_f64()
+    }
+}
+
 impl<N: Node> Searcher<N> {
     /// Searches a fixed set of positions to `depth`, on one thread.
     pub fn measure(&self, depth: i32, instructions: Instructions) -> Speed {

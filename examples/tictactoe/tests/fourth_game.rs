@@ -50,7 +50,10 @@ fn catalog() -> Catalog<TicTacToe> {
 async fn behind_a_gateway(context: &RunContext) -> Entrant<TicTacToe> {
     let strategy = bind(&Address::port(0)).await.unwrap();
     let metrics = Metrics::default().of(TicTacToe::NAME);
-    let pool = Pool::new(vec![strategy.local_addr().unwrap().into()], &metrics);
+    let pool = Pool::new(
+        vec![turnwire_proto::GrpcDialler::plain(strategy.local_addr().unwrap().into())],
+        &metrics,
+    );
     let host = StrategyHandler {
         engine: ScheduledEngine::new(catalog().engine("last").unwrap(), 1),
         name: "Last".to_owned(),
@@ -58,7 +61,7 @@ async fn behind_a_gateway(context: &RunContext) -> Entrant<TicTacToe> {
         longest_time: TicTacToe::MOVE_TIME,
     };
     tokio::spawn(turnwire_strategy::serve(
-        strategy,
+        strategy.into(),
         routes(host),
         TicTacToe::PROTO_FILE,
         turnwire_server::Limits::STRATEGY,

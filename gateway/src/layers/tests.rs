@@ -14,7 +14,7 @@ use turnwire_wire::Address;
 
 use self::Behaviour::{Cheating, Dead, Frozen, Healthy, Overloaded, SingleThreaded, Stuck};
 use super::{FailurePolicy, SharedPlayer, with_failover};
-use crate::pool::ReplicaClient;
+use crate::pool::{Connector, ReplicaClient};
 use crate::{GameMetrics, Metrics, Pool, Watch};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -141,7 +141,8 @@ impl Fixture {
         let connect = move |address: &Address| -> Arc<dyn ReplicaClient<Parcheesi>> {
             clients[usize::from(address.port)].clone()
         };
-        let pool = Pool::with_connector(addresses, Arc::new(connect), &metrics);
+        let connectors = vec![Arc::new(connect) as Connector<Parcheesi>; replicas.len()];
+        let pool = Pool::with_connectors(addresses, connectors, &metrics);
         let player = with_failover(pool, policy, &metrics, &Watch::default());
 
         sleep(SECOND / 10).await;

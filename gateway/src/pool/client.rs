@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use turnwire_core::{Answer, Call, Fault, Game, Player};
-use turnwire_proto::{GrpcPlayer, Rpc};
+use turnwire_proto::{GrpcDialler, GrpcPlayer, Rpc};
 use turnwire_wire::Address;
 
 /// A connection to one replica.
@@ -19,10 +19,9 @@ pub(crate) trait ReplicaClient<G: Game>: Send + Sync {
 /// Makes a new client for the replica at an address.
 pub(crate) type Connector<G> = Arc<dyn Fn(&Address) -> Arc<dyn ReplicaClient<G>> + Send + Sync>;
 
-/// The connector for real strategies.
-pub(super) fn connect_grpc<G: Rpc>(address: &Address) -> Arc<dyn ReplicaClient<G>> {
-    let client = GrpcPlayer::new(&address.to_string());
-    Arc::new(client.expect("an address that was found makes a URI"))
+/// The connector for the replicas of a real strategy.
+pub(super) fn grpc_connector<G: Rpc>(dialler: GrpcDialler) -> Connector<G> {
+    Arc::new(move |address| Arc::new(GrpcPlayer::on_channel(dialler.channel_to(address))))
 }
 
 impl<G: Rpc> ReplicaClient<G> for GrpcPlayer<G> {

@@ -1,14 +1,12 @@
 //! Finds a strategy's replicas by looking up its host name.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use tokio::net::lookup_host;
 use tokio::time::{MissedTickBehavior, interval};
 use tracing::warn;
-use turnwire_wire::Address;
+use turnwire_wire::{Address, look_up_servers};
 
 use super::advice::missing_strategy_advice;
 
@@ -34,7 +32,7 @@ pub(super) async fn keep_looking_up(game: &str, name: Address, on_found: impl Fn
             _ = ticks.tick(), if lookups.len() < MAX_CONCURRENT_LOOKUPS => {
                 newest_started += 1;
                 let number = newest_started;
-                let lookup = lookup_host(name.parts());
+                let lookup = look_up_servers(&name);
                 lookups.push(async move { (number, lookup.await) });
                 continue;
             }
@@ -48,7 +46,7 @@ pub(super) async fn keep_looking_up(game: &str, name: Address, on_found: impl Fn
         match result {
             Ok(found) => {
                 is_failing = false;
-                on_found(&replica_addresses(&name, found.collect()));
+                on_found(&found);
             }
             Err(error) if !is_failing => {
                 is_failing = true;
@@ -58,33 +56,5 @@ pub(super) async fn keep_looking_up(game: &str, name: Address, on_found: impl Fn
             // Report a repeated failure only once.
             Err(_) => {}
         }
-    }
-}
-
-/// Each address of `name` is a replica, except that 127.0.0.1 and ::1 together are one replica.
-/// That one is dialled by its name, which finds it on either address.
-fn replica_addresses(name: &Address, found: Vec<SocketAddr>) -> Vec<Address> {
-    let loopbacks: [IpAddr; 2] = [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
-    let has_both = loopbacks.iter().all(|&ip| found.iter().any(|address| address.ip() == ip));
-    let has_no_others = found.iter().all(|address| loopbacks.contains(&address.ip()));
-    if has_both && has_no_others {
-        return vec![name.clone()];
-    }
-    found.into_iter().map(Address::from).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn localhost_is_one_replica_and_other_names_have_one_for_each_address() {
-        let name: Address = "localhost:7".parse().unwrap();
-        let replicas = |found: &[&str]| -> Vec<String> {
-            let found = found.iter().map(|address| address.parse().unwrap()).collect();
-            replica_addresses(&name, found).iter().map(Address::to_string).collect()
-        };
-        assert_eq!(replicas(&["[::1]:7", "127.0.0.1:7", "127.0.0.1:7"]), ["localhost:7"]);
-        assert_eq!(replicas(&["127.0.0.1:7", "127.0.0.2:7"]), ["127.0.0.1:7", "127.0.0.2:7"]);
     }
 }

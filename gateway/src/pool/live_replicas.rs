@@ -5,11 +5,14 @@ use prometheus_client::metrics::gauge::Gauge;
 use tokio::sync::Notify;
 use tokio::sync::futures::Notified;
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
 /// How many replicas are up, and since when none has been.
 pub(super) struct LiveReplicas {
     state: Mutex<State>,
     came_up: Notify,
+    /// Is cancelled when the first replica comes up.
+    pub first_up: CancellationToken,
     /// Shows the count in the metrics.
     gauge: Gauge,
 }
@@ -22,7 +25,8 @@ struct State {
 impl LiveReplicas {
     pub fn new(gauge: Gauge) -> Self {
         let state = State { count: 0, changed_at: Instant::now() };
-        Self { state: Mutex::new(state), came_up: Notify::new(), gauge }
+        let first_up = CancellationToken::new();
+        Self { state: Mutex::new(state), came_up: Notify::new(), first_up, gauge }
     }
 
     /// Records that one replica has come up or gone down.
@@ -37,6 +41,7 @@ impl LiveReplicas {
         self.gauge.set(state.count as i64);
 
         if is_up {
+            self.first_up.cancel();
             self.came_up.notify_waiters();
         }
     }

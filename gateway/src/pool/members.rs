@@ -14,7 +14,8 @@ use super::replica::Replica;
 /// The replicas that the latest lookups found, whether they are up or not.
 pub(super) struct Members<G: Game> {
     list: RwLock<Vec<Member<G>>>,
-    connector: Connector<G>,
+    /// One for each of the pool's names.
+    connectors: Vec<Connector<G>>,
     live_replicas: Arc<LiveReplicas>,
 }
 
@@ -27,8 +28,8 @@ pub(super) struct Member<G: Game> {
 }
 
 impl<G: Game> Members<G> {
-    pub fn new(connector: Connector<G>, live_replicas: Arc<LiveReplicas>) -> Self {
-        Self { list: RwLock::default(), connector, live_replicas }
+    pub fn new(connectors: Vec<Connector<G>>, live_replicas: Arc<LiveReplicas>) -> Self {
+        Self { list: RwLock::default(), connectors, live_replicas }
     }
 
     pub fn read(&self) -> RwLockReadGuard<'_, Vec<Member<G>>> {
@@ -58,7 +59,7 @@ impl<G: Game> Members<G> {
     fn start_member(&self, name_index: usize, address: &Address) -> Member<G> {
         let replica = Arc::new(Replica::new(
             address.clone(),
-            Arc::clone(&self.connector),
+            Arc::clone(&self.connectors[name_index]),
             Arc::clone(&self.live_replicas),
         ));
         let ping_task = tokio::spawn(Arc::clone(&replica).keep_pinging());

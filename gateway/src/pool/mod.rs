@@ -12,6 +12,6 @@ mod replica;
 mod selection;
 
 #[cfg(test)]
-pub(crate) use client::ReplicaClient;
+pub(crate) use client::{Connector, ReplicaClient};
 pub(crate) use replica::Attempt;
 pub use selection::Pool;

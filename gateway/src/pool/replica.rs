@@ -293,13 +293,14 @@ mod tests {
     use prometheus_client::metrics::gauge::Gauge;
     use turnwire_parcheesi::Parcheesi;
 
-    use super::super::client::connect_grpc;
+    use super::super::client::grpc_connector;
     use super::*;
 
     #[tokio::test]
     async fn a_late_ping_does_not_bring_back_a_removed_replica() {
         let live_replicas = Arc::new(LiveReplicas::new(Gauge::default()));
-        let connector = Arc::new(connect_grpc::<Parcheesi>);
+        let connector =
+            grpc_connector::<Parcheesi>(turnwire_proto::GrpcDialler::plain(Address::port(0)));
         let replica = Replica::new(Address::port(0), connector, Arc::clone(&live_replicas));
         replica.set_health(Health::Up);
         assert!(live_replicas.is_any_up());

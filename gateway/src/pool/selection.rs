@@ -5,13 +5,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use tokio::time::{Instant, timeout_at};
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use turnwire_core::{Fault, Game};
-use turnwire_proto::Rpc;
+use turnwire_proto::{GrpcDialler, Rpc};
 use turnwire_wire::Address;
 
 use super::advice::missing_strategy_advice;
-use super::client::{Connector, connect_grpc};
+use super::client::{Connector, grpc_connector};
 use super::discovery::keep_looking_up;
 use super::live_replicas::LiveReplicas;
 use super::members::Members;
@@ -29,20 +30,22 @@ pub struct Pool<G: Game> {
 }
 
 impl<G: Rpc> Pool<G> {
-    /// The gRPC strategies at `names`. None of them need be up yet.
-    pub fn new(names: Vec<Address>, metrics: &GameMetrics) -> Self {
-        Self::with_connector(names, Arc::new(connect_grpc), metrics)
+    /// The gRPC strategies that `diallers` lead to. None of them need be up yet.
+    pub fn new(diallers: Vec<GrpcDialler>, metrics: &GameMetrics) -> Self {
+        let names = diallers.iter().map(|dialler| dialler.name().clone()).collect();
+        Self::with_connectors(names, diallers.into_iter().map(grpc_connector).collect(), metrics)
     }
 }
 
 impl<G: Game> Pool<G> {
-    pub(crate) fn with_connector(
+    /// There is one of the `connectors` for each of the `names`.
+    pub(crate) fn with_connectors(
         names: Vec<Address>,
-        connector: Connector<G>,
+        connectors: Vec<Connector<G>>,
         metrics: &GameMetrics,
     ) -> Self {
         let live_replicas = Arc::new(LiveReplicas::new(metrics.live_replicas.clone()));
-        let members = Arc::new(Members::new(connector, Arc::clone(&live_replicas)));
+        let members = Arc::new(Members::new(connectors, Arc::clone(&live_replicas)));
 
         let mut tasks = Vec::new();
         for (name_index, name) in names.iter().enumerate() {
@@ -53,6 +56,11 @@ impl<G: Game> Pool<G> {
         }
 
         Self { names, members, live_replicas, pick_count: AtomicU64::new(0), _lookup_tasks: tasks }
+    }
+
+    /// A token that is cancelled once a replica has been up.
+    pub fn first_replica_up(&self) -> CancellationToken {
+        self.live_replicas.first_up.clone()
     }
 
     /// Picks the best replica to ask, of those that are up and have not been `asked`.

@@ -75,9 +75,9 @@ impl<G: Picture> FrameBuilder<G> {
 
     fn decode<'a>(&mut self, exchange: &'a Exchange) -> DecodedExchange<'a, G> {
         let question = self.decoder.question(exchange);
-        let answer = question
-            .as_ref()
-            .and_then(|question| G::read_answer(question, exchange.received.as_bytes()).ok());
+        let answer = question.as_ref().and_then(|question| {
+            G::read_answer(question, exchange.readable_reply().as_bytes()).ok()
+        });
         DecodedExchange { exchange, question, answer }
     }
 

@@ -5,6 +5,7 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::task::JoinHandle;
 use tokio::time::sleep;
 use tracing::{debug, info};
 use turnwire_core::{DEFAULT_NAME, printable};
@@ -13,7 +14,7 @@ use turnwire_proto::watch::v1::watch_response::Event;
 use turnwire_proto::watch::v1::{self, WatchResponse};
 use turnwire_referee::{Exchange, Score, SeatRecord};
 use turnwire_tables::LiveGameWriter;
-use turnwire_wire::Address;
+use turnwire_wire::{Address, look_up_servers};
 
 use crate::page::Page;
 
@@ -38,13 +39,24 @@ struct WatchedGame {
     latest_event: u64,
 }
 
-/// Adds the gateway's games to the page, and dials again whenever the connection is lost.
-pub(crate) async fn watch_forever(page: Arc<Page>, address: Address) {
+/// Adds to the page the games of every gateway that `name` stands for. It looks for new ones again
+/// and again, and dials those again whose connection is lost.
+pub(crate) async fn watch_forever(page: Arc<Page>, name: Address) {
+    let mut watchers: HashMap<Address, JoinHandle<()>> = HashMap::new();
     loop {
-        if let Err(cause) = watch_until_disconnected(&page, &address).await {
-            debug!(%address, cause = printable(&cause.to_string()), "cannot watch a gateway");
+        let found = look_up_servers(&name).await.unwrap_or_default();
+        watchers.retain(|_, watcher| !watcher.is_finished());
+        for address in found {
+            let start = || tokio::spawn(watch_once(Arc::clone(&page), address.clone()));
+            watchers.entry(address.clone()).or_insert_with(start);
         }
         sleep(REDIAL_DELAY).await;
+    }
+}
+
+async fn watch_once(page: Arc<Page>, address: Address) {
+    if let Err(cause) = watch_until_disconnected(&page, &address).await {
+        debug!(%address, cause = printable(&cause.to_string()), "cannot watch a gateway");
     }
 }
 
@@ -116,6 +128,7 @@ impl WatchedGames {
             warning,
             fault: None,
             output: None,
+            move_as_read: None,
         });
     }
 

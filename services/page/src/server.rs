@@ -30,7 +30,7 @@ impl Page {
             runtime.spawn(gateways::watch_forever(Arc::clone(&page), address.clone()));
         }
         let never_stop = CancellationToken::new();
-        let serving = serve(listener, router(page), Limits::PAGE, never_stop);
+        let serving = serve(listener.into(), router(page), Limits::PAGE, never_stop);
         std::thread::Builder::new()
             .name("page".to_owned())
             .spawn(move || runtime.block_on(serving))?;

@@ -99,7 +99,15 @@ mod tests {
     use futures_util::future::join_all;
     use tokio::sync::oneshot;
 
+    use turnwire_store::SettingsChange;
+
     use super::*;
+
+    fn change_settings(store: &mut Store, name: &str) {
+        let change =
+            SettingsChange { previous_json: Some("{}"), ..SettingsChange::first(name, "[]") };
+        store.save_tournament(&change).unwrap().unwrap();
+    }
 
     struct Fixture {
         cache: StandingsCache,
@@ -115,7 +123,7 @@ mod tests {
             let path = folder.path().join("store");
             let mut writer = Store::open(&path).unwrap();
             for name in ["first", "second"] {
-                writer.begin_tournament(name, "{}", &[]).unwrap();
+                writer.save_tournament(&SettingsChange::first(name, "{}")).unwrap();
             }
             let cache = StandingsCache::new(StoreReader::open(&path).unwrap(), &path).unwrap();
             Self { cache, writer, computations: Arc::default(), _folder: folder }
@@ -135,11 +143,11 @@ mod tests {
         let mut fixture = Fixture::new();
         assert_eq!(join_all((0..30).map(|_| fixture.get(1))).await, ["0"; 30]);
 
-        fixture.writer.begin_tournament("second", "[]", &[]).unwrap();
+        change_settings(&mut fixture.writer, "second");
         tokio::time::sleep(Duration::from_millis(50)).await;
         assert_eq!(fixture.get(1).await, "0");
 
-        fixture.writer.begin_tournament("first", "[]", &[]).unwrap();
+        change_settings(&mut fixture.writer, "first");
         let until_changed = async { while fixture.get(1).await == "0" {} };
         tokio::time::timeout(Duration::from_secs(60), until_changed).await.unwrap();
         assert_eq!(fixture.get(1).await, "1");

@@ -4,14 +4,13 @@ use std::error::Error;
 
 use prost::{DecodeError, Message};
 use prost_types::FileDescriptorSet;
-use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
 use tonic_health::server::{HealthReporter, health_reporter};
 use tonic_reflection::server::Builder as ReflectionBuilder;
 use turnwire_proto::ProtoFile;
-use turnwire_server::Limits;
+use turnwire_server::{Limits, Listener};
 
 /// In a health check, the empty name stands for the server as a whole.
 const WHOLE_SERVER: &str = "";
@@ -21,7 +20,7 @@ const MAX_REFLECTION_BYTES: usize = 4096;
 /// Serves `routes`, with health checks and reflection for the services of `proto`, until `stop`.
 /// It then takes no new call, and returns once those in progress are answered.
 pub async fn serve(
-    listener: TcpListener,
+    listener: Listener,
     routes: Routes,
     proto: ProtoFile,
     limits: Limits,

@@ -8,8 +8,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 use turnwire_core::UnexpectedValue;
 use turnwire_parcheesi::Parcheesi;
-use turnwire_proto::GrpcPlayer;
-use turnwire_wire::{Address, dial};
+use turnwire_proto::{GrpcAddress, GrpcPlayer};
+use turnwire_wire::dial;
 
 use crate::cli::output::print;
 
@@ -19,16 +19,14 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 pub(crate) struct HealthCommand {
     /// A strategy's gRPC address, or the address of a gateway's or an arena's /healthz
     #[arg(value_parser = parse_address_or_url)]
-    address: Address,
+    address: GrpcAddress,
 }
 
-fn parse_address_or_url(text: &str) -> Result<Address, UnexpectedValue> {
-    text.trim()
-        .to_lowercase()
-        .trim_start_matches("grpc://")
-        .trim_start_matches("http://")
-        .trim_end_matches("/healthz")
-        .parse()
+fn parse_address_or_url(text: &str) -> Result<GrpcAddress, UnexpectedValue> {
+    if GrpcAddress::has_prefix(text) {
+        return text.parse();
+    }
+    text.trim().to_lowercase().trim_start_matches("http://").trim_end_matches("/healthz").parse()
 }
 
 impl HealthCommand {
@@ -37,24 +35,26 @@ impl HealthCommand {
             Ok(result) => result,
             Err(_) => Err(anyhow!("no answer within {PROBE_TIMEOUT:?}")),
         };
-        result.with_context(|| format!("{} does not serve", self.address))?;
+        result.with_context(|| format!("{} does not serve", self.address.address))?;
         print("serving")
     }
 
     /// Asks by HTTP, and then by gRPC if the port does not speak HTTP/1.
     async fn probe(&self) -> Result<()> {
-        match self.healthz_status().await? {
+        let healthz_status = if self.address.is_tls { None } else { self.healthz_status().await? };
+        match healthz_status {
             Some(status) => ensure!(status == "200", "/healthz answers {status}"),
             // Any game will do, since the health service is the same for all.
-            None => GrpcPlayer::<Parcheesi>::new(&self.address.to_string())?.ping().await?,
+            None => GrpcPlayer::<Parcheesi>::at(&self.address)?.ping().await?,
         }
         Ok(())
     }
 
     /// The status code of `/healthz`, if the port speaks HTTP/1.
     async fn healthz_status(&self) -> Result<Option<String>> {
-        let mut stream = dial(&self.address, Some(Duration::ZERO)).await?;
-        let request = format!("GET /healthz HTTP/1.0\r\nHost: {}\r\n\r\n", self.address);
+        let address = &self.address.address;
+        let mut stream = dial(address, Some(Duration::ZERO)).await?;
+        let request = format!("GET /healthz HTTP/1.0\r\nHost: {address}\r\n\r\n");
         stream.write_all(request.as_bytes()).await?;
 
         let mut response_start = [0; "HTTP/1.0 200".len()];

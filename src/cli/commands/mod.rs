@@ -30,5 +30,5 @@ pub(super) use play::PlayCommand;
 pub(super) use proto::ProtoCommand;
 pub(super) use replay::ReplayCommand;
 pub(super) use serve::{ArenaCommand, GatewayCommand, StrategyCommand, UpCommand};
-pub(super) use tournament::TournamentCommand;
+pub(super) use tournament::{JobCommand, MergeCommand, TournamentCommand};
 pub(super) use train::{LearnCommand, SelfPlayCommand, TrainCommand};

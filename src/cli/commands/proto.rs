@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use turnwire_proto::{Rpc, watch};
+use turnwire_proto::{Rpc, results, watch};
 
 use crate::cli::games::each_game;
 use crate::cli::output::print;
@@ -21,7 +21,7 @@ impl ProtoCommand {
     pub fn run(&self) -> Result<()> {
         let mut files = Vec::new();
         each_game!(G => files.push(G::PROTO_FILE));
-        files.push(watch::PROTO_FILE);
+        files.extend([watch::PROTO_FILE, results::PROTO_FILE]);
 
         let mut written = Vec::new();
         for file in files {

@@ -83,6 +83,11 @@ pub(crate) fn run_of_players<'a>(
             .collect(),
         class_commands: None,
         has_remote_player: players.iter().any(PlayerSpec::is_started_by_others),
+        token_files: players
+            .iter()
+            .filter_map(PlayerSpec::token_file)
+            .map(Path::to_owned)
+            .collect(),
         store,
         seats_at_once,
     }

@@ -7,15 +7,16 @@ use std::time::Duration;
 use toml::Spanned;
 use turnwire_core::{Refereed, excerpt, expand_home, parse_limit};
 use turnwire_referee::toml_file::TomlFile;
-use turnwire_referee::{ArenaError, Openings, PlayerSpec, file_name};
+use turnwire_referee::{ArenaError, Openings, PlayerSpec, SandboxRequest, file_name};
 
 use super::format::Format;
 use super::keys::{EntrantKeys, TournamentKeys};
+use super::schedule::Shard;
 
-const MAX_ENTRANTS: usize = 500;
+pub(super) const MAX_ENTRANTS: usize = 500;
 /// The most games if every pair of entrants meets. The whole schedule is held in memory.
-const MAX_GAMES: u64 = 5_000_000;
-const MAX_ROUNDS: u32 = 100;
+pub(super) const MAX_GAMES: u64 = 5_000_000;
+pub(super) const MAX_ROUNDS: u32 = 100;
 pub(super) const MAX_NAME_CHARACTERS: usize = 100;
 
 /// A tournament file that has passed every check that needs nothing but its text.
@@ -25,6 +26,8 @@ pub struct TournamentFile {
     pub(super) keys: TournamentKeys,
     /// The parsed `player` key of each entrant.
     pub(super) players: Vec<PlayerSpec>,
+    /// Where the logs and the builds go, if not beside the file.
+    pub work_folder: Option<PathBuf>,
 }
 
 impl TournamentFile {
@@ -35,7 +38,8 @@ impl TournamentFile {
 
     pub(super) fn parse(path: &Path, toml: TomlFile) -> Result<Self, ArenaError> {
         let keys = toml.parse()?;
-        let mut file = Self { path: path.to_owned(), toml, keys, players: Vec::new() };
+        let path = path.to_owned();
+        let mut file = Self { path, toml, keys, players: Vec::new(), work_folder: None };
         file.check_entrant_tables()?;
         file.check_format_keys()?;
         file.check_points()?;
@@ -69,9 +73,48 @@ impl TournamentFile {
         }
     }
 
-    /// A folder of ours beside the file, such as `NAME-logs`.
+    /// Checks that its games can be split into this many `shards`.
+    pub fn check_can_split(&self, shards: u32) -> Result<(), ArenaError> {
+        let format = self.keys.format.0;
+        if shards > 1 && format.has_rounds() {
+            return Err(self.error(format!(
+                "format = \"{format}\" cannot be split into shards, since each of its rounds waits \
+                 for the results of the one before. Only round-robin and gauntlet can"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Whether any entrant is a service or a program that someone else has started.
+    pub fn has_remote_player(&self) -> bool {
+        self.players.iter().any(PlayerSpec::is_started_by_others)
+    }
+
+    /// The sandbox that its keys ask for.
+    pub fn sandbox(&self) -> SandboxRequest {
+        let keys = &self.keys;
+        SandboxRequest {
+            is_on: keys.sandbox.map(|switch| switch.0),
+            memory: keys.memory_limit.map(|size| size.0),
+            processes: keys.process_limit.map(|count| count.0),
+            cores: keys.core_limit.map(|count| count.0),
+            disk: keys.disk_limit.map(|size| size.0),
+            read_only: keys.read_only.iter().map(|path| self.resolve(path)).collect(),
+            hidden: vec![self.path.clone()],
+        }
+    }
+
+    /// A folder of ours, such as `NAME-logs`.
     pub(super) fn own_folder(&self, purpose: &str) -> PathBuf {
-        self.folder().join(format!("{}-{purpose}", file_name(&self.name())))
+        let parent = self.work_folder.as_deref().unwrap_or(self.folder());
+        parent.join(format!("{}-{purpose}", file_name(&self.name())))
+    }
+
+    /// The same, or the part of it that only this `shard` writes to.
+    pub(super) fn folder_of_run(&self, purpose: &str, shard: Option<Shard>) -> PathBuf {
+        let mut folder = self.own_folder(purpose);
+        folder.extend(shard.map(Shard::file_name));
+        folder
     }
 
     /// The folder in which an entrant's program runs.
@@ -184,6 +227,11 @@ impl TournamentFile {
                 && let Some(weights) = &mut engine.options.weights
             {
                 *weights = self.resolve(weights);
+            }
+            if let PlayerSpec::Grpc(address) = &mut player {
+                for path in address.files_mut() {
+                    *path = self.resolve(path);
+                }
             }
             players.push(player);
         }

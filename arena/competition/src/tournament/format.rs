@@ -1,5 +1,6 @@
 //! The kinds of tournament.
 
+use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,12 @@ impl Format {
     /// Whether an entrant can join after the first run.
     pub fn takes_late_entrants(self) -> bool {
         !matches!(self, Self::SingleElimination | Self::Pools)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
     }
 }
 

@@ -3,20 +3,24 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::ControlFlow;
 
-use turnwire_referee::{ArenaError, GameRecord, ScheduledGame};
-use turnwire_store::Store;
+use turnwire_referee::{ArenaError, GameRecord, Machine, ScheduledGame};
+use turnwire_store::{StoredTournament, TournamentGame, TournamentResults};
 
+use super::begin::CHANGED_MEANWHILE;
 use super::progress::Progress;
-use super::schedule::{KnownGames, Stages, known_games};
+use super::schedule::{KnownGames, Shard, Stages, known_games};
 use super::settings::Settings;
+use super::storage::Storage;
 use crate::runner::{FinishedGame, Runner};
 
 /// Compares a schedule with the store, and plays the games that are missing from it.
 pub(super) struct GameLoop<'a> {
-    pub store: &'a mut Store,
+    pub storage: &'a mut Storage,
     pub settings: &'a mut Settings,
-    pub tournament_name: String,
-    pub tournament_id: i64,
+    pub stored: StoredTournament,
+    /// Only a format with no rounds has one.
+    pub shard: Option<Shard>,
+    pub machine: Option<Machine>,
     pub seats: usize,
     /// The names of the entrants that we no longer wait for.
     pub absent: HashSet<String>,
@@ -30,21 +34,34 @@ pub(super) struct UnplayedGames {
 }
 
 impl GameLoop<'_> {
-    /// The games to play next. If they begin a Swiss round, that round is stored.
+    /// The games to play next.
     pub fn unplayed_games(&mut self) -> Result<UnplayedGames, ArenaError> {
-        let results = self.store.results(self.tournament_id)?;
-        let KnownGames { mut games, stages } =
-            known_games(&self.settings.schedule(self.seats), &results);
+        let results = self.storage.results(&self.stored)?;
+        let mut games = match self.shard {
+            Some(shard) => shard.games(&self.settings.schedule(self.seats)),
+            None => self.all_known_games(&results)?,
+        };
+        let scheduled = games.len();
+        games.retain(|game| !results.contains_key(&game.label));
+        Ok(UnplayedGames { games, scheduled })
+    }
+
+    /// The games that `results` decide. If they begin a Swiss round, that round is stored.
+    fn all_known_games(
+        &mut self,
+        results: &TournamentResults,
+    ) -> Result<Vec<ScheduledGame>, ArenaError> {
+        let KnownGames { games, stages } =
+            known_games(&self.settings.schedule(self.seats), results);
         if let Stages::Swiss(rounds) = stages
             && let Some(groups) = rounds.new_round
         {
             self.settings.drawn_rounds.push(groups);
-            self.settings.save(self.store, &self.tournament_name, &[])?;
+            let saved =
+                self.settings.save(self.storage, &self.stored.name, Some(&self.stored), &[])?;
+            self.stored = saved.ok_or_else(|| self.storage.error(CHANGED_MEANWHILE))?;
         }
-
-        let scheduled = games.len();
-        games.retain(|game| !results.contains_key(&game.label));
-        Ok(UnplayedGames { games, scheduled })
+        Ok(games)
     }
 
     /// The indices of the entrants that have a game among the `unplayed`, or may get one later.
@@ -97,15 +114,26 @@ impl GameLoop<'_> {
                 if is_side_by_side && self.has_timeout(&record) {
                     timed_out.push(scheduled);
                 } else {
-                    let label = &scheduled.label;
-                    let game_id =
-                        self.store.add_tournament_game(&record, self.tournament_id, label)?;
-                    report(Progress::Played { id: game_id, record: &record });
+                    self.store(record, scheduled.label, report)?;
                 }
                 Ok(ControlFlow::Continue(()))
             },
         )?;
         Ok(timed_out)
+    }
+
+    fn store(
+        &mut self,
+        record: GameRecord,
+        label: String,
+        report: &mut dyn FnMut(Progress<'_>),
+    ) -> Result<(), ArenaError> {
+        let record = GameRecord { machine: self.machine.clone(), ..record };
+        let game = TournamentGame::pack(record, label);
+        let record = game.record.clone();
+        let id = self.storage.add_game(&self.stored, game)?;
+        report(Progress::Played { id, record: &record });
+        Ok(())
     }
 
     fn has_timeout(&self, record: &GameRecord) -> bool {

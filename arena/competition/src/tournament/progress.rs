@@ -35,7 +35,7 @@ pub enum Progress<'a> {
     Played {
         /// Its number in the store.
         id: i64,
-        /// What happened in it.
+        /// What happened in it, without its messages.
         record: &'a GameRecord,
     },
     /// Some games had a timeout while others ran, and will be played again one at a time.

@@ -4,15 +4,16 @@ use std::collections::HashSet;
 
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
-use turnwire_core::{Catalog, Wire, excerpt};
+use turnwire_core::{Catalog, Wire};
 use turnwire_proto::Rpc;
 use turnwire_referee::paths::prepare_folder;
 use turnwire_referee::{
-    ArenaError, DEFAULT_STARTUP, Entrant, GameSettings, RunContext, RunObserver, warn_of_odd_times,
+    ArenaError, DEFAULT_STARTUP, Entrant, GameSettings, RunContext, RunObserver, SandboxRequest,
+    warn_of_odd_times,
 };
 use turnwire_scheduler::Scheduler;
 
-use super::confinement::{check_same_sandbox, confined_run, requested_sandbox};
+use super::confinement::confined_run;
 use super::entrants::EntrantMaker;
 use super::game_loop::GameLoop;
 use super::greeting::greet_all;
@@ -33,20 +34,22 @@ impl Tournament<'_> {
         report: &mut dyn FnMut(Progress<'_>),
     ) -> Result<(), ArenaError> {
         let seats = self.defaults.seats;
-        self.store.stop_waiting = stop.clone();
+        self.storage.stop_waiting_on(stop.clone());
         let mut context =
             RunContext::new(self.game_settings::<G>()?, Scheduler::new(jobs, 1), stop);
-        self.confine(&mut context, jobs * seats).await?;
+        let sandbox = self.sandbox_request()?;
+        self.confine(&mut context, &sandbox, jobs * seats).await?;
         let maker = EntrantMaker { file: self.file, entries: &self.entries, context: &context };
         let mut entrants = maker.create_all(&self.settings.schedule(seats), catalog).await?;
         check_times_and_logs(&entrants, &context.settings)?;
 
-        let tournament_id = self.begin()?;
+        let stored = self.begin(&sandbox, context.settings.openings.as_ref())?;
         let mut game_loop = GameLoop {
-            store: &mut self.store,
+            storage: &mut self.storage,
             settings: &mut self.settings,
-            tournament_name: self.file.name(),
-            tournament_id,
+            stored,
+            shard: self.shard.filter(|shard| shard.count() > 1),
+            machine: self.machine.clone(),
             seats,
             absent: HashSet::new(),
         };
@@ -81,7 +84,7 @@ impl Tournament<'_> {
             nodes: keys.nodes.map(|nodes| nodes.0),
             openings: self.file.openings::<G>()?,
             max_moves: keys.max_moves.map(|moves| moves.0.get()),
-            logs: Some(self.file.own_folder("logs")),
+            logs: Some(self.file.folder_of_run("logs", self.shard)),
             keeps_messages: true,
             form: self.form,
         })
@@ -89,42 +92,19 @@ impl Tournament<'_> {
 
     /// Gives `context` the sandbox that is asked for, or warns that there is none.
     async fn confine(
-        &mut self,
+        &self,
         context: &mut RunContext,
+        request: &SandboxRequest,
         seats_at_once: usize,
     ) -> Result<(), ArenaError> {
-        let request = requested_sandbox(self.file, &self.entries, &self.sandbox_flags);
-        if let Some(earlier) = self.settings.sandbox {
-            check_same_sandbox(self.file, earlier, &request)?;
-        }
-        let run = confined_run(self.file, &self.entries, self.store.path(), seats_at_once);
+        let run = confined_run(self.file, &self.entries, &self.storage, seats_at_once);
         if request.is_on.is_none() && run.has_programs() {
             warn!(
                 "the entrants' programs run as you, and can read and change each other's files and \
                  the store. --sandbox confines them, and --no-sandbox hides this warning"
             );
         }
-
-        self.settings.sandbox = (request.is_on == Some(true)).then(|| request.limits());
-        context.confine(&request, run).await
-    }
-
-    /// Stores the settings, sets aside the games to redo, and returns the tournament's number.
-    fn begin(&mut self) -> Result<i64, ArenaError> {
-        if self.id.is_none() && self.file.keys.seed.is_none() {
-            warn!(
-                "the file has no `seed`, so the seed is 0 and anyone can rehearse the dice and the \
-                 openings. A tournament that begins with seed = \"random\" draws a secret one"
-            );
-        }
-        for name in &self.redo {
-            info!("the games of {} are played again", excerpt(name));
-        }
-
-        self.settings.pseudonym_salt.get_or_insert_with(rand::random);
-        let id = self.settings.save(&mut self.store, &self.file.name(), &self.redo)?;
-        self.id = Some(id);
-        Ok(id)
+        context.confine(request, run).await
     }
 }
 

@@ -34,6 +34,6 @@ impl FromStr for SeedKey {
 pub(super) enum Seed {
     /// Whoever can read the file can work out every game.
     Public(u64),
-    /// Only the store has it, and no game's own seed gives it away.
+    /// Only the store or the shards' seed file has it, and no game's own seed gives it away.
     Secret(u64),
 }

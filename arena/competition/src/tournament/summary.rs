@@ -25,7 +25,8 @@ impl Summary {
     pub fn all(store: &mut Store) -> Result<Vec<Self>, ArenaError> {
         let mut summaries = Vec::new();
         for stored in store.tournaments()? {
-            let settings = Settings::read(&stored, store)?;
+            let settings: Settings = serde_json::from_str(&stored.settings_json)
+                .map_err(ArenaError::file(store.path()))?;
             summaries.push(Self {
                 id: stored.id,
                 game: settings.game(),

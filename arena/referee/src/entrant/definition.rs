@@ -65,8 +65,8 @@ impl<G: Wire + Rpc> Entrant<G> {
         let kind = match spec {
             PlayerSpec::Engine(engine) => EntrantKind::Engine(load_engine(catalog, engine)?),
             PlayerSpec::Grpc(address) => {
-                let service = GrpcPlayer::new(&address.to_string());
-                EntrantKind::Grpc(service.map_err(|fault| ArenaError::Usage(fault.to_string()))?)
+                let service = GrpcPlayer::at(address);
+                EntrantKind::Grpc(service.map_err(|error| ArenaError::Usage(error.to_string()))?)
             }
             PlayerSpec::Dial(address) => EntrantKind::Remote(Remote::Listens(address.clone())),
             PlayerSpec::Listen(address) => {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use turnwire_core::{Dialler, EngineSpec, EngineSpecError, UnexpectedValue, excerpt};
+use turnwire_proto::GrpcAddress;
 use turnwire_sandbox::Submission;
 use turnwire_wire::Address;
 
@@ -13,8 +14,8 @@ use turnwire_wire::Address;
 pub enum PlayerSpec {
     /// One of our engines, by name, perhaps with options.
     Engine(EngineSpec),
-    /// `grpc://HOST:PORT`: a strategy service.
-    Grpc(Address),
+    /// `grpc://HOST:PORT` or `grpcs://HOST:PORT`: a strategy service.
+    Grpc(GrpcAddress),
     /// `tcp://HOST:PORT`: a legacy program that we dial.
     Dial(Address),
     /// `listen://HOST:PORT`: a legacy program that dials us.
@@ -50,8 +51,8 @@ pub enum PlayerSpecError {
     /// The text is like no kind of player.
     #[error(
         "a player is an engine's name (or NAME:OPTION=VALUE), grpc://HOST:PORT, \
-         tcp://HOST:PORT, listen://HOST:PORT, exec:COMMAND, exec-listen:COMMAND or \
-         exec-grpc:COMMAND, not {}",
+         grpcs://HOST:PORT, tcp://HOST:PORT, listen://HOST:PORT, exec:COMMAND, \
+         exec-listen:COMMAND or exec-grpc:COMMAND, not {}",
         excerpt(.0)
     )]
     Unrecognised(String),
@@ -81,6 +82,14 @@ impl PlayerSpec {
         matches!(self, Self::Grpc(_) | Self::Dial(_) | Self::Listen(_))
     }
 
+    /// The file of the token that we present to it, which no program may read.
+    pub fn token_file(&self) -> Option<&Path> {
+        match self {
+            Self::Grpc(address) => address.token_file.as_deref(),
+            _ => None,
+        }
+    }
+
     /// Its program, if we start it. That runs in `directory`.
     pub fn to_submission(&self, directory: &Path) -> Option<Submission> {
         Some(Submission { directory: directory.to_owned(), command: self.command()?.to_owned() })
@@ -98,7 +107,7 @@ impl FromStr for PlayerSpec {
 
         let Some((prefix, rest)) = text.split_once(':') else { return Err(diagnose(text)) };
         match prefix.trim_end().to_lowercase().as_str() {
-            "grpc" => Ok(Self::Grpc(parse_address(rest)?)),
+            "grpc" | "grpcs" => Ok(Self::Grpc(text.parse()?)),
             "tcp" => Ok(Self::Dial(parse_address(rest)?)),
             "listen" => Ok(Self::Listen(parse_address(rest)?)),
             "exec" if !rest.is_empty() => Ok(Self::Exec(rest.to_owned(), Dialler::Player)),
@@ -137,7 +146,7 @@ impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Engine(engine) => engine.fmt(f),
-            Self::Grpc(address) => write!(f, "grpc://{address}"),
+            Self::Grpc(address) => address.fmt(f),
             Self::Dial(address) => write!(f, "tcp://{address}"),
             Self::Listen(address) => write!(f, "listen://{address}"),
             Self::Exec(command, Dialler::Player) => write!(f, "exec:{command}"),

@@ -40,8 +40,15 @@ impl<G: Wire + Rpc> JudgedReply<G> {
         let micros = took.as_micros() as u64;
         let form = player.form;
 
+        let mut move_as_read = None;
         let received = if let Some(proxy) = player.proxy() {
-            message_text(proxy.received())
+            let text = message_text(proxy.received());
+            if let Some(answer @ Answer::Move(_)) = &self.answer
+                && text.as_bytes() != proxy.received()
+            {
+                move_as_read = Some(answer_text(question, answer, form));
+            }
+            text
         } else if let Some(answer) = &self.answer {
             // This player has no wire, so its answer is written as it would have been sent.
             answer_text(question, answer, form)
@@ -64,6 +71,7 @@ impl<G: Wire + Rpc> JudgedReply<G> {
             warning: self.verdict.clone().unwrap_or(None),
             fault: self.verdict.as_ref().err().map(Fault::to_string),
             output,
+            move_as_read,
         }
     }
 }

@@ -4,7 +4,9 @@ mod judged_reply;
 mod participant;
 mod referee;
 mod scheduled;
+mod verify;
 
 pub(crate) use judged_reply::JudgedReply;
 pub use referee::{LuckOfRoll, play, play_measuring_luck};
 pub use scheduled::{ScheduledGame, engine_seed, game_seed};
+pub use verify::{Discrepancy, GameStart, verify};

@@ -131,12 +131,7 @@ impl<'a, G: Wire + Rpc> Participant<'a, G> {
     pub async fn finish(self, outcome: Outcome) -> SeatRecord {
         self.player.leave_game().await;
 
-        let score = match outcome {
-            _ if self.record.forfeit.is_some() => Score::Loss,
-            Outcome::Won(winner) if winner == self.seat => Score::Win,
-            Outcome::Won(_) => Score::Loss,
-            Outcome::Drawn => Score::Draw,
-        };
+        let score = Score::of(self.seat, outcome, self.record.forfeit.is_some());
         SeatRecord { score, ..self.record }
     }
 }

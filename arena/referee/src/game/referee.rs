@@ -96,6 +96,7 @@ pub async fn play_measuring_luck<G: Wire + Rpc>(
         seats,
         final_board,
         capped_at,
+        machine: None,
         moves_hash: moves_hasher.finish(),
         exchanges,
     })

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::{Args, Subcommand, value_parser};
 
+use super::arena::ArenaBenchmark;
 use super::engines;
 use super::gateway::GatewayBenchmark;
 use crate::cli::help::examples;
@@ -39,6 +40,9 @@ enum Benchmark {
     /// Real games through a gateway, beside the same calls made by direct gRPC
     #[command(after_help = examples(&["turnwire bench gateway --turns 15000"]))]
     Gateway(GatewayBenchmark),
+    /// Games sent to an arena by simulated shards, beside the same games stored directly
+    #[command(after_help = examples(&["turnwire bench arena --game santorini --shards 20"]))]
+    Arena(ArenaBenchmark),
 }
 
 impl BenchCommand {
@@ -56,6 +60,7 @@ impl BenchCommand {
             Some(Benchmark::Calibration { games, nodes }) => {
                 engines::bench_calibration(*games, *nodes)
             }
+            Some(Benchmark::Arena(benchmark)) => benchmark.run().await,
             Some(Benchmark::Gateway(benchmark)) => benchmark.run().await,
         }
     }

@@ -35,14 +35,10 @@ fn bench_search(game: &str, search: fn(i32, Instructions) -> Speed, depth: i32) 
     let portable = search(depth, Instructions::PORTABLE);
     ensure!(vector.nodes == portable.nodes, "the vector and portable searches of {game} differ");
 
-    let rates = compare_rates(nodes_per_second(vector), nodes_per_second(portable));
+    let rates = compare_rates(vector.nodes_per_second(), portable.nodes_per_second());
     let nodes = vector.nodes;
     print(format_args!("{game} nodes a second: {rates}; {nodes} nodes to depth {depth}"))?;
     Ok(nodes)
-}
-
-fn nodes_per_second(speed: Speed) -> f64 {
-    speed.nodes as f64 / speed.time.as_secs_f64()
 }
 
 /// Sets the rate with the processor's vector instructions beside the rate without them.

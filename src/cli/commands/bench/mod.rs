@@ -1,5 +1,6 @@
-//! `turnwire bench` measures the engines and the gateway.
+//! `turnwire bench` measures the engines, the gateway and the arena.
 
+mod arena;
 mod child;
 mod command;
 mod engines;

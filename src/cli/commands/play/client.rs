@@ -10,6 +10,7 @@ use tracing_appender::non_blocking::{NonBlocking, WorkerGuard};
 use turnwire_core::{Answer, Call, Dialler, Fault, Player};
 use turnwire_gateway::layers::{FailurePolicy, SharedPlayer, with_failover, with_fallback};
 use turnwire_gateway::{GameMetrics, Metrics, Pool, Watch};
+use turnwire_proto::GrpcDialler;
 use turnwire_referee::{Entrant, RunContext};
 use turnwire_wire::{
     Address, ConnectionLimits, Conversation, PlayerOptions, join_administrator, rejoin_until,
@@ -66,8 +67,8 @@ impl<'a> Client<'a> {
     }
 
     /// The strategy service at `address` as a player, with the gateway's retries and fallback.
-    pub fn strategy_at<G: Playable>(&self, address: &Address) -> SharedPlayer<G> {
-        let pool = Pool::<G>::new(vec![address.clone()], &self.metrics);
+    pub fn strategy_at<G: Playable>(&self, dialler: GrpcDialler) -> SharedPlayer<G> {
+        let pool = Pool::<G>::new(vec![dialler], &self.metrics);
         with_failover(pool, self.settings.policy, &self.metrics, &Watch::default())
     }
 

@@ -10,6 +10,7 @@ use tower::service_fn;
 use tracing::warn;
 use turnwire_core::{EngineSpec, excerpt, parse_duration};
 use turnwire_gateway::layers::{FailurePolicy, SharedPlayer};
+use turnwire_proto::GrpcDialler;
 use turnwire_referee::{
     ArenaError, Entrant, GameSettings, PlayerSpec, RunContext, configured_address,
     warn_of_odd_times,
@@ -108,7 +109,7 @@ impl PlayCommand {
                 let service = service_fn(move |call| engine.clone().answer(call));
                 client.with_fallback(SharedPlayer::new(service))
             }
-            PlayerSpec::Grpc(strategy) => client.strategy_at(strategy),
+            PlayerSpec::Grpc(strategy) => client.strategy_at(GrpcDialler::new(strategy)?),
             PlayerSpec::Dial(_)
             | PlayerSpec::Listen(_)
             | PlayerSpec::Exec(..)

@@ -1,10 +1,11 @@
-//! `turnwire arena` runs the standing tables and the web page.
+//! `turnwire arena` runs the standing tables and the web page, and takes results from shards.
 
 use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
-use turnwire_gateway::Metrics;
+use futures_util::future::OptionFuture;
+use turnwire_gateway::{Metrics, Readiness};
 use turnwire_scheduler::Scheduler;
 use turnwire_wire::Address;
 
@@ -12,6 +13,7 @@ use super::arena_flags::ArenaFlags;
 use super::arena_service::ArenaService;
 use super::engines::{ENGINE, EngineChoice};
 use super::gateway_flags::WATCH_PORT;
+use super::results::{ResultsFlags, serve_results};
 use crate::cli::flags::{ExplicitFlags, XmlFlag};
 use crate::cli::games::{Playable, each_game};
 use crate::serving::flags::ServingFlags;
@@ -22,7 +24,8 @@ use crate::signals::drain_on_signal;
 pub(crate) struct ArenaCommand {
     #[command(flatten)]
     choice: EngineChoice,
-    /// The gateways whose games the page shows: their --watch-listen addresses
+    /// The gateways whose games the page shows: their --watch-listen addresses. A name stands for
+    /// all its addresses
     #[arg(long, value_name = "HOST:PORT,...", value_delimiter = ',')]
     #[arg(default_values_t = [Address::port(WATCH_PORT)])]
     watch: Vec<Address>,
@@ -32,6 +35,8 @@ pub(crate) struct ArenaCommand {
     xml: XmlFlag,
     #[command(flatten)]
     serving: ServingFlags,
+    #[command(flatten)]
+    results: ResultsFlags,
 }
 
 impl ArenaCommand {
@@ -51,9 +56,12 @@ impl ArenaCommand {
             arena.start_game(engine, &catalog).await?;
         });
         let table_games = arena.serve_page(self.watch.clone()).await?;
-        self.serving.serve_metrics(&Metrics::default(), None, &stop).await?;
+        let listener = self.results.open(&self.serving.bind, explicit).await?;
+        let results = listener.map(|listener| serve_results(listener, &self.arena.store, &stop));
+        let results = OptionFuture::from(results.transpose()?);
+        self.serving.serve_metrics(&Metrics::default(), &Readiness::default(), None, &stop).await?;
 
-        self.serving.serve_and_drain(&stop, table_games).await;
+        self.serving.serve_and_drain(&stop, async { tokio::join!(table_games, results) }).await;
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args, value_parser};
 use turnwire_core::{UnexpectedValue, parse_duration};
 use turnwire_gateway::layers::FailurePolicy;
+use turnwire_proto::GrpcAddress;
 use turnwire_wire::{Address, ConnectionLimits};
 
 use super::per_game::{GameFlag, GameFlagSet, MOVE_TIME, PLAYERS_PORT, PerGameFlags};
@@ -25,10 +26,10 @@ pub(super) const LISTEN: GameFlag<Listen> = GameFlag {
     help: "Where administrators dial us, or `off`",
     parse: str::parse,
 };
-pub(super) const STRATEGY: GameFlag<Vec<Address>> = GameFlag {
+pub(super) const STRATEGY: GameFlag<Vec<GrpcAddress>> = GameFlag {
     suffix: "strategy",
     value_name: "HOST:PORT,...",
-    help: "Its strategy's replicas. A name stands for all its addresses",
+    help: "Its strategy's replicas. A name stands for all its addresses. grpcs:// is for TLS",
     parse: parse_replicas,
 };
 pub(super) const SERVER: GameFlag<String> = GameFlag {
@@ -56,11 +57,8 @@ const DEADLINE: GameFlag<TimeLimit> = GameFlag {
     parse: str::parse,
 };
 
-fn parse_replicas(list: &str) -> Result<Vec<Address>, UnexpectedValue> {
-    list.to_lowercase()
-        .split(',')
-        .map(|address| address.trim().trim_start_matches("grpc://").parse())
-        .collect()
+fn parse_replicas(list: &str) -> Result<Vec<GrpcAddress>, UnexpectedValue> {
+    list.split(',').map(str::parse).collect()
 }
 
 #[derive(Args)]

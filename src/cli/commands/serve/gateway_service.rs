@@ -7,7 +7,8 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tracing::info;
 use turnwire_gateway::layers::{FailurePolicy, with_failover};
-use turnwire_gateway::{Gateway, Lifecycle, Metrics, Pool, Watch};
+use turnwire_gateway::{Gateway, Lifecycle, Metrics, Pool, Readiness, Watch};
+use turnwire_proto::GrpcDialler;
 use turnwire_referee::warn_of_odd_times;
 use turnwire_server::Limits;
 use turnwire_wire::{Address, GameConnections, PlayerOptions, game_connections};
@@ -31,6 +32,7 @@ pub(super) struct GatewayService<'a> {
     explicit: &'a ExplicitFlags<'a>,
     lifecycle: Lifecycle,
     metrics: Metrics,
+    readiness: Readiness,
     watch: Watch,
 }
 
@@ -40,7 +42,7 @@ struct GameSetup {
     listener: Option<TcpListener>,
     /// The administrator that we dial.
     server: Option<Address>,
-    replicas: Vec<Address>,
+    replicas: Vec<GrpcDialler>,
     policy: FailurePolicy,
     options: PlayerOptions,
 }
@@ -60,6 +62,7 @@ impl<'a> GatewayService<'a> {
             explicit,
             lifecycle: Lifecycle::new(max_connections),
             metrics: Metrics::default(),
+            readiness: Readiness::default(),
             watch: Watch::default(),
         }
     }
@@ -84,6 +87,7 @@ impl<'a> GatewayService<'a> {
 
         let metrics = self.metrics.of(G::NAME);
         let pool = Pool::new(setup.replicas, &metrics);
+        self.readiness.require(&pool);
         let gateway = Arc::new(Gateway::<G> {
             player: with_failover(pool, setup.policy, &metrics, &self.watch),
             options: setup.options,
@@ -142,7 +146,10 @@ impl<'a> GatewayService<'a> {
             seat,
             form: self.flags.xml.form(),
         };
-        let replicas = per_game.get(game, &STRATEGY).unwrap_or_else(|| vec![default_strategy]);
+        let replicas = match per_game.get(game, &STRATEGY) {
+            Some(addresses) => addresses.iter().map(GrpcDialler::new).collect::<Result<_, _>>()?,
+            None => vec![GrpcDialler::plain(default_strategy)],
+        };
         Ok(Some(GameSetup { listener, server, replicas, policy, options }))
     }
 
@@ -163,7 +170,7 @@ impl<'a> GatewayService<'a> {
 
         let never_stop = CancellationToken::new();
         tokio::spawn(turnwire_strategy::serve(
-            listener,
+            listener.into(),
             self.watch.routes(),
             turnwire_proto::watch::PROTO_FILE,
             Limits::WATCH,
@@ -173,7 +180,7 @@ impl<'a> GatewayService<'a> {
     }
 
     pub async fn serve_metrics(&self, stop: &CancellationToken) -> Result<()> {
-        self.serving.serve_metrics(&self.metrics, Some(METRICS_PORT), stop).await
+        self.serving.serve_metrics(&self.metrics, &self.readiness, Some(METRICS_PORT), stop).await
     }
 
     /// Takes no more games, and waits for those in progress to end.

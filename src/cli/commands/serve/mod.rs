@@ -8,6 +8,7 @@ mod gateway;
 mod gateway_flags;
 mod gateway_service;
 mod per_game;
+mod results;
 mod strategy;
 mod up;
 

@@ -137,7 +137,7 @@ impl UpCommand {
         let service = self.engine_flags.service::<G>(engine.engine.clone(), move_time, scheduler);
         // The strategy keeps serving during the drain, since the games that are finishing need it.
         let never_stop = CancellationToken::new();
-        tokio::spawn(service.serve(listener, never_stop));
+        tokio::spawn(service.serve(listener.into(), never_stop));
         Ok(address)
     }
 

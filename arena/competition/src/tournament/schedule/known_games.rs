@@ -4,7 +4,7 @@ use turnwire_referee::ScheduledGame;
 use turnwire_store::TournamentResults;
 
 use super::elimination::Bracket;
-use super::meeting::games_of;
+use super::meeting::{Meeting, games_of};
 use super::pairing;
 use super::plan::Schedule;
 use super::pools::{self, PoolPlaces};
@@ -33,18 +33,10 @@ pub(in crate::tournament) fn known_games(
     schedule: &Schedule,
     results: &TournamentResults,
 ) -> KnownGames {
-    let mut sides = Sides::new(schedule);
-    let initial = schedule.initial_entrants;
     match schedule.format {
-        Format::RoundRobin => {
-            let meetings = sides.round_robin(0, &schedule.everyone(), initial);
-            KnownGames { games: games_of(&meetings, schedule), stages: Stages::Single }
-        }
-        Format::Gauntlet => {
-            let groups = pairing::gauntlet(initial, schedule.entrants.len(), schedule.seats);
-            let meetings: Vec<_> =
-                groups.into_iter().map(|group| sides.meeting(0, group)).collect();
-            KnownGames { games: games_of(&meetings, schedule), stages: Stages::Single }
+        Format::RoundRobin | Format::Gauntlet => {
+            let games = games_of(&meetings_without_rounds(schedule), schedule);
+            KnownGames { games, stages: Stages::Single }
         }
         Format::SingleElimination => {
             let Bracket { games, rounds_won } = Bracket::new(schedule, results);
@@ -59,6 +51,17 @@ pub(in crate::tournament) fn known_games(
             KnownGames { games, stages: Stages::Pools(places) }
         }
     }
+}
+
+/// The meetings of a gauntlet, or else of a round robin. Those of the initial entrants come first.
+pub(super) fn meetings_without_rounds(schedule: &Schedule) -> Vec<Meeting> {
+    let mut sides = Sides::new(schedule);
+    let initial = schedule.initial_entrants;
+    if schedule.format == Format::Gauntlet {
+        let groups = pairing::gauntlet(initial, schedule.entrants.len(), schedule.seats);
+        return groups.into_iter().map(|group| sides.meeting(0, group)).collect();
+    }
+    sides.round_robin(0, &schedule.everyone(), initial)
 }
 
 #[cfg(test)]

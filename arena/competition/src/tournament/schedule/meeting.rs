@@ -20,12 +20,22 @@ pub(super) struct Meeting {
 /// The games of these `meetings`. Each plays its first game before any plays its second, so that
 /// half a run is half of everyone's games.
 pub(super) fn games_of(meetings: &[Meeting], schedule: &Schedule) -> Vec<ScheduledGame> {
-    let has_opponents = |meeting: &&Meeting| schedule.playing(&meeting.group).len() > 1;
-    let meetings: Vec<&Meeting> = meetings.iter().filter(has_opponents).collect();
+    selected_games_of(meetings, schedule, |_, _| true)
+}
+
+/// Those of the games that are selected by their meeting's position and their index in it.
+pub(super) fn selected_games_of(
+    meetings: &[Meeting],
+    schedule: &Schedule,
+    is_selected: impl Fn(usize, u64) -> bool,
+) -> Vec<ScheduledGame> {
+    let has_opponents = |&position: &usize| schedule.playing(&meetings[position].group).len() > 1;
+    let positions: Vec<usize> = (0..meetings.len()).filter(has_opponents).collect();
 
     let mut games = Vec::new();
     for index in 0..schedule.games_per_group {
-        games.extend(meetings.iter().map(|meeting| meeting.game(index, schedule)));
+        let selected = positions.iter().filter(|&&position| is_selected(position, index));
+        games.extend(selected.map(|&position| meetings[position].game(index, schedule)));
     }
     games
 }

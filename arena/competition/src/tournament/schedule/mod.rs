@@ -9,6 +9,7 @@ mod meeting;
 mod pairing;
 mod plan;
 mod pools;
+mod shard;
 mod sides;
 mod swiss;
 
@@ -16,3 +17,4 @@ pub(super) use self::known_games::{KnownGames, Stages, known_games};
 pub(super) use self::pairing::Group;
 pub(super) use self::plan::{Schedule, ScheduledEntrant, Status};
 pub(super) use self::pools::PoolPlaces;
+pub use self::shard::{InvalidShard, Shard};

@@ -244,6 +244,7 @@ impl Update<'_> {
             Ok(PlayerSpec::ExecGrpc(command)) => {
                 Some(PlayerSpec::ExecGrpc(command.trim().to_owned()))
             }
+            Ok(PlayerSpec::Grpc(service)) => Some(PlayerSpec::Grpc(service.address.into())),
             other => other.ok(),
         })?;
         port.check_unchanged(&now.port, "port")

@@ -3,6 +3,8 @@
 mod changes;
 mod stored;
 mod stored_value;
+mod version;
 
 pub(super) use self::changes::{GameDefaults, Update};
 pub(super) use self::stored::Settings;
+pub(super) use self::version::{SettingsVersion, with_pseudonyms_of};

@@ -6,15 +6,17 @@ use serde::{Deserialize, Serialize};
 use turnwire_referee::toml_file::TimeSpan;
 use turnwire_referee::{ArenaError, OpeningsSpec};
 use turnwire_sandbox::Limits;
-use turnwire_store::{Store, StoredTournament};
+use turnwire_store::{SettingsChange, StoredTournament};
 
 use super::stored_value::StoredValue::{self, Known};
+use super::version::SettingsVersion;
 use crate::tournament::entries::{Entry, Source};
 use crate::tournament::format::Format;
 use crate::tournament::keys::TournamentKeys;
 use crate::tournament::ranking::{Points, Scoring, TieBreak};
 use crate::tournament::schedule::{Group, Schedule, ScheduledEntrant, Status};
 use crate::tournament::seed::{Seed, SeedKey};
+use crate::tournament::storage::Storage;
 
 const DEFAULT_TIE_BREAKS: [TieBreak; 3] =
     [TieBreak::HeadToHead, TieBreak::SonnebornBerger, TieBreak::Wins];
@@ -42,13 +44,19 @@ pub(in crate::tournament) struct Settings {
     pub(super) balances_sides: bool,
     /// What `seed = "random"` has drawn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) secret_seed: Option<u64>,
+    pub secret_seed: Option<u64>,
     /// The secret from which its pseudonyms follow.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pseudonym_salt: Option<u64>,
     /// The groups of each Swiss round that has begun.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drawn_rounds: Vec<Vec<Group>>,
+    /// The positions in its file of openings, for an arena, which checks the games and has no file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opening_list: Vec<String>,
+    /// A fingerprint of the settings before each change. `merge` knows an older store by these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) earlier_versions: Vec<u64>,
 }
 
 /// The settings that hold for every entrant.
@@ -103,18 +111,50 @@ impl Settings {
             secret_seed: is_random.then(rand::random),
             pseudonym_salt: None,
             drawn_rounds: Vec::new(),
+            opening_list: Vec::new(),
+            earlier_versions: Vec::new(),
         }
     }
 
-    pub fn read(stored: &StoredTournament, store: &Store) -> Result<Self, ArenaError> {
-        serde_json::from_str(&stored.settings_json).map_err(ArenaError::file(store.path()))
+    /// Stores them in place of the `previous` ones, and sets aside the games of the entrants to
+    /// `redo`. Returns `None` if another run has changed the settings first.
+    pub fn save(
+        &mut self,
+        storage: &mut Storage,
+        name: &str,
+        previous: Option<&StoredTournament>,
+        redo: &[String],
+    ) -> Result<Option<StoredTournament>, ArenaError> {
+        let previous_json = previous.map(|stored| stored.settings_json.as_str());
+        let json = self.json_after(previous_json).map_err(|error| storage.error(error))?;
+        storage.save(&SettingsChange {
+            name,
+            previous_json,
+            settings_json: &json,
+            players_to_redo: redo,
+        })
     }
 
-    /// Stores them, sets aside the games of the entrants to `redo`, and returns the tournament's
-    /// number.
-    pub fn save(&self, store: &mut Store, name: &str, redo: &[String]) -> Result<i64, ArenaError> {
-        let json = serde_json::to_string(self).map_err(ArenaError::file(store.path()))?;
-        store.begin_tournament(name, &json, redo)
+    /// Notes the previous settings among the earlier versions, if these differ from them.
+    fn json_after(&mut self, previous_json: Option<&str>) -> serde_json::Result<String> {
+        if let Some(previous_json) = previous_json {
+            let before = SettingsVersion::parse(previous_json)?.fingerprint();
+            let now = SettingsVersion::parse(&serde_json::to_string(self)?)?.fingerprint();
+            if before != now {
+                self.earlier_versions.push(before);
+            }
+        }
+        serde_json::to_string(self)
+    }
+
+    /// The value of the `openings` key.
+    pub fn openings(&self) -> Option<&OpeningsSpec> {
+        self.shared.openings.known()?.as_ref()
+    }
+
+    /// The value of the `max-moves` key.
+    pub fn max_moves(&self) -> Option<u32> {
+        self.shared.max_moves.if_set().map(NonZeroU32::get)
     }
 
     /// The entrants' names, in the order in which they joined. Those that have left are included.

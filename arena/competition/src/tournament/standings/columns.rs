@@ -64,6 +64,7 @@ impl Standings {
         }
         notes.extend(Repeats::note(self.distinct_games, self.games as u64));
         notes.extend(capped_games_note(self.capped_games));
+        notes.extend(self.machines.note());
         for row in &self.players {
             notes.extend(row.overrun.map(|overrun| overrun.note(&row.tally.name)));
         }

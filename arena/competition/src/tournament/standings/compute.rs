@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use turnwire_store::TournamentResults;
 
+use super::machines::Machines;
 use super::table::{PoolResult, Row, Standings};
 use crate::tournament::ranking::{EntrantTotal, Place, Totals, place};
 use crate::tournament::schedule::{KnownGames, PoolPlaces, Schedule, Stages, Status, known_games};
@@ -38,6 +39,7 @@ impl Standings {
             withdrawn: names_with(Status::Withdrawn),
             disqualified: names_with(Status::Disqualified),
             counted_games,
+            machines: Machines::of(games.iter().filter_map(|game| results.get(&game.label))),
             pseudonyms: None,
         }
     }

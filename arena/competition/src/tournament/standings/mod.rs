@@ -2,9 +2,11 @@
 
 mod columns;
 mod compute;
+mod machines;
 mod output;
 mod pseudonyms;
 mod table;
 
 pub use self::columns::ExtraColumn;
+pub use self::machines::Machines;
 pub use self::table::Standings;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
+use super::machines::Machines;
 use crate::statistics::Estimate;
 use crate::tally::{Overrun, Tally};
 use crate::tournament::ranking::{HeadToHead, TieBreak};
@@ -31,6 +32,9 @@ pub struct Standings {
     /// The numbers in the store of the games that count.
     #[serde(skip)]
     pub(super) counted_games: Vec<i64>,
+    /// These are no part of the JSON, which is the same wherever the games were played.
+    #[serde(skip)]
+    pub(super) machines: Machines,
     /// Each entrant's pseudonym by its name, if they are asked for.
     #[serde(skip)]
     pub(super) pseudonyms: Option<HashMap<String, String>>,
@@ -90,6 +94,11 @@ impl Standings {
     /// The tournament's name.
     pub fn tournament_name(&self) -> &str {
         &self.tournament
+    }
+
+    /// Where its games were played.
+    pub fn machines(&self) -> &Machines {
+        &self.machines
     }
 
     /// The numbers in the store of the games that count. The newest is first, unless the standings

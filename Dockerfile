@@ -28,10 +28,27 @@ RUN cargo build --release --locked --target host-tuple --bin turnwire \
  && echo "hosts: files dns" > /image/etc/nsswitch.conf \
  && rm -r target
 
-FROM scratch
+# The gateway, the strategies and the arena. It has nothing but the command.
+FROM scratch AS server
 COPY --from=build /image/ /
 COPY --from=build --chown=65532:65532 /store /store
 USER 65532:65532
 WORKDIR /store
 ENV TURNWIRE_BIND=0.0.0.0
 ENTRYPOINT ["/turnwire"]
+
+# For the commands that start other people's programs. Build it with --target entrants.
+FROM debian:bookworm-slim AS entrants
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends \
+      default-jdk-headless g++ make nodejs python-is-python3 python3 python3-numpy racket \
+ && rm -r /var/lib/apt/lists/* \
+ && install -d -o 65532 -g 65532 /work
+COPY --from=build /image/turnwire /usr/local/bin/
+USER 65532:65532
+WORKDIR /work
+ENV HOME=/tmp LANG=C.UTF-8
+ENTRYPOINT ["turnwire"]
+
+# The last stage is what `docker build .` gives.
+FROM server

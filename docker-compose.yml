@@ -1,8 +1,12 @@
 # Each game's strategy is two services under one name: GAME can be scaled, and GAME-direct is one
 # more replica, which publishes its port for grpcurl. docs/operators.md lists the variables.
 
+x-build: &build
+  context: .
+  target: server
+
 x-service: &service
-  build: .
+  build: *build
   depends_on: [image]
   restart: unless-stopped
   # Longer than --drain-time.
@@ -31,12 +35,32 @@ x-health: &health
 services:
   # Never runs. The others wait for its build, so a builder with no BuildKit compiles once, not eight times.
   image:
-    build: .
+    build: *build
     scale: 0
+
+  # Runs only when asked, as in `docker compose run --rm commands match ...`. It has a shell and
+  # the usual languages, and works in this folder.
+  commands:
+    profiles: [commands]
+    build: {context: ., target: entrants}
+    init: true
+    volumes: ["${TURNWIRE_FOLDER:-.}:/work"]
+    extra_hosts: ["host.docker.internal:host-gateway"]
+    # It becomes the folder's owner, so that it can write there and what it writes is yours.
+    user: root
+    entrypoint:
+      - sh
+      - -c
+      - exec setpriv --reuid=$$(stat -c %u .) --regid=$$(stat -c %g .) --clear-groups turnwire "$$@"
+      - turnwire
+    command: [help]
 
   gateway:
     <<: *service
     command: [gateway]
+    # So `down` stops it first, and the games that are draining keep their strategies.
+    depends_on:
+      [image, parcheesi, parcheesi-direct, santorini, santorini-direct, tablut, tablut-direct]
     healthcheck: *health
     volumes: [*config]
     extra_hosts: ["host.docker.internal:host-gateway"]

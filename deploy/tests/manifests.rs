@@ -1,6 +1,6 @@
-//! The manifests against the Kubernetes API's own types. No cluster is involved.
+//! The manifests against the Kubernetes API's own types. `tests/cluster` runs them on a cluster.
 
-use k8s_openapi::api::{apps, autoscaling, core, policy};
+use k8s_openapi::api::{apps, autoscaling, core, networking, policy};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -12,7 +12,9 @@ fn manifests() -> Vec<Value> {
             .map(|document| Value::deserialize(document).unwrap())
             .collect::<Vec<_>>()
     };
-    ["gateway", "parcheesi", "santorini", "tablut"].into_iter().flat_map(read).collect()
+    let base = ["gateway", "arena", "parcheesi", "santorini", "shards", "tablut"];
+    let names = base.map(|name| format!("base/{name}")).into_iter();
+    names.chain(["production/autoscalers".to_owned()]).flat_map(read).collect()
 }
 
 /// The types skip a field that they do not know, so only a round trip shows a misspelt one.
@@ -23,6 +25,8 @@ fn fits<T: Serialize + DeserializeOwned>(manifest: &Value) -> bool {
 fn is_valid(manifest: &Value) -> bool {
     fits::<apps::v1::Deployment>(manifest)
         || fits::<core::v1::Service>(manifest)
+        || fits::<core::v1::PersistentVolumeClaim>(manifest)
+        || fits::<networking::v1::NetworkPolicy>(manifest)
         || fits::<autoscaling::v2::HorizontalPodAutoscaler>(manifest)
         || fits::<policy::v1::PodDisruptionBudget>(manifest)
 }
@@ -37,16 +41,18 @@ fn every_manifest_fits_its_schema() {
 }
 
 #[test]
-fn the_gateway_names_each_headless_service() {
+fn the_gateway_names_both_services_of_each_strategy() {
     let all = manifests();
     let arguments = all[0]["spec"]["template"]["spec"]["containers"][0]["args"].as_array().unwrap();
-    let headless: Vec<_> =
-        all.iter().filter(|manifest| manifest["spec"]["clusterIP"] == "None").collect();
-    assert_eq!(headless.len(), 3);
-    for service in headless {
-        let name = service["metadata"]["name"].as_str().unwrap();
-        let port = &service["spec"]["ports"][0]["port"];
-        let flag = format!("--{}-strategy={name}:{port}", name.trim_start_matches("turnwire-"));
-        assert!(arguments.contains(&flag.into()), "{name}");
+    for game in ["parcheesi", "santorini", "tablut"] {
+        let is_service =
+            |manifest: &&Value| manifest["spec"]["selector"]["app"] == format!("turnwire-{game}");
+        let address = |service: &Value| {
+            let name = service["metadata"]["name"].as_str().unwrap();
+            format!("{name}:{}", service["spec"]["ports"][0]["port"])
+        };
+        let addresses: Vec<String> = all.iter().filter(is_service).map(address).collect();
+        assert_eq!(addresses.len(), 2);
+        assert!(arguments.contains(&format!("--{game}-strategy={}", addresses.join(",")).into()));
     }
 }

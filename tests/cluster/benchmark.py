@@ -6,7 +6,7 @@ import time
 from cluster import CLUSTER, GAMES, Namespace, output_of, write_class
 
 PAIRS = 3
-ENTRANTS = 10
+ENTRANTS = 15
 # About 10 ms of thinking a move.
 WORK = 100_000
 

@@ -52,7 +52,7 @@ def test_a_job_of_8_shards_gives_the_standings_of_one_run(deployment, tmp_path, 
     )
 
     monkeypatch.setenv("PATH", f"{TURNWIRE.parent}:/usr/bin:/usr/sbin:/bin")
-    local_flags = [f"--store={tmp_path}/one.db", f"--work-folder={tmp_path}", "--no-sandbox"]
+    local_flags = [f"--store={tmp_path}/one.db", f"--work-folder={tmp_path}", "--sandbox"]
     local = standings(file, "--jobs=2", *local_flags)
     assert local["games"] == 380 and not any(player["forfeits"] for player in local["players"])
     assert standings(file, arena, "--standings") == local

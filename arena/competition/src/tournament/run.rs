@@ -38,7 +38,10 @@ impl Tournament<'_> {
         let mut context =
             RunContext::new(self.game_settings::<G>()?, Scheduler::new(jobs, 1), stop);
         let sandbox = self.sandbox_request()?;
-        self.confine(&mut context, &sandbox, jobs * seats).await?;
+        // Any number of other shards may share this machine, so no program can keep a core.
+        let shard = self.shard.filter(|shard| shard.count() > 1);
+        let seats_at_once = if shard.is_some() { usize::MAX } else { jobs * seats };
+        self.confine(&mut context, &sandbox, seats_at_once).await?;
         let maker = EntrantMaker { file: self.file, entries: &self.entries, context: &context };
         let mut entrants = maker.create_all(&self.settings.schedule(seats), catalog).await?;
         check_times_and_logs(&entrants, &context.settings)?;
@@ -48,7 +51,7 @@ impl Tournament<'_> {
             storage: &mut self.storage,
             settings: &mut self.settings,
             stored,
-            shard: self.shard.filter(|shard| shard.count() > 1),
+            shard,
             machine: self.machine.clone(),
             seats,
             absent: HashSet::new(),

@@ -77,12 +77,15 @@ impl CoreShare {
         true
     }
 
-    /// Takes cores again, the same ones if they are free. Returns false if it still had them.
+    /// Takes cores again. Returns false if it still had them.
+    ///
+    /// Its old core may now be busy with another run, of which the pool knows nothing. The system
+    /// does, and has just woken this thread on a core that is free. So that one comes first.
     pub fn reacquire(&mut self) -> bool {
         if self.is_held {
             return false;
         }
-        self.cores = self.pool.take(self.cores.len(), &self.cores);
+        self.cores = self.pool.take(self.cores.len(), &[sched_getcpu()]);
         self.is_held = true;
         true
     }

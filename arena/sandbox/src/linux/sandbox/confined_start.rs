@@ -56,7 +56,8 @@ impl Sandbox {
         let cores = CorePool::of_this_process()
             .map_err(|error| SandboxError::Unavailable(error.to_string()))?;
         let core_count = std::thread::available_parallelism().map_or(1, usize::from);
-        let has_cores_for_all = options.seats_at_once * options.limits.cores <= core_count;
+        let has_cores_for_all =
+            options.seats_at_once.saturating_mul(options.limits.cores) <= core_count;
 
         let mut sandbox = Self {
             method: Method::Namespaces,

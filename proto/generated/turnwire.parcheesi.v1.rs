@@ -107,6 +107,12 @@ pub struct DoMoveResponse {
     /// The whole turn, in order. A pass has no moves.
     #[prost(message, repeated, tag = "1")]
     pub moves: ::prost::alloc::vec::Vec<Move>,
+    /// How good the strategy finds its move, on a scale of its own. A referee's store keeps it.
+    #[prost(double, optional, tag = "13")]
+    pub score: ::core::option::Option<f64>,
+    /// Any text about the move. The store keeps its first 1,000 characters.
+    #[prost(string, optional, tag = "14")]
+    pub note: ::core::option::Option<::prost::alloc::string::String>,
     /// Set by a strategy that knows the rules. Later requests then leave out their choices.
     #[prost(bool, tag = "15")]
     pub needs_no_choices: bool,

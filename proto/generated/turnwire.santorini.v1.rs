@@ -100,6 +100,12 @@ pub struct PlaceResponse {
     /// The squares of workers 1 and 2.
     #[prost(message, repeated, tag = "1")]
     pub workers: ::prost::alloc::vec::Vec<Square>,
+    /// How good the strategy finds its move, on a scale of its own. A referee's store keeps it.
+    #[prost(double, optional, tag = "13")]
+    pub score: ::core::option::Option<f64>,
+    /// Any text about the move. The store keeps its first 1,000 characters.
+    #[prost(string, optional, tag = "14")]
+    pub note: ::core::option::Option<::prost::alloc::string::String>,
     /// Set by a strategy that knows the rules. Later requests then leave out their choices.
     #[prost(bool, tag = "15")]
     pub needs_no_choices: bool,
@@ -130,11 +136,17 @@ pub struct PlayRequest {
     pub seed: ::core::option::Option<u64>,
 }
 /// The legacy play.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct PlayResponse {
     /// The play. Unset only if there is none.
     #[prost(message, optional, tag = "1")]
     pub play: ::core::option::Option<Play>,
+    /// How good the strategy finds its move, on a scale of its own. A referee's store keeps it.
+    #[prost(double, optional, tag = "13")]
+    pub score: ::core::option::Option<f64>,
+    /// Any text about the move. The store keeps its first 1,000 characters.
+    #[prost(string, optional, tag = "14")]
+    pub note: ::core::option::Option<::prost::alloc::string::String>,
     /// Set by a strategy that knows the rules. Later requests then leave out their choices.
     #[prost(bool, tag = "15")]
     pub needs_no_choices: bool,

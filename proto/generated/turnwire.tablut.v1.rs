@@ -82,11 +82,17 @@ pub struct ChooseMoveRequest {
     pub seed: ::core::option::Option<u64>,
 }
 /// The legacy move.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct ChooseMoveResponse {
     /// The move.
     #[prost(message, optional, tag = "1")]
     pub r#move: ::core::option::Option<Move>,
+    /// How good the strategy finds its move, on a scale of its own. A referee's store keeps it.
+    #[prost(double, optional, tag = "13")]
+    pub score: ::core::option::Option<f64>,
+    /// Any text about the move. The store keeps its first 1,000 characters.
+    #[prost(string, optional, tag = "14")]
+    pub note: ::core::option::Option<::prost::alloc::string::String>,
     /// Set by a strategy that knows the rules. Later requests then leave out their choices.
     #[prost(bool, tag = "15")]
     pub needs_no_choices: bool,

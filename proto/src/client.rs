@@ -15,7 +15,7 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 use tracing::warn;
-use turnwire_core::{Answer, Call, Fault, Player, Question, excerpt, printable};
+use turnwire_core::{Answer, Call, Comment, Fault, Player, Question, excerpt, printable};
 
 use crate::connection::{Connection, MAX_HEADER_BYTES};
 use crate::{Channel, GrpcAddress, GrpcDialler, Rpc, RpcAnswer, RpcError, UnusableAddress};
@@ -32,6 +32,8 @@ pub struct GrpcPlayer<G> {
     /// Whether a request for a move lists the legal moves, which are called its choices. They are
     /// costly to list, so they are left out once the strategy says that it needs none.
     needs_choices: Arc<AtomicBool>,
+    /// What came with the latest answer to this clone.
+    comment: Comment,
     game: PhantomData<G>,
 }
 
@@ -61,7 +63,18 @@ impl<G: Rpc> GrpcPlayer<G> {
 
     /// The strategy at the other end of `channel`.
     pub fn on_channel(channel: Channel) -> Self {
-        Self { channel, needs_choices: Arc::new(AtomicBool::new(true)), game: PhantomData }
+        let needs_choices = Arc::new(AtomicBool::new(true));
+        Self { channel, needs_choices, comment: Comment::default(), game: PhantomData }
+    }
+
+    /// What the strategy said about the move that it has just made.
+    pub fn take_comment(&mut self) -> Comment {
+        std::mem::take(&mut self.comment)
+    }
+
+    fn keep_comment(&mut self, response: RpcAnswer<G>) -> Answer<G> {
+        self.comment = response.comment;
+        response.answer
     }
 
     /// Checks that the strategy is up, by asking the standard gRPC health service.
@@ -104,7 +117,7 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
         // First ask without the choices, if the strategy has said that it needs none.
         if is_move && !self.needs_choices.load(Relaxed) {
             match self.call(&call, false).await {
-                Ok(response) if response.needs_no_choices => return Ok(response.answer),
+                Ok(response) if response.needs_no_choices => return Ok(self.keep_comment(response)),
                 // Another strategy may have taken over the address, and this one needs the choices.
                 Ok(_) => {}
                 Err(fault) if fault.is_unavailable() || fault.kind().is_timeout() => {
@@ -124,7 +137,7 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
         if is_move {
             self.needs_choices.store(!response.needs_no_choices, Relaxed);
         }
-        Ok(response.answer)
+        Ok(self.keep_comment(response))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The generated code of `turnwire.parcheesi.v1`, its client calls, and its conversions.
 
 use prost::Message;
-use turnwire_core::{Answer, Call, Question};
+use turnwire_core::{Answer, Call, Comment, Question};
 use turnwire_parcheesi::{
     Board, Color, Dice, DoublesPenalty, Move, Parcheesi, Pawn, Place, Situation, Turn,
 };
@@ -57,7 +57,8 @@ impl Rpc for Parcheesi {
                 };
                 let response = client.do_move(request_for(call, request)).await?.into_inner();
                 let answer = Answer::Move(read_turn(&response.moves)?);
-                Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
+                let comment = Comment::new(response.score, response.note);
+                Ok(RpcAnswer { answer, comment, needs_no_choices: response.needs_no_choices })
             }
             Question::Notify(DoublesPenalty(color)) => {
                 let request = v1::DoublesPenaltyRequest { game_id, color: write_color(*color) };

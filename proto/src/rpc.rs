@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use tonic::{Request, Status};
-use turnwire_core::{Answer, Call, Game};
+use turnwire_core::{Answer, Call, Comment, Game};
 
 use crate::{BadField, Channel, ProtoFile};
 
@@ -34,6 +34,8 @@ pub type RpcResult<G> = Result<RpcAnswer<G>, RpcError>;
 pub struct RpcAnswer<G: Game> {
     /// The answer to the question.
     pub answer: Answer<G>,
+    /// What the strategy has said about its move.
+    pub comment: Comment,
     /// Whether the strategy said that later requests need not list the legal moves.
     pub needs_no_choices: bool,
 }
@@ -41,7 +43,7 @@ pub struct RpcAnswer<G: Game> {
 impl<G: Game> From<Answer<G>> for RpcAnswer<G> {
     /// An answer that says nothing about the choices.
     fn from(answer: Answer<G>) -> Self {
-        Self { answer, needs_no_choices: false }
+        Self { answer, comment: Comment::default(), needs_no_choices: false }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The generated code of `turnwire.santorini.v1`, its client calls, and its conversions.
 
-use turnwire_core::{Answer, Call, Question};
+use turnwire_core::{Answer, Call, Comment, Question};
 use turnwire_santorini::{
     Board, Color, Direction, Move, Play, Santorini, Situation, Square, Squares,
 };
@@ -42,7 +42,8 @@ impl Rpc for Santorini {
                 let response = client.place(request_for(call, request)).await?.into_inner();
                 let workers = read_array("workers", &response.workers, read_square)?;
                 let answer = Answer::Move(Move::Place(workers));
-                Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
+                let comment = Comment::new(response.score, response.note);
+                Ok(RpcAnswer { answer, comment, needs_no_choices: response.needs_no_choices })
             }
             Question::Choose(Situation::Play { color, board }) => {
                 let request = v1::PlayRequest {
@@ -60,7 +61,8 @@ impl Rpc for Santorini {
                     None => Move::Stuck,
                 };
                 let answer = Answer::Move(chosen);
-                Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
+                let comment = Comment::new(response.score, response.note);
+                Ok(RpcAnswer { answer, comment, needs_no_choices: response.needs_no_choices })
             }
             Question::Notify(ref game_over) => {
                 let request = v1::GameOverRequest { game_id, winner: game_over.winner.clone() };

@@ -1,6 +1,6 @@
 //! The generated code of `turnwire.tablut.v1`, its client calls, and its conversions.
 
-use turnwire_core::{Answer, Call, Question};
+use turnwire_core::{Answer, Call, Comment, Question};
 use turnwire_tablut::{
     Board, IllegalMove, Move, Pawn, Position, Side, Situation, Square, Tablut, Turn, bits,
 };
@@ -37,7 +37,8 @@ impl Rpc for Tablut {
                 };
                 let response = client.choose_move(request_for(call, request)).await?.into_inner();
                 let answer = Answer::Move(read_move(response.r#move.as_ref())?);
-                Ok(RpcAnswer { answer, needs_no_choices: response.needs_no_choices })
+                let comment = Comment::new(response.score, response.note);
+                Ok(RpcAnswer { answer, comment, needs_no_choices: response.needs_no_choices })
             }
             // No call is needed, since the next request for a move carries the history.
             Question::Notify(_) => Ok(Answer::Acknowledged.into()),

@@ -178,6 +178,7 @@ impl Strategy for NaiveStrategy {
         Ok(Response::new(v1::DoMoveResponse {
             moves,
             needs_no_choices: std::mem::take(&mut state.claims_no_choices),
+            ..Default::default()
         }))
     }
 

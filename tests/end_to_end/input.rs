@@ -128,7 +128,6 @@ fn an_argument_that_would_be_misread_is_refused_with_its_cause() {
         ("check santorini player", "needs exec:"),
         ("check santorini localhost:8001", "needs tcp://"),
         ("match parcheesi easy easy easy easy --move-time 0,5", "write 0.5"),
-        ("replay --json", "needs its number"),
         ("tournament cup.toml --standings --redo a", "cannot be used with --redo"),
     ] {
         let log = Folder::with(&[]).run(line).expect_status(2).log;

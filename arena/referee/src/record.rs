@@ -6,7 +6,7 @@ use std::fmt;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use turnwire_core::{Fault, FaultKind, Outcome};
+use turnwire_core::{Comment, Fault, FaultKind, Outcome};
 
 use crate::ThinkingTime;
 
@@ -112,6 +112,9 @@ pub struct Exchange {
     /// The move in our own writing, if `received` is cut or altered and so cannot be read again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub move_as_read: Option<String>,
+    /// What a strategy service has said about its move.
+    #[serde(flatten)]
+    pub comment: Comment,
 }
 
 impl GameRecord {

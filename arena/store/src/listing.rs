@@ -1,6 +1,6 @@
 //! Lists games and players, in a time that depends on the list's length and not the store's size.
 
-use rusqlite::params;
+use rusqlite::{Connection, params};
 use turnwire_referee::ArenaError;
 
 use crate::games::{StoredGame, read_without_transcript};
@@ -18,6 +18,13 @@ pub struct Selection<'a> {
 }
 
 impl Selection<'_> {
+    fn newest_numbers(&self, connection: &Connection, count: u32) -> rusqlite::Result<Vec<i64>> {
+        let parameters =
+            params![self.player, self.tournament, self.before.unwrap_or(i64::MAX), count];
+        let mut query = connection.prepare_cached(self.sql())?;
+        query.query_map(parameters, |row| row.get(0))?.collect()
+    }
+
     /// The query for the numbers of the games. Its parameters are the player (`?1`), the
     /// tournament (`?2`), the number to stay below (`?3`) and the length of the list (`?4`).
     ///
@@ -52,20 +59,23 @@ impl Store {
         max_games: u32,
     ) -> Result<Vec<StoredGame>, ArenaError> {
         self.transaction(|connection| {
-            let before = selection.before.unwrap_or(i64::MAX);
-            let parameters = params![selection.player, selection.tournament, before, max_games];
-            let mut query = connection.prepare_cached(selection.sql())?;
-            let ids: Vec<i64> =
-                query.query_map(parameters, |row| row.get(0))?.collect::<Result<_, _>>()?;
-
             let mut games = Vec::new();
-            for id in ids {
+            for id in selection.newest_numbers(connection, max_games)? {
                 if let Some(game) = read_without_transcript(connection, id)? {
                     games.push(game);
                 }
             }
             Ok(games)
         })
+    }
+
+    /// Only the numbers of those games.
+    pub fn newest_numbers(
+        &mut self,
+        selection: &Selection<'_>,
+        max_games: u32,
+    ) -> Result<Vec<i64>, ArenaError> {
+        self.transaction(|connection| Ok(selection.newest_numbers(connection, max_games)?))
     }
 
     /// The first `max_names` names of players, in sorted order.

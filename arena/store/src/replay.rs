@@ -84,6 +84,12 @@ fn write_answer(
         writeln!(out, "   sent: {}", printable(&exchange.sent))?;
         writeln!(out, "   received: {}", printable(&exchange.received))?;
     }
+    if let Some(score) = exchange.comment.score {
+        writeln!(out, "   score: {score:?}")?;
+    }
+    if let Some(note) = &exchange.comment.note {
+        writeln!(out, "   note: {}", printable(note))?;
+    }
     if let Some(warning) = &exchange.warning {
         writeln!(out, "   warning: {}", printable(warning))?;
     }

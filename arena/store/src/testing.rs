@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnwire_core::FaultKind;
+use turnwire_core::{Comment, FaultKind};
 use turnwire_referee::{Exchange, Forfeit, GameRecord, Machine, Score, SeatRecord, ThinkingTime};
 
 use crate::{SettingsChange, Store, TournamentGame};
@@ -34,6 +34,7 @@ pub(crate) fn sample_record(text: &str) -> GameRecord {
         fault: Some(text.to_owned()),
         output: Some(text.to_owned()),
         move_as_read: Some(text.to_owned()),
+        comment: Comment::new(Some(-0.25), Some(text.to_owned())),
     };
     GameRecord {
         game: text.to_owned(),

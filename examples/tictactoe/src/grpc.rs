@@ -25,7 +25,7 @@ impl Rpc for TicTacToe {
         let request = v1::MarkRequest { marked: board.0.clone() };
         let response = client.mark(request_for(call, request)).await?.into_inner();
         let square = response.square.ok_or_else(|| BadField::missing("square"))?;
-        Ok(RpcAnswer { answer: Answer::Move(square), needs_no_choices: true })
+        Ok(RpcAnswer { needs_no_choices: true, ..Answer::Move(square).into() })
     }
 }
 
@@ -40,7 +40,8 @@ impl v1::strategy_server::Strategy for StrategyHandler<TicTacToe> {
         let Some(board) = Board::new(&request.get_ref().marked) else {
             return Err(BadField::new("marked", "no game goes on from there").into());
         };
-        let square = self.choose(board, RequestOptions::default(), Deadline::of(&request)).await?;
+        let (square, _comment) =
+            self.choose(board, RequestOptions::default(), Deadline::of(&request)).await?;
         Ok(Response::new(v1::MarkResponse { square: Some(square) }))
     }
 }

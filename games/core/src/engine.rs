@@ -3,12 +3,21 @@
 use std::any::Any;
 use std::time::{Duration, Instant};
 
-use crate::Game;
+use crate::{Comment, Game};
 
 /// Chooses moves. An engine blocks its thread while it searches, and keeps nothing between calls.
 pub trait Engine<G: Game>: Any + Send + Sync {
     /// A legal move for `situation`, however tight the `limits` are.
     fn choose(&self, situation: &G::Situation, limits: &SearchLimits<'_>) -> G::Move;
+
+    /// The same, with what the engine has to say about its move. Only a user's own code can fail.
+    fn choose_with_comment(
+        &self,
+        situation: &G::Situation,
+        limits: &SearchLimits<'_>,
+    ) -> Result<(G::Move, Comment), StrategyError> {
+        Ok((self.choose(situation, limits), Comment::default()))
+    }
 
     /// Each seat's chance of winning after the legal move `chosen`, if this engine can tell.
     fn chances(
@@ -20,6 +29,11 @@ pub trait Engine<G: Game>: Any + Send + Sync {
         None
     }
 }
+
+/// Why a user's strategy has no move, in its own words.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct StrategyError(pub String);
 
 impl<G: Game> dyn Engine<G> {
     /// This engine as its own type `E`, if that is its type.

@@ -8,6 +8,7 @@
 mod alternating_turns;
 mod catalog;
 mod checkable;
+mod comment;
 mod config;
 mod engine;
 mod engine_spec;
@@ -30,8 +31,9 @@ mod wire;
 pub use alternating_turns::{AlternatingTurns, Position};
 pub use catalog::{Catalog, CatalogEntry, EngineError, NamedEngine};
 pub use checkable::{Audit, AuditError, Checkable, Script, ShowsRule};
+pub use comment::Comment;
 pub use config::{ConfigSyntaxError, read_config};
-pub use engine::{Budget, Engine, Interrupt, SearchLimits};
+pub use engine::{Budget, Engine, Interrupt, SearchLimits, StrategyError};
 pub use engine_spec::{EngineOptions, EngineSpec, EngineSpecError, Margin};
 pub use exchange::{Answer, Call, DEFAULT_NAME, GameId, Question};
 pub use form::{Form, FormSetting};

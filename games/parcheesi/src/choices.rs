@@ -13,7 +13,30 @@ pub struct Choice {
     pub board: Board,
 }
 
+/// A turn that has been begun.
+#[doc(hidden)]
+pub struct TurnSoFar {
+    /// The board after the moves so far.
+    pub board: Board,
+    /// The dice and bonuses that are not yet spent.
+    pub remaining: Vec<u8>,
+    /// The moves with which a strict turn can go on. With none, the turn is complete.
+    pub next_moves: Vec<Move>,
+}
+
 impl Situation {
+    /// Where a turn stands after `moves`, or `None` if one of them cannot be made.
+    #[doc(hidden)]
+    pub fn turn_so_far(&self, moves: &[Move]) -> Option<TurnSoFar> {
+        let state =
+            moves.iter().try_fold(TurnState::new(self), |state, &step| state.after(step).ok())?;
+        Some(TurnSoFar {
+            board: state.board(),
+            remaining: state.remaining.values().collect(),
+            next_moves: state.strict_moves().to_vec(),
+        })
+    }
+
     /// One strict turn for each board that can be reached. With no move, that is the pass.
     pub fn choices(&self) -> Vec<Choice> {
         let mut choices = Vec::new();

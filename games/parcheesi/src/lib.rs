@@ -68,12 +68,16 @@ mod xml;
 pub use before_roll::{AfterRoll, BeforeRoll};
 pub use board::{Board, ImpossibleBoard};
 pub use choices::Choice;
+#[doc(hidden)]
+pub use choices::TurnSoFar;
 pub use dice::{BadDice, Dice};
 #[doc(hidden)]
 pub use game::{DoublesPenalty, Parcheesi};
 pub use generator::Generator;
 pub use illegal_turn::IllegalTurn;
 pub use judge::{Leniency, Played};
+#[doc(hidden)]
+pub use notation::{read_position, write_position};
 pub use pawn::{Color, Pawn};
 pub use pawn_move::Move;
 pub use place::Place;

@@ -12,7 +12,7 @@ const POSITION_FORM: &str = "a board, the colour that rolls, and perhaps doubles
                              as in 5,S,r3,H/S,S,S,S/S,S,S,S/S,S,S,S red";
 
 /// Reads a board, the colour that rolls, and the doubles that it has just rolled, if any.
-pub(crate) fn read_position(text: &str) -> Result<BeforeRoll, InvalidPosition> {
+pub fn read_position(text: &str) -> Result<BeforeRoll, InvalidPosition> {
     let wrong_form = || InvalidPosition::wrong_form(POSITION_FORM, text);
     let lowercase = text.to_ascii_lowercase();
     let words: Vec<&str> = lowercase.split_whitespace().collect();
@@ -38,7 +38,7 @@ fn read_doubles(word: &str) -> Option<u8> {
 }
 
 /// The line that [`read_position`] reads.
-pub(crate) fn write_position(position: &BeforeRoll) -> String {
+pub fn write_position(position: &BeforeRoll) -> String {
     let BeforeRoll { board, color, earlier_doubles, .. } = position;
     match earlier_doubles {
         0 => format!("{board:?} {color}"),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
 use tracing::{debug, info};
-use turnwire_core::{DEFAULT_NAME, printable};
+use turnwire_core::{Comment, DEFAULT_NAME, printable};
 use turnwire_proto::watch::MAX_WATCHED_GAMES;
 use turnwire_proto::watch::v1::watch_response::Event;
 use turnwire_proto::watch::v1::{self, WatchResponse};
@@ -129,6 +129,7 @@ impl WatchedGames {
             fault: None,
             output: None,
             move_as_read: None,
+            comment: Comment::default(),
         });
     }
 

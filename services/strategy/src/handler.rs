@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use tokio::time::timeout_at;
 use tonic::Status;
 use tracing::{debug, error, info, warn};
-use turnwire_core::{Budget, Engine, Game, SearchLimits, printable};
+use turnwire_core::{Budget, Comment, Engine, Game, SearchLimits, printable};
 use turnwire_proto::RequestOptions;
-use turnwire_scheduler::{EngineCrash, ScheduledEngine};
+use turnwire_scheduler::ScheduledEngine;
 
 use crate::Deadline;
 
@@ -40,27 +40,28 @@ impl<G: Game> StrategyHandler<G> {
         self.name.clone()
     }
 
-    /// The engine's move, within the request's `options` and its `deadline`.
+    /// The engine's move and its comment, within the request's `options` and its `deadline`.
     pub async fn choose(
         &self,
         situation: G::Situation,
         options: RequestOptions,
         deadline: Option<Deadline>,
-    ) -> Result<G::Move, Status> {
+    ) -> Result<(G::Move, Comment), Status> {
         let choose = move |engine: &dyn Engine<G>, limits: &SearchLimits<'_>| {
-            engine.choose(&situation, limits)
+            engine.choose_with_comment(&situation, limits)
         };
         let result = self.search(&options, deadline, choose).await;
+        let result = result.and_then(|chosen| chosen.map_err(failure_status));
 
         let game_id = || loggable(&options.game_id);
         match &result {
-            Ok(chosen)
+            Ok((chosen, _))
                 if deadline.is_some_and(|deadline| Instant::now() >= deadline.answer_by()) =>
             {
                 let cause = "the search was cut short by the caller's deadline";
                 warn!(game = G::NAME, game_id = %game_id(), %chosen, cause, "moved");
             }
-            Ok(chosen) => debug!(game = G::NAME, game_id = %game_id(), %chosen, "moved"),
+            Ok((chosen, _)) => debug!(game = G::NAME, game_id = %game_id(), %chosen, "moved"),
             Err(status) => {
                 error!(game = G::NAME, game_id = %game_id(), fault = status.message(), "no move");
             }
@@ -80,7 +81,7 @@ impl<G: Game> StrategyHandler<G> {
         let scheduler = &self.engine.scheduler;
         let mut budget = self.budget(options);
         let Some(deadline) = deadline else {
-            return scheduler.reserve(budget).await.spawn(search).await.map_err(crash_status);
+            return scheduler.reserve(budget).await.spawn(search).await.map_err(failure_status);
         };
 
         budget.time = budget.time.min(deadline.time_to_think());
@@ -88,7 +89,7 @@ impl<G: Game> StrategyHandler<G> {
             scheduler.reserve(budget).await.cancel_at(deadline.answer_by()).spawn(search).await
         };
         match timeout_at(deadline.at.into(), searching).await {
-            Ok(result) => result.map_err(crash_status),
+            Ok(result) => result.map_err(failure_status),
             Err(_) => Err(Status::deadline_exceeded("the engine did not stop in time")),
         }
     }
@@ -107,8 +108,8 @@ impl<G: Game> StrategyHandler<G> {
     }
 }
 
-fn crash_status(crash: EngineCrash) -> Status {
-    let mut text = crash.to_string();
+fn failure_status(failure: impl ToString) -> Status {
+    let mut text = failure.to_string();
     text.truncate(text.floor_char_boundary(MAX_ERROR_BYTES));
     Status::internal(text)
 }

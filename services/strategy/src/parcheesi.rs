@@ -2,6 +2,7 @@
 
 use tonic::service::Routes;
 use tonic::{Request, Response};
+use turnwire_core::Comment;
 use turnwire_parcheesi::Parcheesi;
 use turnwire_proto::parcheesi::v1::rules_server::{Rules, RulesServer};
 use turnwire_proto::parcheesi::v1::strategy_server::{Strategy, StrategyServer};
@@ -58,8 +59,14 @@ impl Strategy for StrategyService {
         let situation = read_situation(roll, earlier_doubles, &absent)?;
 
         let options = RequestOptions { game_id, think_ms, nodes, seed };
-        let turn = self.handler.choose(situation, options, deadline).await?;
-        Ok(Response::new(v1::DoMoveResponse { moves: write_turn(&turn), needs_no_choices: true }))
+        let (turn, Comment { score, note }) =
+            self.handler.choose(situation, options, deadline).await?;
+        Ok(Response::new(v1::DoMoveResponse {
+            moves: write_turn(&turn),
+            score,
+            note,
+            needs_no_choices: true,
+        }))
     }
 
     async fn doubles_penalty(

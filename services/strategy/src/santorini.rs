@@ -2,6 +2,7 @@
 
 use tonic::service::Routes;
 use tonic::{Request, Response};
+use turnwire_core::Comment;
 use turnwire_proto::santorini::v1::rules_server::{Rules, RulesServer};
 use turnwire_proto::santorini::v1::strategy_server::{Strategy, StrategyServer};
 use turnwire_proto::santorini::{
@@ -46,9 +47,12 @@ impl Strategy for StrategyService {
             Situation::Place { color: read_color(color)?, taken: read_opponent(&opponent)? };
 
         let options = RequestOptions { game_id, think_ms, nodes, seed };
-        let chosen = self.handler.choose(situation, options, deadline).await?;
+        let (chosen, Comment { score, note }) =
+            self.handler.choose(situation, options, deadline).await?;
         Ok(Response::new(v1::PlaceResponse {
             workers: write_placement(chosen),
+            score,
+            note,
             needs_no_choices: true,
         }))
     }
@@ -61,8 +65,14 @@ impl Strategy for StrategyService {
             Situation::Play { color: read_color(color)?, board: read_board(board.as_ref())? };
 
         let options = RequestOptions { game_id, think_ms, nodes, seed };
-        let chosen = self.handler.choose(situation, options, deadline).await?;
-        Ok(Response::new(v1::PlayResponse { play: write_play(chosen), needs_no_choices: true }))
+        let (chosen, Comment { score, note }) =
+            self.handler.choose(situation, options, deadline).await?;
+        Ok(Response::new(v1::PlayResponse {
+            play: write_play(chosen),
+            score,
+            note,
+            needs_no_choices: true,
+        }))
     }
 
     async fn game_over(&self, _: Request<v1::GameOverRequest>) -> GrpcResult<v1::GameOverResponse> {

@@ -2,6 +2,7 @@
 
 use tonic::service::Routes;
 use tonic::{Request, Response};
+use turnwire_core::Comment;
 use turnwire_proto::tablut::v1::rules_server::{Rules, RulesServer};
 use turnwire_proto::tablut::v1::strategy_server::{Strategy, StrategyServer};
 use turnwire_proto::tablut::{
@@ -53,9 +54,12 @@ impl Strategy for StrategyService {
         let situation = read_situation(position.as_ref(), &history)?.ok_or_else(game_over_error)?;
 
         let options = RequestOptions { game_id, think_ms, nodes, seed };
-        let step = self.handler.choose(situation, options, deadline).await?;
+        let (step, Comment { score, note }) =
+            self.handler.choose(situation, options, deadline).await?;
         Ok(Response::new(v1::ChooseMoveResponse {
             r#move: Some(write_move(step)),
+            score,
+            note,
             needs_no_choices: true,
         }))
     }

@@ -19,23 +19,23 @@ pub(crate) struct ReplayCommand {
     /// Where the games are kept
     #[arg(long, value_name = "FILE", default_value = DEFAULT_STORE)]
     store: PathBuf,
-    /// List only this player's games
+    /// List or export only this player's games
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// How many games to list
+    /// How many games to list. An export has all of them, unless this is given
     #[arg(long, value_name = "N", default_value = "20")]
     last: u32,
     /// Show every message as it was on the wire
     #[arg(long)]
     raw: bool,
-    /// Export the game as JSON lines
+    /// Export the game as JSON lines. With no number, export every game, the oldest first
     #[arg(long)]
     json: bool,
 }
 
 impl ReplayCommand {
     pub fn run(&self, explicit: &ExplicitFlags) -> Result<()> {
-        self.check_flags(explicit)?;
+        self.warn_of_unused_flags(explicit);
 
         if !self.store.exists() {
             let path = self.store.display();
@@ -44,23 +44,33 @@ impl ReplayCommand {
         let mut store = Store::open(&self.store)?;
 
         match self.number {
+            // A variable that asks every command for JSON leaves the list as it is.
+            None if explicit.contains("json") => self.export_games(&mut store, explicit),
             None => self.list_games(&mut store),
             Some(number) => self.show_game(&mut store, number),
         }
     }
 
-    fn check_flags(&self, explicit: &ExplicitFlags) -> Result<(), UsageError> {
+    fn warn_of_unused_flags(&self, explicit: &ExplicitFlags) {
         let is_list = self.number.is_none();
-        if is_list && explicit.contains("json") {
-            return Err(UsageError::new("--json exports one game, and needs its number"));
-        }
         if is_list || self.json {
             explicit.warn_no_effect(&["raw"], "on a list or an export");
         }
         if !is_list {
             explicit.warn_no_effect(&["player", "last"], "beside a game's number");
         }
-        Ok(())
+    }
+
+    fn export_games(&self, store: &mut Store, explicit: &ExplicitFlags) -> Result<()> {
+        let selection = Selection { player: self.player.as_deref(), ..Selection::default() };
+        let count = if explicit.contains("last") { self.last } else { u32::MAX };
+        let mut output = BufWriter::new(stdout().lock());
+        for number in store.newest_numbers(&selection, count)?.into_iter().rev() {
+            if let Some(stored) = store.game(number)? {
+                replay::export(&stored, &mut output)?;
+            }
+        }
+        Ok(output.flush()?)
     }
 
     fn list_games(&self, store: &mut Store) -> Result<()> {

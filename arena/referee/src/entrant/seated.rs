@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tokio::time::timeout;
-use turnwire_core::{Answer, Call, Engine, Fault, Form, GameId, Question, Wire};
+use turnwire_core::{Answer, Call, Comment, Engine, Fault, Form, GameId, Question, Wire};
 use turnwire_proto::Rpc;
 use turnwire_wire::ProxyPlayer;
 
@@ -147,6 +147,16 @@ impl<G: Wire + Rpc> SeatedPlayer<'_, G> {
         match &mut self.handle {
             PlayerHandle::External(channel) => channel.proxy(),
             PlayerHandle::Engine(_) | PlayerHandle::Interactive(_) => None,
+        }
+    }
+
+    /// What it said about its latest move, if it is a strategy service.
+    pub(crate) fn take_comment(&mut self) -> Comment {
+        match &mut self.handle {
+            PlayerHandle::External(Channel::Grpc(service) | Channel::StartedGrpc(service)) => {
+                service.take_comment()
+            }
+            _ => Comment::default(),
         }
     }
 

@@ -72,6 +72,7 @@ impl<G: Wire + Rpc> JudgedReply<G> {
             fault: self.verdict.as_ref().err().map(Fault::to_string),
             output,
             move_as_read,
+            comment: player.take_comment(),
         }
     }
 }

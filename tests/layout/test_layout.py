@@ -33,6 +33,7 @@ FORBIDDEN = {
     "services/tables": ENGINES | {"turnwire-page"},
     "services/page": ENGINES,
     "services/results": ENGINES | PAGE,
+    "python": ARENA | PAGE,
     "examples/rust": ENGINES | ARENA | PAGE | {"rusqlite", "rustls"},
 }
 

@@ -1,10 +1,12 @@
-"""The bot authors' guide, from an empty folder, with proof that its strategy made every move."""
+"""The bot authors' guides, from an empty folder, with proof that their strategy made every move."""
 
 import re
 
+import pytest
 from shell import ROOT, blocks, eventually, metric
 
-WRITE, SERVE, CHECK, RESTART, COMPARE, COMPOSE, ROLL_OUT, RUST = blocks("docs/bot-authors.md")
+WRITE, SERVE, CHECK, RESTART, COMPARE, COMPOSE, ROLL_OUT = blocks("docs/grpc-guide.md")
+INSTALL, CHOOSE_GAME, WRITE_BOT, PLAY_BOT, PUT_ON_WIRE, RUST = blocks("docs/bot-authors.md")
 
 
 def games_played(log):
@@ -14,6 +16,25 @@ def games_played(log):
 
 def assert_no_forfeit(printed):
     assert re.search(r"(?m)^tcp://localhost:8000 .*\) +0$", printed), printed
+
+
+@pytest.mark.parametrize("game", ["parcheesi", "santorini", "tablut"])
+def test_from_pip_to_the_courses_wire(game, shell):
+    wheels = list(ROOT.glob("target/wheels/*.whl"))
+    if not wheels:
+        pytest.skip(".ci/python builds the wheel")
+    shell.run(f"PACKAGE={wheels[0]}")
+    shell.follow(INSTALL)
+    assert shell.run("command -v turnwire").strip().endswith(".venv/bin/turnwire")
+    shell.run(re.search(rf"GAME={game} OTHERS=('.*'|\w+)", CHOOSE_GAME.commands)[0])
+    shell.follow(WRITE_BOT)
+    assert " 0 wrong" in shell.follow(PLAY_BOT)
+
+    play, end = PUT_ON_WIRE.commands.rstrip().rsplit("\n", 1)
+    printed = shell.run(play)
+    assert re.search(r"(?m)^listen://.*\) +0$", printed), printed
+    assert metric("turns_total", game) > 0 and metric("fallbacks_total", game) == 0
+    shell.run(end)
 
 
 def test_from_an_empty_folder_to_compose(clone, shell):

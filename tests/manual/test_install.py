@@ -31,6 +31,15 @@ def test_long_from_git(shell):
     assert_it_works(shell, shell.folder.parent / "installed/bin/turnwire")
 
 
+def test_long_by_pip_from_git(shell):
+    shell.run(f"python3 -m venv venv\nsource venv/bin/activate\npip install git+file://{ROOT}")
+    assert_it_works(shell, shell.folder / "venv/bin/turnwire")
+    for game in TABLES:
+        players = "[game.engine(nodes=100)] * len(game.PLAYERS)"
+        source = f"from turnwire import {game} as game; print(game.match(*{players}, games=1))"
+        assert "'forfeits': 0" in shell.run(f"python -c '{source}'")
+
+
 def test_long_from_the_packages(clone, shell):
     shell.run(
         f"(cd {clone}; cargo package --workspace --locked --target-dir {shell.folder}/packed)"

@@ -6,6 +6,8 @@ import pytest
 from shell import ROOT, blocks
 
 PAGES = sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))
+# test_guide.py follows these.
+GUIDES = ["docs/bot-authors.md", "docs/grpc-guide.md"]
 # These say that `turnwire up` is running.
 NEED_UP = [f"docs/{name}.md" for name in ["engines", "grpc", "parcheesi", "santorini", "students"]]
 
@@ -19,7 +21,7 @@ def kind_of(block):
 
 def cases():
     for page in PAGES:
-        kinds = {kind_of(block) for block in blocks(page) if page != "docs/bot-authors.md"}
+        kinds = {kind_of(block) for block in blocks(page) if page not in GUIDES}
         for kind in sorted(kinds):
             yield page, kind
 

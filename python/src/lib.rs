@@ -1,0 +1,18 @@
+//! The native module `turnwire._native`, on which the Python package stands.
+//!
+//! `rules` and `encoding` are plain Rust, generic over the game. `classes` gives them to Python.
+
+mod classes;
+mod encoding;
+mod engines;
+mod episode;
+mod messages;
+mod rules;
+mod state;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    classes::add_to(module)
+}

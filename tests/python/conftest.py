@@ -1,0 +1,16 @@
+"""Fixtures of the Python package's tests, which run against an installed wheel."""
+
+import pytest
+import turnwire
+from support import BIN
+
+
+@pytest.fixture(params=["parcheesi", "santorini", "tablut"])
+def game(request):
+    return getattr(turnwire, request.param)
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(BIN), prepend=":")

@@ -126,7 +126,8 @@ def test_a_functions_mistake_is_raised_from_a_match():
 
 
 def test_a_tablut_strategy_with_no_server_is_warned_of():
-    flags = ["--tablut-strategy=6000", "--parcheesi-listen=0", "--santorini-listen=0"]
+    flags = ["--tablut-strategy=6000", "--metrics-listen=off", "--watch-listen=off"]
+    flags += ["--parcheesi-listen=off", "--santorini-listen=0"]
     with running("turnwire", "gateway", *flags) as gateway:
         warning = next(line for line in gateway.stderr if "has no effect" in line)
     assert "--tablut-strategy" in warning and "--tablut-server" in warning

@@ -13,7 +13,7 @@ use tokio::sync::{Semaphore, broadcast};
 use tokio_stream::wrappers::BroadcastStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
-use turnwire_core::{Fault, GameId, Wire, message_text};
+use turnwire_core::{Comment, Fault, GameId, Wire, message_text};
 use turnwire_proto::watch::MAX_WATCHED_GAMES;
 use turnwire_proto::watch::v1::gateway_server::{Gateway, GatewayServer};
 use turnwire_proto::watch::v1::watch_response::Event;
@@ -28,9 +28,17 @@ const MAX_QUEUED_EVENTS: usize = 1024;
 #[derive(Clone)]
 pub struct Watch {
     events: broadcast::Sender<WatchResponse>,
-    /// The games that are watched. Each has the cause of a fallback that is not yet reported.
-    games: Arc<Mutex<HashMap<GameId, Option<String>>>>,
+    /// The games that are watched.
+    games: Arc<Mutex<HashMap<GameId, NextReply>>>,
     watcher_permits: Arc<Semaphore>,
+}
+
+/// What is known of a reply that is not yet reported.
+#[derive(Default)]
+struct NextReply {
+    /// Empty unless it is a fallback.
+    fallback_cause: String,
+    comment: Comment,
 }
 
 impl Default for Watch {
@@ -69,7 +77,7 @@ impl Watch {
         if !self.has_watchers() || games.len() >= MAX_WATCHED_GAMES {
             return None;
         }
-        games.insert(id, None);
+        games.insert(id, NextReply::default());
         drop(games);
 
         let watched = WatchedGame { watch: self.clone(), game_name: G::NAME, id, error: None };
@@ -81,13 +89,22 @@ impl Watch {
 
     /// Marks a game's next reply as a fallback, if that game is watched.
     pub(crate) fn note_fallback(&self, id: GameId, cause: &Fault) {
-        if let Some(fallback_cause) = self.games.lock().get_mut(&id) {
-            *fallback_cause = Some(cause.to_string());
+        if let Some(reply) = self.games.lock().get_mut(&id) {
+            reply.fallback_cause = cause.to_string();
         }
     }
 
-    fn take_fallback_cause(&self, id: GameId) -> Option<String> {
-        self.games.lock().get_mut(&id)?.take()
+    /// Adds a strategy's comment to a game's next reply, if that game is watched.
+    pub(crate) fn note_comment(&self, id: GameId, comment: Comment) {
+        if comment != Comment::default()
+            && let Some(reply) = self.games.lock().get_mut(&id)
+        {
+            reply.comment = comment;
+        }
+    }
+
+    fn take_next_reply(&self, id: GameId) -> NextReply {
+        self.games.lock().get_mut(&id).map(std::mem::take).unwrap_or_default()
     }
 }
 
@@ -103,12 +120,14 @@ pub(crate) struct WatchedGame {
 impl WatchedGame {
     /// Reports the administrator's `message` and our `reply`.
     pub fn report_exchange(&self, message: &str, reply: &[u8], took: Duration) {
-        let fallback_cause = self.watch.take_fallback_cause(self.id);
+        let NextReply { fallback_cause, comment } = self.watch.take_next_reply(self.id);
         self.send(Event::Exchange(Exchange {
             sent: message.to_owned(),
             received: message_text(reply),
             micros: took.as_micros() as u64,
-            fallback: fallback_cause.unwrap_or_default(),
+            fallback: fallback_cause,
+            score: comment.score,
+            note: comment.note,
         }));
     }
 

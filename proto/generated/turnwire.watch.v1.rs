@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct WatchRequest {}
 /// Something that happened in a game.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct WatchResponse {
     /// Which game it is, such as "parcheesi".
     #[prost(string, tag = "1")]
@@ -18,7 +18,7 @@ pub struct WatchResponse {
 /// Nested message and enum types in `WatchResponse`.
 pub mod watch_response {
     /// What happened.
-    #[derive(Clone, PartialEq, Eq, Hash, ::prost::Oneof)]
+    #[derive(Clone, PartialEq, ::prost::Oneof)]
     pub enum Event {
         /// The game's first event.
         #[prost(message, tag = "3")]
@@ -42,7 +42,7 @@ pub struct Began {
     pub seat: ::prost::alloc::string::String,
 }
 /// A message and its reply, as they were on the wire but for their frames. Each is cut at 8 KiB.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Exchange {
     /// What the administrator sent.
     #[prost(string, tag = "1")]
@@ -56,6 +56,12 @@ pub struct Exchange {
     /// Set if the gateway made the reply itself: why the strategy gave none.
     #[prost(string, tag = "4")]
     pub fallback: ::prost::alloc::string::String,
+    /// The strategy's own score for its move, if it gave one.
+    #[prost(double, optional, tag = "5")]
+    pub score: ::core::option::Option<f64>,
+    /// Its note on the move, if it gave one.
+    #[prost(string, optional, tag = "6")]
+    pub note: ::core::option::Option<::prost::alloc::string::String>,
 }
 /// A game is over, or its connection is.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

@@ -27,8 +27,8 @@ impl<G: Encoded> Episode<G> {
         self.moves >= G::MAX_MOVES && self.state.ending().is_none()
     }
 
-    /// The episode after `action`, and the move that this has completed, if any.
-    pub fn after(&self, action: i64) -> Result<(Self, Option<G::Move>), Illegal> {
+    /// Takes an action, and returns the move that this completes. An illegal one changes nothing.
+    pub fn step(&mut self, action: i64) -> Result<Option<G::Move>, Illegal> {
         let position = self.state.position()?;
         let Some(action) = usize::try_from(action).ok().filter(|&action| action < G::ACTIONS)
         else {
@@ -36,18 +36,24 @@ impl<G: Encoded> Episode<G> {
         };
         let with_number = |illegal| Illegal(format!("action {action} is illegal: {illegal}"));
 
-        let Some(chosen) = G::move_of(position, &self.picked, action).map_err(with_number)? else {
-            let mut longer = self.clone();
-            longer.picked.push(action);
-            return Ok((longer, None));
-        };
-        let state = self.state.play(&chosen).map_err(with_number)?;
-        Ok((Self { moves: self.moves + 1, ..Self::new(state) }, Some(chosen)))
+        let completed = G::move_of(position, &self.picked, action).map_err(with_number)?;
+        match &completed {
+            Some(chosen) => self.play(chosen).map_err(with_number)?,
+            None => self.picked.push(action),
+        }
+        Ok(completed)
     }
 
-    /// The episode after a whole move.
-    pub fn after_move(&self, text: &str) -> Result<Self, Illegal> {
-        Ok(Self { moves: self.moves + 1, ..Self::new(self.state.play_text(text)?) })
+    /// Makes a whole move.
+    pub fn play_text(&mut self, text: &str) -> Result<(), Illegal> {
+        self.play(&G::read_move(self.state.position()?, text)?)
+    }
+
+    fn play(&mut self, chosen: &G::Move) -> Result<(), Illegal> {
+        self.state.advance(chosen)?;
+        self.picked.clear();
+        self.moves += 1;
+        Ok(())
     }
 
     pub fn for_each_legal_action(&self, visit: impl FnMut(usize)) {
@@ -60,7 +66,7 @@ impl<G: Encoded> Episode<G> {
     pub fn observe(&self, seat: usize, out: &mut [i8]) {
         match &self.state {
             State::Playing(position) => G::observe(position, &self.picked, seat, out),
-            State::Over(ending) => G::observe_board(&ending.board, seat, out),
+            State::Over(finished) => G::observe_board(&finished.ending.board, seat, out),
         }
     }
 

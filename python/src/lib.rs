@@ -1,13 +1,11 @@
 //! The native module `turnwire._native`, on which the Python package stands.
 //!
-//! `rules` and `encoding` are plain Rust, generic over the game. `classes` gives them to Python.
+//! `state`, `episode` and `encoding` are plain Rust, generic over the game. `classes` gives them to Python.
 
 mod classes;
 mod encoding;
 mod engines;
 mod episode;
-mod messages;
-mod rules;
 mod state;
 
 use pyo3::prelude::*;

@@ -3,9 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use turnwire_core::{Illegal, Question};
-
-use crate::rules::{Next, Stepwise};
+use turnwire_core::{Ending, Illegal, Picture, Question, Stepwise};
 
 /// The width of a picture in a notebook, in pixels.
 const PICTURE_WIDTH: u32 = 360;
@@ -13,15 +11,12 @@ const PICTURE_WIDTH: u32 = 360;
 #[derive(Clone)]
 pub enum State<G: Stepwise> {
     Playing(G::Position),
-    Over(Box<Ending<G>>),
+    Over(Box<Finished<G>>),
 }
 
 #[derive(Clone)]
-pub struct Ending<G: Stepwise> {
-    pub board: G::Board,
-    /// The winner's seat, or `None` for a draw.
-    pub winner: Option<usize>,
-    pub reason: &'static str,
+pub struct Finished<G: Stepwise> {
+    pub ending: Ending<G>,
     /// No notation can hold a finished game, so it is pickled and drawn as these two.
     pub last_position: G::Position,
     pub last_move: G::Move,
@@ -32,7 +27,7 @@ impl<G: Stepwise> State<G> {
     pub fn position(&self) -> Result<&G::Position, Illegal> {
         match self {
             Self::Playing(position) => Ok(position),
-            Self::Over(ending) => Err(Illegal(format!("the game is over, and {ending}"))),
+            Self::Over(finished) => Err(finished.refusal()),
         }
     }
 
@@ -46,22 +41,28 @@ impl<G: Stepwise> State<G> {
     pub fn ending(&self) -> Option<&Ending<G>> {
         match self {
             Self::Playing(_) => None,
-            Self::Over(ending) => Some(ending),
+            Self::Over(finished) => Some(&finished.ending),
         }
     }
 
+    /// Makes a move in place. An illegal one changes nothing.
+    pub fn advance(&mut self, chosen: &G::Move) -> Result<(), Illegal> {
+        let position = match self {
+            Self::Playing(position) => position,
+            Self::Over(finished) => return Err(finished.refusal()),
+        };
+        if let Some(ending) = G::play(position, chosen)? {
+            let last_position = position.clone();
+            *self =
+                Self::Over(Box::new(Finished { ending, last_position, last_move: chosen.clone() }));
+        }
+        Ok(())
+    }
+
     pub fn play(&self, chosen: &G::Move) -> Result<Self, Illegal> {
-        let position = self.position()?;
-        Ok(match G::play(position, chosen)? {
-            Next::Position(next) => Self::Playing(next),
-            Next::End { board, winner, reason } => Self::Over(Box::new(Ending {
-                board,
-                winner,
-                reason,
-                last_position: position.clone(),
-                last_move: chosen.clone(),
-            })),
-        })
+        let mut next = self.clone();
+        next.advance(chosen)?;
+        Ok(next)
     }
 
     pub fn play_text(&self, text: &str) -> Result<Self, Illegal> {
@@ -72,10 +73,12 @@ impl<G: Stepwise> State<G> {
     pub fn last_position(&self) -> (&G::Position, Option<&G::Move>) {
         match self {
             Self::Playing(position) => (position, None),
-            Self::Over(ending) => (&ending.last_position, Some(&ending.last_move)),
+            Self::Over(finished) => (&finished.last_position, Some(&finished.last_move)),
         }
     }
+}
 
+impl<G: Stepwise + Picture> State<G> {
     /// The board as the web page draws it.
     pub fn to_svg(&self) -> String {
         let (position, last_move) = self.last_position();
@@ -101,6 +104,7 @@ impl<G: Stepwise> PartialEq for State<G> {
         match (self, other) {
             (Self::Playing(ours), Self::Playing(theirs)) => G::key(ours) == G::key(theirs),
             (Self::Over(ours), Self::Over(theirs)) => {
+                let (ours, theirs) = (&ours.ending, &theirs.ending);
                 ours.board == theirs.board && ours.winner == theirs.winner
             }
             _ => false,
@@ -112,7 +116,7 @@ impl<G: Stepwise> Hash for State<G> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match self {
             Self::Playing(position) => G::key(position).hash(hasher),
-            Self::Over(ending) => ending.board.hash(hasher),
+            Self::Over(finished) => finished.ending.board.hash(hasher),
         }
     }
 }
@@ -121,16 +125,13 @@ impl<G: Stepwise> fmt::Display for State<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Playing(position) => G::situation(position).fmt(f),
-            Self::Over(ending) => write!(f, "{}\n{ending}", ending.board),
+            Self::Over(finished) => write!(f, "{}\n{}", finished.ending.board, finished.ending),
         }
     }
 }
 
-impl<G: Stepwise> fmt::Display for Ending<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.winner {
-            Some(seat) => write!(f, "{} wins: {}", G::SEATS[seat], self.reason),
-            None => write!(f, "it is a draw: {}", self.reason),
-        }
+impl<G: Stepwise> Finished<G> {
+    fn refusal(&self) -> Illegal {
+        Illegal(format!("the game is over, and {}", self.ending))
     }
 }

@@ -65,6 +65,7 @@ def test_a_wrong_argument_is_named():
         (lambda: tablut.engine(threads=-1), ValueError, "threads is"),
         (lambda: tablut.engine()(santorini.State()), TypeError, "a state of tablut"),
         (lambda: tablut.engine()(finished), IllegalMove, "the game is over"),
+        (lambda: tablut.engine("random").analyze(tablut.State()), ValueError, "can analyze"),
         (lambda: tablut.engine().analyze(tablut.State(), 0), ValueError, "count is"),
     ]:
         with pytest.raises(error, match=cause):

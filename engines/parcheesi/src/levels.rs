@@ -1,7 +1,7 @@
 //! Three levels of difficulty for students to play against. All three use the network.
 
 use rand::RngExt;
-use turnwire_core::{Engine, SearchLimits, seeded};
+use turnwire_core::{Engine, Line, SearchLimits, seeded};
 use turnwire_parcheesi::{BeforeRoll, Parcheesi, Situation, Turn};
 
 use crate::expectimax::{Expectimax, RankedTurn};
@@ -36,6 +36,20 @@ pub fn analyze(
     }
 }
 
+fn best_lines(
+    engine: &dyn Engine<Parcheesi>,
+    situation: &Situation,
+    count: usize,
+    limits: &SearchLimits<'_>,
+) -> Vec<Line<Parcheesi>> {
+    let line = |ranked: RankedTurn| Line {
+        wins_in: ranked.position.is_over().then_some(1),
+        depth: ranked.depth + 1,
+        ..Line::of_one_move(ranked.turn, ranked.chances.into())
+    };
+    analyze(engine, situation, count, limits).into_iter().take(count).map(line).collect()
+}
+
 impl Engine<Parcheesi> for Best {
     fn choose(&self, situation: &Situation, limits: &SearchLimits<'_>) -> Turn {
         self.0.rank(situation, limits, 1).swap_remove(0).turn
@@ -51,6 +65,15 @@ impl Engine<Parcheesi> for Best {
         let position = BeforeRoll::after_turn(situation, played.board);
         Some(self.0.chances_over_next_roll(&position, limits).into())
     }
+
+    fn lines(
+        &self,
+        situation: &Situation,
+        count: usize,
+        limits: &SearchLimits<'_>,
+    ) -> Vec<Line<Parcheesi>> {
+        best_lines(self, situation, count, limits)
+    }
 }
 
 impl Engine<Parcheesi> for Noisy {
@@ -65,5 +88,14 @@ impl Engine<Parcheesi> for Noisy {
 
         let best = scored.into_iter().max_by(|(left, _), (right, _)| left.total_cmp(right));
         best.map(|(_, turn)| turn).unwrap_or_default()
+    }
+
+    fn lines(
+        &self,
+        situation: &Situation,
+        count: usize,
+        limits: &SearchLimits<'_>,
+    ) -> Vec<Line<Parcheesi>> {
+        best_lines(self, situation, count, limits)
     }
 }

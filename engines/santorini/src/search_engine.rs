@@ -1,6 +1,8 @@
 //! The engines that play by the shared search: `best`, `medium` and `easy`.
 
-use turnwire_core::{Engine, SearchLimits};
+use std::time::Instant;
+
+use turnwire_core::{Budget, Engine, Line, SearchLimits};
 use turnwire_santorini::{Board, Color, Move, Play, Santorini, Situation};
 use turnwire_search::{Analysis, Level, Searcher};
 
@@ -85,6 +87,28 @@ impl Engine<Santorini> for SearchEngine {
             (Situation::Place { .. }, _) => return None,
         };
         Some(self.searcher.chances(&after, &[], limits))
+    }
+
+    fn lines(
+        &self,
+        situation: &Situation,
+        count: usize,
+        limits: &SearchLimits<'_>,
+    ) -> Vec<Line<Santorini>> {
+        if let Situation::Play { color, board } = *situation {
+            return analyze(self, board, color, count, limits)
+                .into_lines(color as usize, Move::Play);
+        }
+
+        // No placements are ranked, so this is the one choice, judged by the play that follows.
+        let mut first_half = *limits;
+        first_half.budget.time /= 2;
+        let placement = self.choose(situation, &first_half);
+        let time = limits.budget.time.saturating_sub(limits.started.elapsed());
+        let budget = Budget { time, ..limits.budget };
+        let rest = SearchLimits { budget, started: Instant::now(), ..*limits };
+        let engine: &dyn Engine<Santorini> = self;
+        Vec::from_iter(engine.line_after(situation, &placement, &rest))
     }
 }
 

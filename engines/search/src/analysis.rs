@@ -1,6 +1,6 @@
 //! The results of a search, written in a game's own moves.
 
-use turnwire_core::SearchLimits;
+use turnwire_core::{Game, Line, SearchLimits};
 
 use crate::moves::MoveList;
 use crate::score::{WIN, expected_points, is_proved, plies_to_end};
@@ -24,6 +24,20 @@ pub struct Variation<M> {
     pub moves: Vec<M>,
     /// The score for the side that makes the first move.
     pub score: Score,
+}
+
+impl<M> Analysis<M> {
+    /// The variations as lines of the game `G`, in which the seat `mover` is to move.
+    pub fn into_lines<G: Game>(self, mover: usize, to_move: fn(M) -> G::Move) -> Vec<Line<G>> {
+        let line = |variation: Variation<M>| Line {
+            chances: by_side(mover, variation.chance()),
+            wins_in: variation.wins_in(),
+            loses_in: variation.loses_in(),
+            depth: self.depth,
+            moves: variation.moves.into_iter().map(to_move).collect(),
+        };
+        self.variations.into_iter().map(line).collect()
+    }
 }
 
 impl<M> Variation<M> {
@@ -90,10 +104,14 @@ impl<N: Node> Searcher<N> {
     /// Each side's chance of winning from `node`, indexed by [`Node::side`].
     pub fn chances(&self, node: &N, seen: &[N], limits: &SearchLimits<'_>) -> Vec<f32> {
         let analysis = self.analyze(Level::Best, node, seen, 1, limits);
-        let for_mover = analysis.variations.first().map_or(0.0, Variation::chance);
-        let for_opponent = 1.0 - for_mover;
-        if node.side() == 0 { vec![for_mover, for_opponent] } else { vec![for_opponent, for_mover] }
+        by_side(node.side(), analysis.variations.first().map_or(0.0, Variation::chance))
     }
+}
+
+/// Both sides' chances, from that of `mover`.
+fn by_side(mover: usize, for_mover: f32) -> Vec<f32> {
+    let for_opponent = 1.0 - for_mover;
+    if mover == 0 { vec![for_mover, for_opponent] } else { vec![for_opponent, for_mover] }
 }
 
 /// Writes `root_move` in the game's own moves. It starts with `first`, which leads to `child`.

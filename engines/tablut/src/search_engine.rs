@@ -1,6 +1,6 @@
 //! The engines that play by the shared search: `best`, `medium` and `easy`.
 
-use turnwire_core::{Engine, EngineError, EngineOptions, SearchLimits};
+use turnwire_core::{Engine, EngineError, EngineOptions, Line, SearchLimits};
 use turnwire_search::{Analysis, Level, Searcher};
 use turnwire_tablut::{Move, Side, Situation, Tablut, Turn};
 
@@ -54,6 +54,16 @@ impl Engine<Tablut> for SearchEngine {
             None => final_points(after.turn),
         };
         Some(chances)
+    }
+
+    fn lines(
+        &self,
+        situation: &Situation,
+        count: usize,
+        limits: &SearchLimits<'_>,
+    ) -> Vec<Line<Tablut>> {
+        let mover = situation.position().side as usize;
+        analyze(self, situation, count, limits).into_lines(mover, |chosen| chosen)
     }
 }
 

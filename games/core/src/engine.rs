@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::{Duration, Instant};
 
-use crate::{Comment, Game};
+use crate::{Comment, Game, Line, Next, Stepwise};
 
 /// Chooses moves. An engine blocks its thread while it searches, and keeps nothing between calls.
 pub trait Engine<G: Game>: Any + Send + Sync {
@@ -28,6 +28,11 @@ pub trait Engine<G: Game>: Any + Send + Sync {
     ) -> Option<Vec<f32>> {
         None
     }
+
+    /// The `count` best moves, the best first. There is none if this engine cannot rank moves.
+    fn lines(&self, _: &G::Situation, _count: usize, _: &SearchLimits<'_>) -> Vec<Line<G>> {
+        Vec::new()
+    }
 }
 
 /// Why a user's strategy has no move, in its own words.
@@ -40,6 +45,32 @@ impl<G: Game> dyn Engine<G> {
     pub fn downcast<E: Engine<G>>(&self) -> Option<&E> {
         let engine: &dyn Any = self;
         engine.downcast_ref()
+    }
+}
+
+impl<G: Stepwise> dyn Engine<G> {
+    /// What it expects of `chosen`, by a search of what follows. `None` if that move is illegal, or
+    /// if this engine cannot tell.
+    pub fn line_after(
+        &self,
+        position: &G::Position,
+        chosen: &G::Move,
+        limits: &SearchLimits<'_>,
+    ) -> Option<Line<G>> {
+        match G::after(position, chosen).ok()? {
+            Next::End(ending) => {
+                Some(Line::of_last_move(chosen.clone(), G::mover(position), ending.winner))
+            }
+            // The next position holds only one of the rolls that may come.
+            Next::Position(_) if G::HAS_DICE => {
+                let chances = self.chances(&G::situation(position), chosen, limits)?;
+                Some(Line::of_one_move(chosen.clone(), chances))
+            }
+            Next::Position(next) => {
+                let reply = self.lines(&G::situation(&next), 1, limits).pop()?;
+                Some(reply.preceded_by(chosen.clone()))
+            }
+        }
     }
 }
 
@@ -67,6 +98,11 @@ impl Budget {
     /// A budget of time alone.
     pub fn of(time: Duration) -> Self {
         Self { time, nodes: None, seed: 0 }
+    }
+
+    /// A budget of nodes alone.
+    pub fn of_nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::of(Duration::MAX) }
     }
 }
 

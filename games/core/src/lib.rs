@@ -10,6 +10,8 @@ mod catalog;
 mod checkable;
 mod comment;
 mod config;
+mod decoder;
+mod editable;
 mod engine;
 mod engine_spec;
 mod exchange;
@@ -17,12 +19,16 @@ mod form;
 mod game;
 mod game_state;
 mod input;
+mod line;
 mod line_framer;
+mod logged_game;
 mod notation;
+mod pasted;
 mod picture;
 mod player;
 mod replay_audit;
 mod seed;
+mod stepwise;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod text;
@@ -33,6 +39,8 @@ pub use catalog::{Catalog, CatalogEntry, EngineError, NamedEngine};
 pub use checkable::{Audit, AuditError, Checkable, Script, ShowsRule};
 pub use comment::Comment;
 pub use config::{ConfigSyntaxError, read_config};
+pub use decoder::{MessageDecoder, answer_text, opening_questions, question_text};
+pub use editable::{Editable, Setting, Tool};
 pub use engine::{Budget, Engine, Interrupt, SearchLimits, StrategyError};
 pub use engine_spec::{EngineOptions, EngineSpec, EngineSpecError, Margin};
 pub use exchange::{Answer, Call, DEFAULT_NAME, GameId, Question};
@@ -42,12 +50,16 @@ pub use game_state::{GameState, Opening, Outcome, Refereed};
 pub use input::{
     NoHomeFolder, UnexpectedValue, expand_home, normalize_keyword, parse_duration, parse_limit,
 };
+pub use line::Line;
 pub use line_framer::LineFramer;
+pub use logged_game::{LogError, LoggedExchange, LoggedGame};
 pub use notation::{InvalidPosition, parse_mover};
-pub use picture::{PartialMove, Picture, Point, Scene, Spot, Sprite};
+pub use pasted::{last_question, position_of_messages, split_messages};
+pub use picture::{NotatedMove, PartialMove, Picture, Point, Scene, Spot, Sprite};
 pub use player::{Fault, FaultKind, Player};
 pub use replay_audit::ReplayAudit;
 pub use seed::{Random, derive_seed, seeded};
+pub use stepwise::{Ending, GamePhase, Next, Stepwise};
 pub use text::{BYTE_ORDER_MARK, NotText, excerpt, explain_syntax, printable, read_text};
 pub use wire::{
     Dialler, Framer, Phase, ProtocolError, Scan, Session, Wire, message_text, unframed,

@@ -20,6 +20,11 @@ impl InvalidPosition {
         Self(format!("a position is {form}, not {}", excerpt(found)))
     }
 
+    /// A legacy message could be meant for more than one seat.
+    pub fn unknown_mover() -> Self {
+        Self::new("the message does not say who moves, so name the player")
+    }
+
     /// The position is possible, but nobody can move in it.
     pub fn game_over() -> Self {
         Self::new("the game is over in this position")

@@ -1,9 +1,16 @@
 //! How a game looks. The web page draws what it is given here, and knows no rules.
 
-use crate::{Question, Wire};
+use crate::{Next, Question, Stepwise, Wire};
 
 /// A game that can be drawn, and played by clicking on its board.
 pub trait Picture: Wire {
+    /// The rules in short, a paragraph at a time.
+    const RULES: &'static [&'static str] = &[];
+    /// The id of each shape that a newcomer needs explained, and its meaning.
+    const LEGEND: &'static [(&'static str, &'static str)] = &[];
+    /// The side of a square into which each shape fits.
+    const SHAPE_SIZE: i32 = 40;
+
     /// The empty board, as an SVG document. It defines the shape of each [`Sprite`] under that id,
     /// around the origin, and a `seat-NAME` for each seat that fits in 40 by 40.
     fn backdrop() -> String;
@@ -20,6 +27,37 @@ pub trait Picture: Wire {
         situation: &Self::Situation,
         picks: &[usize],
     ) -> Option<PartialMove<Self::Move>>;
+
+    /// A situation and the move that was made in it, as text, if the game has a notation.
+    fn notate(_: &Self::Situation, _chosen: Option<&Self::Move>) -> Option<NotatedMove> {
+        None
+    }
+}
+
+/// A move of a game, in that game's notation.
+pub struct NotatedMove {
+    /// The position before it.
+    pub position: String,
+    /// The move, unless the player has made no legal one.
+    pub played: Option<String>,
+    /// Why it ends the game, if it does.
+    pub reason_for_end: Option<&'static str>,
+}
+
+impl NotatedMove {
+    /// [`Picture::notate`], for a game that can be played with no referee.
+    pub fn of<G: Stepwise>(situation: &G::Situation, chosen: Option<&G::Move>) -> Option<Self> {
+        let position = G::position_of(situation, 0)?;
+        let next = chosen.and_then(|chosen| G::after(&position, chosen).ok());
+        Some(Self {
+            position: G::write_notation(&position),
+            played: chosen.filter(|_| next.is_some()).map(G::write_move),
+            reason_for_end: match next {
+                Some(Next::End(ending)) => Some(ending.reason),
+                _ => None,
+            },
+        })
+    }
 }
 
 /// An x and a y, from the top left, in the units of the backdrop.

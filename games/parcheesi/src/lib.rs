@@ -59,6 +59,7 @@ mod progress;
 mod remaining_dice;
 mod session;
 mod situation;
+mod stepwise;
 mod turn;
 mod turn_state;
 mod wire;
@@ -82,4 +83,6 @@ pub use pawn::{Color, Pawn};
 pub use pawn_move::Move;
 pub use place::Place;
 pub use situation::Situation;
+#[doc(hidden)]
+pub use stepwise::{Roll, possible_rolls};
 pub use turn::Turn;

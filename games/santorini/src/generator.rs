@@ -1,15 +1,25 @@
 //! Lists and counts the legal plays on a board.
 
+use std::sync::LazyLock;
+
 use crate::board::WINNING_HEIGHT;
 use crate::{Board, Color, Direction, Play, Square, Squares, Worker};
 
+/// For each square, the bit of its neighbour in each direction, or 0 past the edge.
+static NEIGHBOUR_BITS: LazyLock<[[u32; 8]; 25]> = LazyLock::new(|| {
+    let bit = |neighbour: Option<Square>| neighbour.map_or(0, |square| square.alone().bits());
+    std::array::from_fn(|index| Direction::ALL.map(|way| bit(Square(index as u8).toward(way))))
+});
+
 impl Board {
     /// Every legal play: by worker, then step, then build, each clockwise from north.
+    #[inline]
     pub fn plays(&self, color: Color) -> impl Iterator<Item = Play> + use<> {
         let board = *self;
         color.workers().into_iter().flat_map(move |worker| board.plays_of(worker))
     }
 
+    #[inline]
     fn plays_of(self, worker: Worker) -> impl Iterator<Item = Play> {
         let steps = neighbours_among(self.square(worker), self.steps(worker));
         steps.flat_map(move |(step, to)| {
@@ -18,6 +28,7 @@ impl Board {
     }
 
     /// The builds that may follow a step to `to`. After a winning step, the only one is `None`.
+    #[inline]
     fn builds_after_step(
         self,
         worker: Worker,
@@ -63,9 +74,20 @@ impl Board {
 }
 
 /// Each neighbour of `from` that is in `allowed`, with its direction, clockwise from north.
+#[inline]
 fn neighbours_among(from: Square, allowed: Squares) -> impl Iterator<Item = (Direction, Square)> {
-    Direction::ALL.into_iter().filter_map(move |direction| {
-        let neighbour = from.toward(direction)?;
-        allowed.contains(neighbour).then_some((direction, neighbour))
+    // Which neighbours are allowed is hard for a processor to predict, so this finds them with no
+    // branch. Bit n stands for direction n.
+    let neighbours = &NEIGHBOUR_BITS[from.index()];
+    let mut directions = 0_u8;
+    for (index, neighbour) in neighbours.iter().enumerate() {
+        directions |= u8::from(neighbour & allowed.bits() != 0) << index;
+    }
+
+    std::iter::from_fn(move || {
+        let index = directions.trailing_zeros() as usize;
+        let direction = *Direction::ALL.get(index)?;
+        directions &= directions - 1;
+        Some((direction, Square(neighbours[index].trailing_zeros() as u8)))
     })
 }

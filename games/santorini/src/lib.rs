@@ -40,6 +40,7 @@ mod bitboard;
 mod board;
 mod checks;
 mod direction;
+mod editing;
 mod game;
 mod game_over;
 mod game_state;
@@ -54,6 +55,7 @@ mod scripts;
 mod session;
 mod situation;
 mod square;
+mod stepwise;
 mod wire;
 mod worker;
 

@@ -1,6 +1,6 @@
 //! How the web page draws Santorini, and how a person picks a move on it.
 
-use turnwire_core::{PartialMove, Picture, Point, Question, Scene, Spot, Sprite};
+use turnwire_core::{NotatedMove, PartialMove, Picture, Point, Question, Scene, Spot, Sprite};
 
 use crate::{Board, Color, Move, Play, Santorini, Situation, Square, Squares, Worker};
 
@@ -10,6 +10,25 @@ const SQUARE_SPACING: i32 = 112;
 const TILE_SIZE: i32 = SQUARE_SPACING - 6;
 
 impl Picture for Santorini {
+    const RULES: &[&str] = &[
+        "Blue places its two workers, and then white does. Blue plays first.",
+        "In a turn, one worker steps to a neighbouring square, straight or diagonally. It can \
+         climb one level at most, and go down any number. It then builds one level on a square \
+         next to it.",
+        "The fourth level is a dome. Nobody can step or build on a dome, or on another worker.",
+        "You win by stepping onto level 3, or when your opponent cannot step and build.",
+    ];
+    const LEGEND: &[(&str, &str)] = &[
+        ("blue1", "Blue's worker 1"),
+        ("white2", "White's worker 2"),
+        ("level-1", "Level 1"),
+        ("level-2", "Level 2"),
+        ("level-3", "Level 3, which wins"),
+        ("level-4", "A dome"),
+        ("mark", "Just built on"),
+    ];
+    const SHAPE_SIZE: i32 = SQUARE_SPACING;
+
     fn backdrop() -> String {
         let tiles: String = Self::spots().iter().map(|spot| spot.rectangle(r#"rx="9""#)).collect();
         let labels: String = (0..5).map(column_and_row_labels).collect();
@@ -51,6 +70,10 @@ impl Picture for Santorini {
                 picks.iter().copied().filter_map(Square::from_index).collect();
             (scene_during_move(situation, &picked), prompt(situation, &picked))
         })
+    }
+
+    fn notate(situation: &Situation, chosen: Option<&Move>) -> Option<NotatedMove> {
+        NotatedMove::of::<Self>(situation, chosen)
     }
 }
 

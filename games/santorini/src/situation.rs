@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::{Board, Color, Move, Square, Squares};
 
+/// Two workers have up to eight steps each, and as many builds after each step.
+const MAX_PLAYS: usize = 2 * 8 * 8;
+
 /// A player's turn to place or to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Situation {
@@ -29,7 +32,10 @@ impl Situation {
         match *self {
             Self::Place { taken, .. } => all_placements(taken),
             Self::Play { color, board } if board.can_play(color) => {
-                board.plays(color).map(Move::Play).collect()
+                // `for_each` runs the nested loops as loops, which `collect` cannot.
+                let mut moves = Vec::with_capacity(MAX_PLAYS);
+                board.plays(color).for_each(|play| moves.push(Move::Play(play)));
+                moves
             }
             Self::Play { .. } => vec![Move::Stuck],
         }
@@ -73,7 +79,7 @@ fn free_squares(taken: Option<[Square; 2]>) -> Squares {
 
 fn all_placements(taken: Option<[Square; 2]>) -> Vec<Move> {
     let free = free_squares(taken);
-    let mut placements = Vec::new();
+    let mut placements = Vec::with_capacity(free.len().pow(2) as usize);
     for first in free.iter() {
         for second in (free - first.alone()).iter() {
             placements.push(Move::Place([first, second]));

@@ -29,6 +29,7 @@ mod audit;
 pub mod bits;
 mod board;
 mod checks;
+mod editing;
 mod game;
 mod game_state;
 mod history;
@@ -44,11 +45,13 @@ mod pawn;
 mod picture;
 mod position;
 mod scripts;
+mod server_log;
 mod session;
 mod side;
 mod situation;
 mod square;
 mod state;
+mod stepwise;
 mod wire;
 
 pub use board::{Board, ImpossibleBoard};
@@ -62,8 +65,12 @@ pub use moves::Move;
 pub use notation::Notation;
 pub use pawn::Pawn;
 pub use position::Position;
+#[doc(hidden)]
+pub use server_log::read_server_log;
 pub use side::{Side, Turn};
 pub use situation::Situation;
 pub use square::{BadSquare, Square};
 pub use state::State;
+#[doc(hidden)]
+pub use stepwise::WithHistory;
 pub use turnwire_core::ProtocolError;

@@ -1,6 +1,6 @@
 //! How the web page draws Tablut, and how a person picks a move on it.
 
-use turnwire_core::{PartialMove, Picture, Point, Question, Scene, Spot};
+use turnwire_core::{NotatedMove, PartialMove, Picture, Point, Question, Scene, Spot};
 
 use crate::bits::{CAMPS, EDGE, squares};
 use crate::{Board, Move, Position, Side, Situation, Square, State, Tablut, Turn};
@@ -9,6 +9,28 @@ use crate::{Board, Move, Position, Side, Situation, Square, State, Tablut, Turn}
 const SQUARE_SIZE: i32 = 64;
 
 impl Picture for Tablut {
+    const RULES: &[&str] = &[
+        "White moves first, and wins by bringing the king to the edge. Black wins by capturing \
+         him. A side with no move loses, and a position that comes twice is a draw.",
+        "Every piece moves like a rook. None may enter or cross the throne or a camp, though a \
+         black soldier may move within its camp until it leaves.",
+        "You capture a soldier by moving so that it stands between your piece and another of \
+         yours, the throne or a camp. The middle of a camp does not count against black. It is \
+         safe to move between two enemies.",
+        "The king is captured in the same way, except that it takes four black soldiers on the \
+         throne, and three next to it.",
+    ];
+    const LEGEND: &[(&str, &str)] = &[
+        ("king", "The king"),
+        ("white", "A white soldier"),
+        ("black", "A black soldier"),
+        ("throne", "The throne"),
+        ("camp", "A camp"),
+        ("escape", "Where the king escapes"),
+        ("taken", "Just captured"),
+    ];
+    const SHAPE_SIZE: i32 = SQUARE_SIZE;
+
     fn backdrop() -> String {
         let tiles: String = Square::all().map(tile).collect();
         let labels: String = (0..9).map(column_and_row_labels).collect();
@@ -42,6 +64,10 @@ impl Picture for Tablut {
         let moves = position.moves().map(|chosen| (picks_for(chosen), chosen));
         let prompt = if picks.is_empty() { "Choose a piece" } else { "Choose where it goes" };
         PartialMove::from_listed_moves(moves, picks, || (scene_before_move(position), prompt))
+    }
+
+    fn notate(situation: &Situation, chosen: Option<&Move>) -> Option<NotatedMove> {
+        NotatedMove::of::<Self>(situation, chosen)
     }
 }
 

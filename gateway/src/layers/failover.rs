@@ -12,7 +12,7 @@ use turnwire_wire::Address;
 
 use super::FailurePolicy;
 use crate::pool::Attempt;
-use crate::{GameMetrics, Pool};
+use crate::{GameMetrics, Pool, Watch};
 
 /// The most time that is kept back from one replica, for the next one to think in.
 const MAX_RETRY_RESERVE: Duration = Duration::from_secs(2);
@@ -23,10 +23,11 @@ const MAX_WAIT_WITHOUT_DEADLINE: Duration = Duration::from_secs(8);
 /// We give up this long before the deadline, so that the error is the real cause and not "late".
 const GIVE_UP_MARGIN: Duration = Duration::from_millis(5);
 
-/// How long to keep trying, and where to count the retries.
+/// How long to keep trying, and where to report the retries and the comments.
 pub(super) struct FailoverSettings {
     pub policy: FailurePolicy,
     pub metrics: GameMetrics,
+    pub watch: Watch,
 }
 
 /// Asks the replicas of `pool`, and returns the first legal answer.
@@ -75,7 +76,10 @@ pub(super) async fn ask<G: Wire>(
             biased;
             Some(Attempt { replica, result }) = attempts.next() => {
                 let fault = match result {
-                    Ok(answer) => return Ok(answer),
+                    Ok((answer, comment)) => {
+                        settings.watch.note_comment(call.game_id, comment);
+                        return Ok(answer);
+                    }
                     Err(fault) => fault,
                 };
                 log_failure(&call, &replica.address, &fault);

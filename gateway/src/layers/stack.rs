@@ -22,7 +22,7 @@ pub fn with_failover<G: Wire>(
     metrics: &GameMetrics,
     watch: &Watch,
 ) -> SharedPlayer<G> {
-    let settings = FailoverSettings { policy, metrics: metrics.clone() };
+    let settings = FailoverSettings { policy, metrics: metrics.clone(), watch: watch.clone() };
     let player = layer_from_fn(Arc::new(settings), failover::ask).layer(Arc::new(pool));
     with_fallback(player, policy, metrics, watch)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
-use turnwire_core::{Answer, Budget, Call, Fault, GameId, Player, Question};
+use turnwire_core::{Answer, Budget, Call, Comment, Fault, GameId, Player, Question};
 use turnwire_parcheesi::{Board, Color, Dice, Parcheesi, Situation, Turn};
 use turnwire_wire::Address;
 
@@ -72,7 +72,10 @@ impl FakeReplica {
 }
 
 impl ReplicaClient<Parcheesi> for FakeReplica {
-    fn ask(&self, call: Call<Parcheesi>) -> BoxFuture<'_, Result<Answer<Parcheesi>, Fault>> {
+    fn ask(
+        &self,
+        call: Call<Parcheesi>,
+    ) -> BoxFuture<'_, Result<(Answer<Parcheesi>, Comment), Fault>> {
         Box::pin(async move {
             let _thread = self.take_thread().await;
             self.reach().await?;
@@ -80,11 +83,11 @@ impl ReplicaClient<Parcheesi> for FakeReplica {
             // The test may have changed the behaviour while the replica was thinking.
             match self.reach().await? {
                 Stuck => std::future::pending().await,
-                Cheating => Ok(Answer::Move(Turn::default())),
+                Cheating => Ok((Answer::Move(Turn::default()), Comment::default())),
                 Overloaded => Err(Fault::Unreachable("ResourceExhausted".to_owned())),
                 _ => {
                     self.moves_played.fetch_add(1, Relaxed);
-                    Ok(replica_move())
+                    Ok((replica_move(), Comment::default()))
                 }
             }
         })

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use turnwire_core::{Answer, Call, Fault, Game, Player};
+use turnwire_core::{Answer, Call, Comment, Fault, Game, Player};
 use turnwire_proto::{GrpcDialler, GrpcPlayer, Rpc};
 use turnwire_wire::Address;
+
+/// An answer, and what the replica has said about it.
+pub(crate) type ReplicaReply<G> = Result<(Answer<G>, Comment), Fault>;
 
 /// A connection to one replica.
 pub(crate) trait ReplicaClient<G: Game>: Send + Sync {
     /// Asks one question. The answer is not checked.
-    fn ask(&self, call: Call<G>) -> BoxFuture<'_, Result<Answer<G>, Fault>>;
+    fn ask(&self, call: Call<G>) -> BoxFuture<'_, ReplicaReply<G>>;
 
     /// Checks that the replica is up.
     fn ping(&self) -> BoxFuture<'_, Result<(), Fault>>;
@@ -25,8 +28,12 @@ pub(super) fn grpc_connector<G: Rpc>(dialler: GrpcDialler) -> Connector<G> {
 }
 
 impl<G: Rpc> ReplicaClient<G> for GrpcPlayer<G> {
-    fn ask(&self, call: Call<G>) -> BoxFuture<'_, Result<Answer<G>, Fault>> {
-        Box::pin(async { Player::ask(&mut self.clone(), call).await })
+    fn ask(&self, call: Call<G>) -> BoxFuture<'_, ReplicaReply<G>> {
+        Box::pin(async {
+            let mut client = self.clone();
+            let answer = Player::ask(&mut client, call).await?;
+            Ok((answer, client.take_comment()))
+        })
     }
 
     fn ping(&self) -> BoxFuture<'_, Result<(), Fault>> {

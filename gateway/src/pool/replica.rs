@@ -13,7 +13,7 @@ use turnwire_core::{Answer, Call, Fault, Game, Question};
 use turnwire_wire::Address;
 
 use super::advice::missing_strategy_advice;
-use super::client::{Connector, ReplicaClient};
+use super::client::{Connector, ReplicaClient, ReplicaReply};
 use super::live_replicas::LiveReplicas;
 
 pub(super) const PING_INTERVAL: Duration = Duration::from_millis(250);
@@ -71,7 +71,7 @@ pub(super) struct Rank {
 pub(crate) struct Attempt<G: Game> {
     pub replica: Arc<Replica<G>>,
     /// A legal answer, or why there is none.
-    pub result: Result<Answer<G>, Fault>,
+    pub result: ReplicaReply<G>,
 }
 
 /// Counts a call as in progress until it is dropped, so that a cancelled call stops counting too.
@@ -180,7 +180,10 @@ impl<G: Game> Replica<G> {
         async move {
             let client = self.client();
             let question = call.question.clone();
-            let result = client.ask(call).await.and_then(|answer| check_legal(&question, answer));
+            let result = client
+                .ask(call)
+                .await
+                .and_then(|(answer, comment)| Ok((check_legal(&question, answer)?, comment)));
             drop(guard);
 
             if result.is_err() {

@@ -17,8 +17,9 @@ const MAX_GAMES: usize = 1 << 17;
 
 struct Batch<G: Packaged> {
     episodes: Vec<Episode<G>>,
-    /// The episodes after the step that is being made. Its memory is used again for each step.
-    next_episodes: Vec<Episode<G>>,
+    /// The legal actions of each episode. They are listed once, for the masks, for checking the
+    /// next step, and for random actions.
+    legal_actions: Vec<Vec<u16>>,
     /// Gives the seed of each new game.
     dice: Random,
     /// Gives the random actions, so that asking for those changes no game's dice.
@@ -35,7 +36,17 @@ impl<G: Packaged> Batch<G> {
     fn new(games: usize, seed: u64) -> Self {
         let mut dice = seeded(seed);
         let episodes = (0..games).map(|_| new_episode(&mut dice)).collect();
-        Self { episodes, next_episodes: Vec::new(), dice, choices: seeded(!seed) }
+        let legal_actions = vec![Vec::new(); games];
+        let mut batch = Self { episodes, legal_actions, dice, choices: seeded(!seed) };
+        batch.list_legal_actions();
+        batch
+    }
+
+    fn list_legal_actions(&mut self) {
+        for (episode, legal) in self.episodes.iter().zip(&mut self.legal_actions) {
+            legal.clear();
+            episode.for_each_legal_action(|action| legal.push(action as u16));
+        }
     }
 
     fn view<'py>(&self, py: Python<'py>) -> PyResult<View<'py>> {
@@ -53,7 +64,9 @@ impl<G: Packaged> Batch<G> {
         py.detach(|| {
             for (index, (observation, mask)) in observation_rows.zip(mask_rows).enumerate() {
                 self.episodes[index].observe(seats[index], observation);
-                self.episodes[index].for_each_legal_action(|action| mask[action] = true);
+                for &action in &self.legal_actions[index] {
+                    mask[usize::from(action)] = true;
+                }
             }
         });
         drop((observations_guard, masks_guard));
@@ -62,13 +75,17 @@ impl<G: Packaged> Batch<G> {
 
     /// Takes an action in each game, or none at all if one of them is illegal.
     fn act(&mut self, actions: &[i64]) -> Result<(), Illegal> {
-        self.next_episodes.clear();
-        for (index, (episode, &action)) in self.episodes.iter().zip(actions).enumerate() {
-            let in_this_game = |illegal| Illegal(format!("in game {index}, {illegal}"));
-            let (next, _) = episode.after(action).map_err(in_this_game)?;
-            self.next_episodes.push(next);
+        for (index, &action) in actions.iter().enumerate() {
+            let legal = &self.legal_actions[index];
+            if !u16::try_from(action).is_ok_and(|action| legal.contains(&action)) {
+                // A copy takes the step, to learn which rule it breaks.
+                let in_this_game = |illegal| Illegal(format!("in game {index}, {illegal}"));
+                self.episodes[index].clone().step(action).map_err(in_this_game)?;
+            }
         }
-        std::mem::swap(&mut self.episodes, &mut self.next_episodes);
+        for (episode, &action) in self.episodes.iter_mut().zip(actions) {
+            episode.step(action)?;
+        }
         Ok(())
     }
 
@@ -87,6 +104,7 @@ impl<G: Packaged> Batch<G> {
                 *episode = new_episode(&mut self.dice);
             }
         }
+        py.detach(|| self.list_legal_actions());
         let rewards = PyArray1::from_vec(py, rewards).reshape([self.episodes.len(), seats])?;
         Ok((rewards, PyArray1::from_vec(py, terminated), PyArray1::from_vec(py, truncated)))
     }
@@ -101,13 +119,8 @@ impl<G: Packaged> Batch<G> {
     }
 
     fn random_actions(&mut self) -> Vec<i64> {
-        let mut legal = Vec::new();
-        let choose = |episode: &Episode<G>| {
-            legal.clear();
-            episode.for_each_legal_action(|action| legal.push(action as i64));
-            legal[self.choices.random_range(0..legal.len())]
-        };
-        self.episodes.iter().map(choose).collect()
+        let choose = |legal: &Vec<u16>| legal[self.choices.random_range(0..legal.len())].into();
+        self.legal_actions.iter().map(choose).collect()
     }
 }
 

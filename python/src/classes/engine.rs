@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 use rustc_hash::FxBuildHasher;
-use turnwire_core::{Budget, Engine, EngineSpec, Interrupt, SearchLimits, derive_seed};
+use turnwire_core::{
+    Budget, Engine, EngineSpec, Interrupt, Line, SearchLimits, Stepwise, derive_seed,
+};
 
 use super::by_game::{Packaged, any_game, game_named, make_for, with_inner};
 use super::errors::{illegal_move, value_error};
 use super::state::PyState;
-use crate::engines::{Line, WithEngines};
-use crate::rules::Stepwise;
+use crate::engines::WithEngines;
 
 /// Each look for a signal takes the GIL, which another thread may hold for 5 ms.
 const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
@@ -75,10 +76,13 @@ impl PyEngine {
 
     fn analyze(&self, py: Python<'_>, state: &PyState, count: usize) -> PyResult<Vec<LineFields>> {
         with_inner!(&self.engine, G, engine => {
-            let analyze = |situation: &_, limits: &SearchLimits<'_>| {
-                G::analyze(engine.as_ref(), situation, count, limits)
-            };
-            Ok(self.search::<G, _>(py, state, MAX_TIME, analyze)?.iter().map(line_fields).collect())
+            let analyze = |situation: &_, limits: &SearchLimits<'_>| engine.lines(situation, count, limits);
+            let lines = self.search::<G, _>(py, state, MAX_TIME, analyze)?;
+            if lines.is_empty() {
+                return Err(value_error("only best, medium and easy can analyze"));
+            }
+            let mover = state.of::<G>()?.mover().unwrap_or_default();
+            Ok(lines.iter().map(|line| line_fields(line, mover)).collect())
         })
     }
 }
@@ -120,8 +124,9 @@ fn read_time(seconds: f64) -> PyResult<Duration> {
     })
 }
 
-fn line_fields<G: Stepwise>(line: &Line<G>) -> LineFields {
-    (line.moves.iter().map(G::write_move).collect(), line.chance, line.wins_in, line.loses_in)
+fn line_fields<G: Stepwise>(line: &Line<G>, mover: usize) -> LineFields {
+    let moves = line.moves.iter().map(G::write_move).collect();
+    (moves, line.chances[mover], line.wins_in, line.loses_in)
 }
 
 /// Lets Python run its signal handlers during a search, and cancels the search if one raises.

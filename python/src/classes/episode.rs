@@ -2,7 +2,7 @@
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use turnwire_core::Game;
+use turnwire_core::{Game, Stepwise};
 
 use super::arrays::{Observation, mask, observation};
 use super::by_game::{ByGame, any_game, seat_named, with_inner};
@@ -10,7 +10,6 @@ use super::errors::illegal_move;
 use super::state::{PyState, to_python};
 use crate::encoding::Encoded;
 use crate::episode::Episode;
-use crate::rules::Stepwise;
 
 #[pyclass(name = "Episode", module = "turnwire._native")]
 pub struct PyEpisode(any_game!(Episode));
@@ -55,14 +54,13 @@ impl PyEpisode {
     }
 
     fn step(&mut self, action: i64) -> PyResult<()> {
-        with_inner!(&mut self.0, G, episode => (*episode, _) = episode.after(action).map_err(illegal_move)?);
+        with_inner!(&mut self.0, G, episode => _ = episode.step(action).map_err(illegal_move)?);
         Ok(())
     }
 
     /// Makes a whole move.
     fn play(&mut self, text: &str) -> PyResult<()> {
-        with_inner!(&mut self.0, G, episode => *episode = episode.after_move(text).map_err(illegal_move)?);
-        Ok(())
+        with_inner!(&mut self.0, G, episode => episode.play_text(text).map_err(illegal_move))
     }
 
     /// The actions that make one of the legal moves.

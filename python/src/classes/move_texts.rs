@@ -7,11 +7,10 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 use rustc_hash::FxHashMap;
+use turnwire_core::Stepwise;
 use turnwire_parcheesi::{Parcheesi, Turn};
 use turnwire_santorini::Santorini;
 use turnwire_tablut::Tablut;
-
-use crate::rules::Stepwise;
 
 type Kept<Move> = LazyLock<Mutex<FxHashMap<Move, Py<PyString>>>>;
 

@@ -173,7 +173,7 @@ impl Server {
 
         let engine = Arc::new(QueuedEngine { service: self.services, queue: self.queue.clone() });
         self.services += 1;
-        let routes = G::routes(StrategyHandler {
+        let routes = G::ROUTES(StrategyHandler {
             engine: ScheduledEngine { engine, scheduler: self.scheduler.clone() },
             name,
             default_time: G::MOVE_TIME,

@@ -1,14 +1,12 @@
 //! The trait by which a game gives its observations and its actions.
 
-use turnwire_core::{Illegal, InvalidPosition};
-
-use crate::rules::Stepwise;
+use turnwire_core::{Illegal, InvalidPosition, Picture, Stepwise};
 
 /// A game whose positions are arrays, and whose moves are made of numbered *actions*.
 ///
 /// Where a game has too many moves to number, one move takes several actions. `picked` are those
 /// that the player has already taken towards its move, and each of them is legal.
-pub trait Encoded: Stepwise {
+pub trait Encoded: Stepwise + Picture {
     const ACTIONS: usize;
     const OBSERVATION_SHAPE: &'static [usize];
     /// No number in an observation is higher, and none is below 0.

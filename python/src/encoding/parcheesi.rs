@@ -2,11 +2,10 @@
 
 use turnwire_core::{Illegal, InvalidPosition};
 use turnwire_parcheesi::{
-    Board, Color, Dice, Move, Parcheesi, Pawn, Place, Situation, Turn, TurnSoFar,
+    Board, Color, Dice, Move, Parcheesi, Pawn, Place, Roll, Situation, Turn, TurnSoFar,
 };
 
 use super::encoded::Encoded;
-use crate::rules::Roll;
 
 /// Each die and bonus.
 const DISTANCES: [u8; 8] = [1, 2, 3, 4, 5, 6, 10, 20];

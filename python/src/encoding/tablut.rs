@@ -1,10 +1,11 @@
 //! Tablut's observations and actions.
 
 use turnwire_core::{Illegal, InvalidPosition};
-use turnwire_tablut::{Board, Move, Pawn, Position, Side, Situation, Square, Tablut, bits};
+use turnwire_tablut::{
+    Board, Move, Pawn, Position, Side, Situation, Square, Tablut, WithHistory, bits,
+};
 
 use super::encoded::Encoded;
-use crate::rules::WithHistory;
 
 const SQUARES: usize = 81;
 /// A piece goes to one of nine columns, or to one of nine rows.

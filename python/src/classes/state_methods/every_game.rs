@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyList, PyString, PyType};
 use rustc_hash::FxBuildHasher;
-use turnwire_core::{Game, Question};
+use turnwire_core::{Form, Game, Question, Stepwise, position_of_messages, question_text};
 
 use crate::classes::arrays::{Observation, mask, observation, read_state};
 use crate::classes::by_game::{Packaged, seat_named, with_inner};
@@ -14,8 +14,6 @@ use crate::classes::errors::{illegal_move, value_error};
 use crate::classes::move_texts::MoveTexts;
 use crate::classes::state::{PyState, game_of_class, seed_or_random, to_python};
 use crate::episode::Episode;
-use crate::messages::{read_message, write_message};
-use crate::rules::Stepwise;
 use crate::state::State;
 
 #[pymethods]
@@ -80,7 +78,7 @@ impl PyState {
     fn to_message(&self) -> PyResult<String> {
         with_inner!(&self.0, G, state => {
             let situation = G::situation(state.position().map_err(value_error)?);
-            Ok(write_message::<G>(&Question::Choose(situation)))
+            Ok(question_text::<G>(&Question::Choose(situation), Form::Spaced))
         })
     }
 
@@ -99,8 +97,8 @@ impl PyState {
         };
         with_inner!(game_of_class(class)?, G, () => {
             let seat = player.map(seat_named::<G>).transpose()?;
-            let position = read_message::<G>(bytes, seat, seed_or_random(seed)).map_err(value_error)?;
-            to_python::<G>(class.py(), State::Playing(position))
+            let position = position_of_messages::<G>(bytes, seat, seed_or_random(seed));
+            to_python::<G>(class.py(), State::Playing(position.map_err(value_error)?))
         })
     }
 
@@ -193,9 +191,8 @@ fn move_by<G: Packaged>(
     let mut episode = Episode::new(state.clone());
     loop {
         let action = policy.call1((observation(py, &episode, seat)?, mask(py, &episode)))?;
-        match episode.after(action.extract()?).map_err(illegal_move)? {
-            (_, Some(chosen)) => return Ok(G::write_move(&chosen)),
-            (longer, None) => episode = longer,
+        if let Some(chosen) = episode.step(action.extract()?).map_err(illegal_move)? {
+            return Ok(G::write_move(&chosen));
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use turnwire_parcheesi::Parcheesi;
+use turnwire_core::Stepwise;
+use turnwire_parcheesi::{Parcheesi, possible_rolls};
 
 use crate::classes::errors::illegal_move;
 use crate::classes::state::{ParcheesiState, PyState, to_python};
-use crate::rules::{Stepwise, possible_rolls};
 use crate::state::State;
 
 #[pymethods]
@@ -22,7 +22,7 @@ impl ParcheesiState {
     fn pawns<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
         let board = match this.as_super().get().of::<Parcheesi>()? {
             State::Playing(roll) => roll.situation.board,
-            State::Over(ending) => ending.board,
+            State::Over(finished) => finished.ending.board,
         };
         let pawns = PyDict::new(this.py());
         for color in turnwire_parcheesi::Color::ALL {

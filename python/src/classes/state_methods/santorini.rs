@@ -53,6 +53,6 @@ fn santorini_board(state: &State<Santorini>) -> Option<turnwire_santorini::Board
     match state {
         State::Playing(Situation::Place { .. }) => None,
         State::Playing(Situation::Play { board, .. }) => Some(*board),
-        State::Over(ending) => Some(ending.board),
+        State::Over(finished) => Some(finished.ending.board),
     }
 }

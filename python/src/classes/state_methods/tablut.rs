@@ -19,7 +19,7 @@ impl TablutState {
     fn board(this: &Bound<'_, Self>) -> PyResult<Vec<String>> {
         let board = match this.as_super().get().of::<Tablut>()? {
             State::Playing(game) => game.position.board,
-            State::Over(ending) => ending.board,
+            State::Over(finished) => finished.ending.board,
         };
         Ok(format!("{board:?}").split('/').map(str::to_owned).collect())
     }

@@ -1,13 +1,17 @@
 //! A whole game of Tablut. A move is written `e3-h3`.
 
-use turnwire_core::{Game, Illegal, InvalidPosition, Question};
-use turnwire_tablut::{Board, History, Move, Notation, Position, Side, Situation, Tablut, Turn};
+use turnwire_core::{Ending, Game, GamePhase, Illegal, InvalidPosition, Stepwise};
 
-use super::stepwise::{Next, Stepwise};
+use crate::{Board, History, Move, Notation, Position, Side, Situation, Tablut, Turn};
+
+/// How many pieces have been captured when a phase begins.
+const MIDDLE_CAPTURES: u32 = 2;
+const END_CAPTURES: u32 = 7;
 
 /// A position, and those that would be a draw if they came again.
 #[derive(Clone)]
 pub struct WithHistory {
+    /// The position to move in.
     pub position: Position,
     history: History,
 }
@@ -47,27 +51,33 @@ impl Stepwise for Tablut {
         game.position.side as usize
     }
 
+    fn phase(game: &WithHistory) -> GamePhase {
+        let captures = Board::OPENING.piece_count() - game.position.board.piece_count();
+        GamePhase::by_progress(captures, MIDDLE_CAPTURES, END_CAPTURES)
+    }
+
     fn legal_moves(game: &WithHistory) -> Vec<Move> {
         let mut moves = Vec::with_capacity(game.position.count_moves() as usize);
         game.position.moves().for_each(|legal| moves.push(legal));
         moves
     }
 
-    fn play(game: &WithHistory, chosen: &Move) -> Result<Next<Self>, Illegal> {
+    fn play(game: &mut WithHistory, chosen: &Move) -> Result<Option<Ending<Self>>, Illegal> {
+        let mover = Some(game.position.side as usize);
         let played = game.position.play(*chosen).map_err(Illegal::new)?;
-        let mut history = game.history.clone();
-        let state = history.record(played);
-
-        let (winner, reason) = match state.position() {
-            Some(position) if position.count_moves() > 0 => {
-                return Ok(Next::Position(WithHistory { position, history }));
+        let (winner, reason) = match played.position() {
+            None if played.turn == Turn::WhiteWin => (mover, "the king has escaped"),
+            None => (mover, "the king is captured"),
+            Some(next) if next.count_moves() == 0 => (mover, "the opponent has no move"),
+            Some(_) if game.history.record(played).turn == Turn::Draw => {
+                (None, "a position is repeated")
             }
-            Some(_) => (Some(game.position.side), "the opponent has no move"),
-            None if state.turn == Turn::WhiteWin => (Some(Side::White), "the king has escaped"),
-            None if state.turn == Turn::BlackWin => (Some(Side::Black), "the king is captured"),
-            None => (None, "a position is repeated"),
+            Some(next) => {
+                game.position = next;
+                return Ok(None);
+            }
         };
-        Ok(Next::End { board: state.board, winner: winner.map(|side| side as usize), reason })
+        Ok(Some(Ending { board: played.board, winner, reason }))
     }
 
     fn read_move(_: &WithHistory, text: &str) -> Result<Move, Illegal> {
@@ -99,9 +109,5 @@ impl Stepwise for Tablut {
         };
         let seen: Vec<Position> = text.lines().map(read).collect::<Option<_>>()?;
         Some(WithHistory::new(game.position, seen))
-    }
-
-    fn preamble(_seat: usize) -> Vec<Question<Self>> {
-        Vec::new()
     }
 }

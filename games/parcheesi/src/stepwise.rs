@@ -1,21 +1,26 @@
 //! A whole game of Parcheesi. A turn is written `0:enter 0:5+3 2:r1+2`, or `pass`.
 
-use turnwire_core::{Illegal, InvalidPosition, Question, derive_seed, excerpt};
-use turnwire_parcheesi::{
+use turnwire_core::{
+    Ending, Game, GamePhase, Illegal, InvalidPosition, Stepwise, derive_seed, excerpt,
+};
+
+use crate::{
     AfterRoll, BeforeRoll, Board, Color, Dice, Move, Parcheesi, Pawn, Situation, Turn,
     read_position, write_position,
 };
-
-use super::stepwise::{Next, Stepwise};
 
 /// The number of ways in which two dice can fall.
 const ROLLS: u8 = 36;
 const PASS: &str = "pass";
 const DICE_KEY: &str = "dice=";
+/// The mover's four pawns have come this far together when a phase begins. They need 304 to win.
+const MIDDLE_PROGRESS: u32 = 100;
+const END_PROGRESS: u32 = 200;
 
 /// The dice that a player has rolled, and the seed of all the later ones.
 #[derive(Clone)]
 pub struct Roll {
+    /// What the player is asked.
     pub situation: Situation,
     seed: u64,
 }
@@ -67,6 +72,8 @@ fn add_rolls(game: BeforeRoll, probability: f64, seed: u64, rolls: &mut Vec<(f64
 }
 
 impl Stepwise for Parcheesi {
+    const HAS_DICE: bool = true;
+
     type Position = Roll;
     type Key = (Board, Color, [u8; 4], u8);
     type Board = Board;
@@ -95,17 +102,37 @@ impl Stepwise for Parcheesi {
         roll.situation.color as usize
     }
 
+    fn phase(Roll { situation, .. }: &Roll) -> GamePhase {
+        let progress = situation.board.progress(situation.color).map(u32::from);
+        GamePhase::by_progress(progress.iter().sum(), MIDDLE_PROGRESS, END_PROGRESS)
+    }
+
     fn legal_moves(roll: &Roll) -> Vec<Turn> {
         roll.situation.choices().into_iter().map(|choice| choice.turn).collect()
     }
 
-    fn play(roll: &Roll, turn: &Turn) -> Result<Next<Self>, Illegal> {
+    fn play(roll: &mut Roll, turn: &Turn) -> Result<Option<Ending<Self>>, Illegal> {
         let game = roll.after(turn)?;
         if game.is_over() {
             let winner = Some(game.color as usize);
-            return Ok(Next::End { board: game.board, winner, reason: "all its pawns are home" });
+            return Ok(Some(Ending {
+                board: game.board,
+                winner,
+                reason: "all its pawns are home",
+            }));
         }
-        Ok(Next::Position(Roll::next(game, roll.seed)))
+        *roll = Roll::next(game, roll.seed);
+        Ok(None)
+    }
+
+    /// One colour's pawns are all alike, so only the places that they reach matter.
+    fn is_same_move(roll: &Roll, first: &Turn, second: &Turn) -> bool {
+        let places_after = |turn| {
+            let mut progress = roll.after(turn).ok()?.board.progress;
+            progress.iter_mut().for_each(|pawns| pawns.sort_unstable());
+            Some(progress)
+        };
+        places_after(first) == places_after(second)
     }
 
     fn read_move(roll: &Roll, text: &str) -> Result<Turn, Illegal> {
@@ -136,7 +163,8 @@ impl Stepwise for Parcheesi {
         let Some((before, dice_and_rest)) = lowercase.split_once(DICE_KEY) else {
             return Ok(Roll::next(read_position(text)?, seed));
         };
-        let (faces, rest) = dice_and_rest.split_once(' ').unwrap_or((dice_and_rest, ""));
+        let (faces, rest) =
+            dice_and_rest.split_once(char::is_whitespace).unwrap_or((dice_and_rest, ""));
         let faces: Result<Vec<u8>, _> = faces.split(',').map(|face| face.trim().parse()).collect();
         let faces = faces.map_err(|_| InvalidPosition::new("the dice are written as dice=5,3"))?;
         let dice = Dice::new(&faces).map_err(InvalidPosition::new)?;
@@ -148,9 +176,13 @@ impl Stepwise for Parcheesi {
     }
 
     fn write_notation(roll: &Roll) -> String {
-        let Situation { board, color, dice, earlier_doubles, absent, .. } = roll.situation;
-        let game = write_position(&BeforeRoll { board, color, earlier_doubles, absent });
-        format!("{game} {DICE_KEY}{}", dice.to_string().replace(' ', ","))
+        let dice = roll.situation.dice.to_string().replace(' ', ",");
+        format!("{} {DICE_KEY}{dice}", Self::write_opening(roll))
+    }
+
+    fn write_opening(roll: &Roll) -> String {
+        let Situation { board, color, earlier_doubles, absent, .. } = roll.situation;
+        write_position(&BeforeRoll { board, color, earlier_doubles, absent })
     }
 
     fn write_memory(roll: &Roll) -> String {
@@ -162,13 +194,9 @@ impl Stepwise for Parcheesi {
         let mut words = text.split(' ');
         let seed = words.next()?.parse().ok()?;
         for absent in words {
-            situation.absent[Color::named(absent)? as usize] = true;
+            situation.absent[Self::seat(absent)?] = true;
         }
         Some(Roll { situation, seed })
-    }
-
-    fn preamble(seat: usize) -> Vec<Question<Self>> {
-        vec![Question::Greet(Color::ALL[seat])]
     }
 }
 

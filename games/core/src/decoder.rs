@@ -1,11 +1,9 @@
 //! Converts between questions and the message text that a game's record keeps.
 
-use turnwire_core::{
+use crate::{
     Answer, Dialler, Form, GameState, Opening, ProtocolError, Question, Session, Wire,
     message_text, unframed,
 };
-
-use crate::Exchange;
 
 /// In every protocol, any kind of message may come after at most this many others.
 const MAX_PRECEDING_MESSAGES: usize = 3;
@@ -29,13 +27,13 @@ impl<G: Wire> MessageDecoder<G> {
         Self { sessions: sessions.collect() }
     }
 
-    /// The question of the game's next exchange, if it can be read.
-    pub fn question(&mut self, exchange: &Exchange) -> Option<Question<G>> {
-        let seat = G::seat(&exchange.seat).unwrap_or(0);
-        if exchange.sent.is_empty() {
+    /// The game's next question, which was `sent` to the seat with this name, if it can be read.
+    pub fn question(&mut self, seat: &str, sent: &str) -> Option<Question<G>> {
+        let seat = G::seat(seat).unwrap_or(0);
+        if sent.is_empty() {
             self.sessions[seat].implicit_question()
         } else {
-            self.read_question(seat, exchange.sent.as_bytes()).ok()
+            self.read_question(seat, sent.as_bytes()).ok()
         }
     }
 

@@ -1,11 +1,13 @@
 //! A whole game of Santorini. A placement is written `11,13`, and a play `1:N:SE`.
 
-use turnwire_core::{Illegal, InvalidPosition, Question, excerpt, parse_mover};
-use turnwire_santorini::{
-    Board, Color, Direction, Move, Notation, Play, Santorini, Situation, Square,
-};
+use turnwire_core::{Ending, GamePhase, Illegal, InvalidPosition, Stepwise, excerpt, parse_mover};
 
-use super::stepwise::{Next, Stepwise};
+use crate::board::DOME_HEIGHT;
+use crate::{Board, Color, Direction, Move, Notation, Play, Santorini, Situation, Square};
+
+/// How many storeys have been built when a phase begins. Each play builds one.
+const MIDDLE_STOREYS: u32 = 12;
+const END_STOREYS: u32 = 30;
 
 const NO_BUILDINGS: &str = "00000/00000/00000/00000/00000";
 /// Stands in the notation for the workers of a colour that has not placed them.
@@ -39,38 +41,44 @@ impl Stepwise for Santorini {
     }
 
     fn mover(situation: &Situation) -> usize {
-        color_of(situation) as usize
+        situation.color() as usize
+    }
+
+    fn phase(situation: &Situation) -> GamePhase {
+        let Situation::Play { board, .. } = situation else { return GamePhase::Setup };
+        let storeys = (1..=DOME_HEIGHT).map(|height| board.at_least(height).len()).sum();
+        GamePhase::by_progress(storeys, MIDDLE_STOREYS, END_STOREYS)
     }
 
     fn legal_moves(situation: &Situation) -> Vec<Move> {
         situation.moves()
     }
 
-    fn play(situation: &Situation, chosen: &Move) -> Result<Next<Self>, Illegal> {
+    fn play(situation: &mut Situation, chosen: &Move) -> Result<Option<Ending<Self>>, Illegal> {
         if let (Situation::Play { color, board }, Move::Play(play)) = (*situation, *chosen) {
             let board = board.play(color, play).map_err(Illegal::new)?;
             let reason = match play.build {
                 None => "its worker has reached level 3",
                 Some(_) if !board.can_play(color.opponent()) => "the opponent has no move",
                 Some(_) => {
-                    return Ok(Next::Position(Situation::Play { color: color.opponent(), board }));
+                    *situation = Situation::Play { color: color.opponent(), board };
+                    return Ok(None);
                 }
             };
-            return Ok(Next::End { board, winner: Some(color as usize), reason });
+            return Ok(Some(Ending { board, winner: Some(color as usize), reason }));
         }
 
         situation.judge(*chosen).map_err(Illegal::new)?;
-        match (*situation, *chosen) {
-            (Situation::Place { color, taken }, Move::Place(own)) => {
-                Ok(Next::Position(after_placement(color, own, taken)))
-            }
-            _ => Err(Illegal::out_of_order()),
-        }
+        let (Situation::Place { color, taken }, Move::Place(own)) = (*situation, *chosen) else {
+            return Err(Illegal::out_of_order());
+        };
+        *situation = after_placement(color, own, taken);
+        Ok(None)
     }
 
     fn read_move(situation: &Situation, text: &str) -> Result<Move, Illegal> {
         let text = text.trim();
-        let play = read_play(text, color_of(situation)).map(Move::Play);
+        let play = read_play(text, situation.color()).map(Move::Play);
         play.or_else(|| read_squares(text).map(Move::Place)).ok_or_else(|| {
             Illegal(format!(
                 "a placement is two squares, as in 11,13. A play is a worker, its step and its \
@@ -114,24 +122,6 @@ impl Stepwise for Santorini {
             Situation::Play { color, board } => Notation { board, to_play: color }.to_string(),
         }
     }
-
-    fn write_memory(_: &Situation) -> String {
-        String::new()
-    }
-
-    fn with_memory(situation: Situation, _text: &str) -> Option<Situation> {
-        Some(situation)
-    }
-
-    fn preamble(seat: usize) -> Vec<Question<Self>> {
-        let place = Situation::Place { color: Color::ALL[seat], taken: None };
-        vec![Question::Greet(()), Question::Choose(place)]
-    }
-}
-
-fn color_of(situation: &Situation) -> Color {
-    let (Situation::Place { color, .. } | Situation::Play { color, .. }) = *situation;
-    color
 }
 
 fn after_placement(color: Color, own: [Square; 2], taken: Option<[Square; 2]>) -> Situation {

@@ -11,10 +11,10 @@ use turnwire_core::printable;
 use turnwire_santorini_engine::CONFIG_FILE;
 
 use super::commands::{
-    ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand, GradeCommand,
-    HealthCommand, JobCommand, LearnCommand, MatchCommand, MergeCommand, OpeningsCommand,
-    PerftCommand, PlayCommand, ProtoCommand, ReplayCommand, SelfPlayCommand, StrategyCommand,
-    TournamentCommand, TrainCommand, UpCommand,
+    AnalyzeCommand, ArenaCommand, BenchCommand, CheckCommand, CompletionsCommand, GatewayCommand,
+    GradeCommand, HealthCommand, JobCommand, LearnCommand, MatchCommand, MergeCommand,
+    OpeningsCommand, PerftCommand, PlayCommand, ProtoCommand, ReplayCommand, ReviewCommand,
+    SelfPlayCommand, StrategyCommand, TournamentCommand, TrainCommand, UpCommand,
 };
 use super::errors::UsageError;
 use super::flags::ExplicitFlags;
@@ -107,9 +107,22 @@ enum Command {
         "turnwire job class.toml --shards 8 --volume class | kubectl apply -f -",
     ]))]
     Job(JobCommand),
-    /// List the stored games, or show one
-    #[command(after_help = examples(&["turnwire replay --player ada", "turnwire replay 7 --raw"]))]
+    /// List the stored games, show one, or import the Tablut server's logs
+    #[command(after_help = examples(&[
+        "turnwire replay --player ada",
+        "turnwire replay 7 --raw",
+        "turnwire replay --import logs",
+    ]))]
     Replay(ReplayCommand),
+    /// Show the best moves of a position, with their chances, proofs and lines
+    #[command(after_help = examples(&[
+        "turnwire analyze santorini '00000/00100/00000/00000/00000 11,13/31,33 white'",
+        "turnwire analyze tablut 12:37",
+    ]))]
+    Analyze(AnalyzeCommand),
+    /// Find where a player goes wrong, in all its stored games
+    #[command(after_help = examples(&["turnwire review --player ada --suite mistakes.txt"]))]
+    Review(ReviewCommand),
     /// Count the sequences of moves from the opening
     #[command(after_help = examples(&["turnwire perft tablut 4"]))]
     Perft(PerftCommand),
@@ -249,6 +262,8 @@ impl Command {
             Self::Merge(command) => command.run(),
             Self::Job(command) => command.run(),
             Self::Replay(command) => command.run(explicit),
+            Self::Analyze(command) => command.run(explicit),
+            Self::Review(command) => command.run(),
             Self::Openings(command) => command.run(),
             Self::Perft(command) => command.run(),
             Self::Bench(command) => command.run().await,

@@ -1,8 +1,10 @@
 //! The list of the games, and what the commands need from each.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use turnwire_core::{Catalog, Checkable, Picture, Question, excerpt};
+use turnwire_analysis::{Analyzable, AnyReviewer, Reviewer};
+use turnwire_core::{Catalog, Checkable, LogError, LoggedGame, Question, excerpt};
 use turnwire_parcheesi::Parcheesi;
 use turnwire_referee::LuckOfRoll;
 use turnwire_santorini::Santorini;
@@ -12,6 +14,9 @@ use turnwire_tablut::Tablut;
 use super::errors::UsageError;
 use super::game_facts::GameFacts;
 use crate::serving::servable::Servable;
+
+/// Every game has an engine of this name.
+pub(super) const STRONGEST_ENGINE: &str = "best";
 
 /// Runs `$body` once for each game, with `$G` as the game's type.
 macro_rules! each_game {
@@ -70,12 +75,22 @@ pub(super) fn training_of(name: &str) -> anyhow::Result<Box<dyn Trainable>> {
     with_game!(name, G => Ok(G::TRAINING()))
 }
 
+/// The engines that analyse the game `G`. No look-ahead file has a say in that.
+pub(super) fn analysis_catalog<G: Playable>() -> Catalog<G> {
+    G::catalog(Path::new(""))
+}
+
+/// Our strongest engine, as the reviewer of the game `G`.
+pub(super) fn reviewer<G: Playable>(nodes: u64) -> anyhow::Result<Arc<dyn AnyReviewer>> {
+    Ok(Arc::new(Reviewer::new(analysis_catalog::<G>().engine(STRONGEST_ENGINE)?, nodes)))
+}
+
 pub(super) fn unknown_game(name: &str) -> UsageError {
     UsageError::new(format!("there is no game called {}", excerpt(name)))
 }
 
 /// What the commands need from a game, beyond its rules and its wire.
-pub(super) trait Playable: Checkable + Picture + Servable {
+pub(super) trait Playable: Analyzable + Checkable + Servable {
     const FACTS: GameFacts;
     /// How its network is trained.
     const TRAINING: fn() -> Box<dyn Trainable>;
@@ -83,6 +98,8 @@ pub(super) trait Playable: Checkable + Picture + Servable {
     const LUCK_OF_ROLL: Option<LuckOfRoll<Self>> = None;
     /// Finds its balanced openings, if it has any.
     const OPENING_FINDER: Option<OpeningFinder> = None;
+    /// Reads a log of its course's server, if that writes any.
+    const LOG_READER: Option<LogReader<Self>> = None;
 
     /// Its engines. `config` is the file that `--config` names.
     fn catalog(config: &Path) -> Catalog<Self>;
@@ -100,6 +117,8 @@ pub(super) trait Playable: Checkable + Picture + Servable {
 
 /// The balanced opening that a seed gives, in the game's notation. Most seeds give none.
 pub(super) type OpeningFinder = fn(u64) -> Option<String>;
+
+pub(super) type LogReader<G> = fn(&str) -> Result<LoggedGame<G>, LogError>;
 
 impl Playable for Parcheesi {
     const FACTS: GameFacts = GameFacts::new::<Self>(8100);
@@ -138,6 +157,7 @@ impl Playable for Tablut {
     };
     const TRAINING: fn() -> Box<dyn Trainable> = turnwire_tablut_engine::training;
     const OPENING_FINDER: Option<OpeningFinder> = Some(turnwire_tablut_engine::balanced_opening);
+    const LOG_READER: Option<LogReader<Self>> = Some(turnwire_tablut::read_server_log);
 
     fn catalog(_config: &Path) -> Catalog<Self> {
         turnwire_tablut_engine::catalog()

@@ -3,6 +3,7 @@
 mod command_line;
 mod commands;
 mod errors;
+mod files;
 mod flags;
 mod game_facts;
 mod games;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
+use turnwire_analysis::AnyReviewer;
 use turnwire_core::{Catalog, Checkable, Engine};
 use turnwire_proto::Rpc;
 use turnwire_referee::check::{Finding, PlayerCheck, Reporter, Status};
@@ -25,6 +26,7 @@ pub(crate) struct Grader<'a, G: Checkable> {
     pub rubric: &'a Rubric,
     pub settings: &'a GradingSettings,
     pub context: &'a RunContext,
+    pub reviewer: &'a dyn AnyReviewer,
     pub seed: u64,
 }
 
@@ -126,7 +128,10 @@ impl<G: Checkable + Rpc> Grader<'_, G> {
                 random_engine: self.engine("random")?,
                 seed: self.seed,
             };
-            results.games.extend(level_games.play(&mut entrants, self.context).await?);
+            for mut game in level_games.play(&mut entrants, self.context).await? {
+                game.review = Some(self.reviewer.begin(&game.exchanges, game.own_seat()).finish());
+                results.games.push(game);
+            }
         }
         Ok(())
     }

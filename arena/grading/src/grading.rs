@@ -4,6 +4,7 @@ use std::path::Path;
 
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
+use turnwire_analysis::AnyReviewer;
 use turnwire_core::{Catalog, Checkable};
 use turnwire_proto::Rpc;
 use turnwire_referee::{ArenaError, ConfinedRun, GameSettings, RunContext, file_name};
@@ -64,6 +65,7 @@ impl<'a> Grading<'a> {
     pub async fn run<G: Checkable + Rpc>(
         &self,
         catalog: &Catalog<G>,
+        reviewer: &dyn AnyReviewer,
         report: &mut Report<'_>,
     ) -> Result<(), ArenaError> {
         let mut tasks = Vec::new();
@@ -79,8 +81,14 @@ impl<'a> Grading<'a> {
         }
 
         let context = &self.new_context().await?;
-        let grader =
-            Grader { catalog, rubric: self.rubric, settings: self.settings, context, seed };
+        let grader = Grader {
+            catalog,
+            rubric: self.rubric,
+            settings: self.settings,
+            context,
+            reviewer,
+            seed,
+        };
         let runtime = Handle::current();
         let grade_one = |name: &str, prepared: &Prepared, cancel: &CancellationToken| {
             let grading = cancel.run_until_cancelled(grader.grade(name, prepared));

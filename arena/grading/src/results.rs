@@ -1,6 +1,7 @@
 //! All that happened when one submission was graded.
 
 use serde::{Deserialize, Serialize};
+use turnwire_analysis::SeatReview;
 use turnwire_core::FaultKind;
 use turnwire_referee::check::Finding;
 use turnwire_referee::{Exchange, GameRecord, SeatRecord};
@@ -37,6 +38,9 @@ pub struct PlayedGame {
     pub record: GameRecord,
     /// Its messages.
     pub exchanges: Vec<Exchange>,
+    /// What our engine makes of the submission's moves, if this is a game against a level.
+    #[serde(default)]
+    pub review: Option<SeatReview>,
 }
 
 impl Results {
@@ -60,7 +64,7 @@ impl PlayedGame {
         mut record: GameRecord,
     ) -> Self {
         let exchanges = std::mem::take(&mut record.exchanges);
-        Self { title, level, seat, record, exchanges }
+        Self { title, level, seat, record, exchanges, review: None }
     }
 
     /// How the submission did.

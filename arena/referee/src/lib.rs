@@ -16,17 +16,18 @@ pub mod check;
 mod columns;
 mod confinement;
 mod context;
-mod decoder;
 mod entrant;
 mod error;
 mod file_name;
 mod game;
+mod imported;
 mod listeners;
 mod observer;
 mod openings;
 pub mod paths;
 mod program;
 mod record;
+mod recorded_moves;
 mod settings;
 mod spreadsheet;
 mod thinking_time;
@@ -37,7 +38,6 @@ pub use address_file::{AddressFileError, configured_address};
 pub use columns::{columns, columns_of_rows};
 pub use confinement::{ConfinedRun, SandboxRequest};
 pub use context::RunContext;
-pub use decoder::{MessageDecoder, answer_text, opening_questions, question_text};
 pub use entrant::{
     Entrant, FormSearch, InteractivePlayer, NeedsRole, PlayerSpec, PlayerSpecError, PortClash,
     SeatedPlayer, check_ports,
@@ -45,13 +45,14 @@ pub use entrant::{
 pub use error::ArenaError;
 pub use file_name::file_name;
 pub use game::{
-    Discrepancy, GameStart, LuckOfRoll, ScheduledGame, engine_seed, game_seed, play,
-    play_measuring_luck, verify,
+    Beginning, Discrepancy, GameStart, LuckOfRoll, ScheduledGame, engine_seed, game_seed, play,
+    play_from, play_measuring_luck, verify,
 };
 pub use observer::{GameObserver, RunObserver};
 pub use openings::{Openings, OpeningsError, OpeningsSpec};
 pub use program::{Build, BuildFailure, log_path, without_output};
 pub use record::{Exchange, Forfeit, GameRecord, Machine, Score, SeatRecord, now_ms};
+pub use recorded_moves::{RecordedMove, recorded_moves};
 pub use settings::{DEFAULT_STARTUP, GameSettings};
 pub use spreadsheet::spreadsheet_text;
 pub use thinking_time::ThinkingTime;

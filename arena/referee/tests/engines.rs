@@ -9,11 +9,13 @@ use std::time::Duration;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
-use turnwire_core::{Engine, FaultKind, FormSetting, Game, Question, SearchLimits, Wire};
+use turnwire_core::{
+    Engine, FaultKind, FormSetting, Game, Question, SearchLimits, Wire, opening_questions,
+};
 use turnwire_referee::check::{self, Reporter};
 use turnwire_referee::{
     ArenaError, DEFAULT_STARTUP, Entrant, GameRecord, GameSettings, PlayerSpec, RunContext,
-    ScheduledGame, Score, opening_questions, play,
+    ScheduledGame, Score, play,
 };
 use turnwire_scheduler::Scheduler;
 use turnwire_tablut::{Move, Situation, Tablut};

@@ -10,6 +10,7 @@ mod listing;
 mod matches;
 mod read_only;
 pub mod replay;
+mod reviews;
 mod row;
 mod schema;
 mod store;
@@ -23,6 +24,7 @@ pub use self::error::StoreError;
 pub use self::games::StoredGame;
 pub use self::listing::Selection;
 pub use self::matches::StoredMatch;
+pub use self::reviews::ReviewKey;
 pub use self::store::Store;
 pub use self::tournament_games::{Detail, TournamentGame};
 pub use self::tournaments::{

@@ -1,5 +1,7 @@
 //! Lists games and players, in a time that depends on the list's length and not the store's size.
 
+use std::collections::HashSet;
+
 use rusqlite::{Connection, params};
 use turnwire_referee::ArenaError;
 
@@ -76,6 +78,17 @@ impl Store {
         max_games: u32,
     ) -> Result<Vec<i64>, ArenaError> {
         self.transaction(|connection| Ok(selection.newest_numbers(connection, max_games)?))
+    }
+
+    /// The seeds of all the games that belong to no tournament and no match.
+    pub fn seeds_of_single_games(&mut self) -> Result<HashSet<u64>, ArenaError> {
+        self.transaction(|connection| {
+            let mut query = connection.prepare_cached(
+                "SELECT seed FROM games WHERE tournament IS NULL AND match_id IS NULL",
+            )?;
+            let seeds = query.query_map([], |row| Ok(row.get::<_, i64>(0)? as u64))?;
+            Ok(seeds.collect::<Result<_, _>>()?)
+        })
     }
 
     /// The first `max_names` names of players, in sorted order.

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
-use turnwire_core::{Question, Wire, printable};
-use turnwire_referee::{Exchange, GameRecord, Machine, MessageDecoder, SeatRecord, columns};
+use turnwire_core::{MessageDecoder, Question, Wire, printable};
+use turnwire_referee::{Exchange, GameRecord, Machine, SeatRecord, columns};
 
 use crate::games::StoredGame;
 
@@ -51,9 +51,13 @@ pub fn show<G: Wire>(game: &StoredGame, raw: bool, out: &mut impl Write) -> io::
     }
 
     let mut decoder = MessageDecoder::<G>::new();
-    for (number, exchange) in (1..).zip(&record.exchanges) {
+    let mut move_numbers = 1..;
+    for exchange in &record.exchanges {
         let shows_messages = raw || exchange.fault.is_some();
-        match decoder.question(exchange) {
+        let question = decoder.question(&exchange.seat, &exchange.sent);
+        let is_move = matches!(question, Some(Question::Choose(_)));
+        let number = if is_move { move_numbers.next() } else { None };
+        match question {
             // A notification that gets no reply has nothing to show but its message.
             Some(Question::Notify(_)) if !G::ACKNOWLEDGES_NOTIFICATIONS && !shows_messages => {
                 continue;
@@ -70,7 +74,7 @@ pub fn show<G: Wire>(game: &StoredGame, raw: bool, out: &mut impl Write) -> io::
 
 /// Writes a player's answer, and below it whatever else was recorded about the exchange.
 fn write_answer(
-    number: usize,
+    move_number: Option<usize>,
     exchange: &Exchange,
     shows_messages: bool,
     out: &mut dyn Write,
@@ -78,7 +82,10 @@ fn write_answer(
     let seat = printable(&exchange.seat);
     let took = Duration::from_micros(exchange.micros);
     let answer = printable(exchange.answer.as_deref().unwrap_or("no answer"));
-    writeln!(out, "{number}. {seat}, after {took:.1?}: {answer}")?;
+    if let Some(number) = move_number {
+        write!(out, "{number}. ")?;
+    }
+    writeln!(out, "{seat}, after {took:.1?}: {answer}")?;
 
     if shows_messages {
         writeln!(out, "   sent: {}", printable(&exchange.sent))?;

@@ -2,7 +2,8 @@
 
 /**
  * @import { ActionResult, GameInfo, GameList, GameSummary, GameUpdate } from "./responses.js"
- * @import { PasteResult, ReviewLine, StandingsView } from "./responses.js"
+ * @import { BoardResult, LinesView, MoveReview, PlayerReviewLine } from "./responses.js"
+ * @import { PasteResult, StandingsView } from "./responses.js"
  * @import { TakenSeat, TournamentSummary } from "./responses.js"
  */
 
@@ -10,6 +11,29 @@
  * What a seated person does. `picks` are indexes into the layout's spots.
  * @typedef {{ action: "pick", picks: number[] }
  *   | { action: "hint" | "play-hint" | "resign" }} Action
+ */
+
+/**
+ * Names a position on the analysis board: where its line begins, and the moves since.
+ * @typedef {{ game: string, position: string, moves: string[] }} PositionRequest
+ */
+
+/**
+ * What is done with a position on the analysis board.
+ * @typedef {{ action: "view" | "ask-strategy" }
+ *   | { action: "pick", picks: number[] }
+ *   | { action: "use-tool", tool: number, spot: number }
+ *   | { action: "change-settings", choices: number[] }} BoardAction
+ */
+
+/**
+ * With no `opponent`, the game is against the next program to dial in.
+ * @typedef {object} SeatRequest
+ * @property {string} game
+ * @property {string} seat
+ * @property {string | null} opponent
+ * @property {string} name
+ * @property {string | null} position Where the game begins, if not at the opening.
  */
 
 /** @type {GameInfo[] | null} */
@@ -80,23 +104,65 @@ async function getStandings(tournamentId, signal) {
  * @returns {AsyncGenerator<GameUpdate, void, void>}
  */
 async function* followGame(gameId, signal) {
-  const response = await request(`games/${encodeURIComponent(gameId)}`, signal);
-  for await (const line of readLines(response)) yield JSON.parse(line);
+  yield* readJsonLines(await request(`games/${encodeURIComponent(gameId)}`, signal));
 }
 
 /**
  * @param {string} gameId
  * @param {AbortSignal} signal
- * @returns {AsyncGenerator<ReviewLine, void, void>}
+ * @returns {AsyncGenerator<MoveReview, void, void>}
  */
 async function* reviewGame(gameId, signal) {
-  const response = await request(`games/${gameId}/review`, signal, {});
-  for await (const line of readLines(response)) yield JSON.parse(line);
+  yield* readJsonLines(await request(`games/${gameId}/review`, signal, {}));
 }
 
 /**
- * With no `opponent`, the game is against the next program to dial in.
- * @param {{ game: string, seat: string, opponent: string | null, name: string }} seatRequest
+ * Yields the progress, and then the report.
+ * @param {string} player
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<PlayerReviewLine, void, void>}
+ */
+async function* reviewPlayer(player, signal) {
+  yield* readJsonLines(await request("reviews", signal, { player }));
+}
+
+/**
+ * Throws the cause if the position, the edit or the strategy's answer is refused.
+ * @param {PositionRequest} position
+ * @param {BoardAction} action
+ * @param {AbortSignal} signal
+ * @returns {Promise<BoardResult>}
+ */
+async function actOnBoard(position, action, signal) {
+  const response = await request("board", signal, { ...position, ...action });
+  const result = await response.json();
+  if ("problem" in result) throw new Error(result.problem);
+  return result;
+}
+
+/**
+ * Yields the best lines of ever longer searches.
+ * @param {PositionRequest} position
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<LinesView, void, void>}
+ */
+async function* searchLines(position, signal) {
+  yield* readJsonLines(await request("board/lines", signal, position));
+}
+
+/**
+ * Gives a new seat in place of this one, in a game that goes on from the person's latest choice.
+ * @param {string} seatKey
+ * @param {AbortSignal} signal
+ * @returns {Promise<TakenSeat>}
+ */
+async function takeBack(seatKey, signal) {
+  const response = await request(`seats/${seatKey}/takeback`, signal, {});
+  return response.json();
+}
+
+/**
+ * @param {SeatRequest} seatRequest
  * @param {AbortSignal} signal
  * @returns {Promise<TakenSeat>}
  */
@@ -164,11 +230,10 @@ async function request(path, signal, body) {
 }
 
 /**
- * Yields each line of a streamed response as soon as it is complete.
+ * Yields each line of a streamed response as soon as it is complete. A line may be an error.
  * @param {Response} response
- * @returns {AsyncGenerator<string, void, void>}
  */
-async function* readLines(response) {
+async function* readJsonLines(response) {
   if (!response.body) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinishedLine = "";
@@ -178,11 +243,16 @@ async function* readLines(response) {
 
     const lines = (unfinishedLine + chunk.value).split("\n");
     unfinishedLine = lines.pop() ?? "";
-    yield* lines;
+    for (const line of lines) {
+      const value = JSON.parse(line);
+      if ("error" in value) throw new Error(value.error);
+      yield value;
+    }
   }
 }
 
 export {
+  actOnBoard,
   followGame,
   getGameInfos,
   getLiveGames,
@@ -193,6 +263,9 @@ export {
   isNetworkError,
   readPaste,
   reviewGame,
+  reviewPlayer,
+  searchLines,
   sendAction,
+  takeBack,
   takeSeat,
 };

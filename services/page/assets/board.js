@@ -10,6 +10,8 @@ import { setChildren, svg } from "./dom.js";
 const SLIDE_DURATION_MS = 220;
 /** The gap between a spot's edge and its outline. */
 const OUTLINE_INSET = 2;
+/** A smaller spot is taken to be this large on the screen, so that a finger can hit it. */
+const MIN_TARGET_PIXELS = 36;
 
 const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let boardCount = 0;
@@ -23,11 +25,16 @@ class Board {
   #idPrefix;
   /** @type {Sprite[]} */
   #shownPieces = [];
+  #isFlipped = false;
 
+  /** Holds all that is drawn, so that it can be turned as one. */
+  #content = svg("g");
   #pieceLayer = svg("g");
   #propLayer = svg("g");
   #trailLayer = svg("g", { class: "trails" });
+  #suggestionLayer = svg("g", { class: "trails suggestion" });
   #optionLayer = svg("g");
+  #draggedLayer = svg("g", { class: "dragged" });
 
   /** @param {BoardLayout} layout */
   constructor(layout) {
@@ -38,7 +45,77 @@ class Board {
     this.element = parseBackdrop(layout.backdrop, this.#idPrefix);
     this.element.classList.add("board");
     this.element.setAttribute("role", "img");
-    this.element.append(this.#pieceLayer, this.#propLayer, this.#trailLayer, this.#optionLayer);
+    const drawn = [...this.element.children].filter((child) => child.tagName !== "defs");
+    this.#content.append(svg("g", { class: "backdrop" }, drawn), this.#pieceLayer, this.#propLayer);
+    this.#content.append(this.#trailLayer, this.#suggestionLayer);
+    this.#content.append(this.#optionLayer, this.#draggedLayer);
+    this.element.append(this.#content);
+  }
+
+  /** Turns the board half round. The style sheet keeps its text and its pieces upright. */
+  flip() {
+    this.#isFlipped = !this.#isFlipped;
+    const viewBox = (this.element.getAttribute("viewBox") ?? "").split(" ");
+    const [left, top, width, height] = viewBox.map(Number);
+    const halfTurn = `rotate(180 ${left + width / 2} ${top + height / 2})`;
+    this.#content.setAttribute("transform", this.#isFlipped ? halfTurn : "");
+    this.element.classList.toggle("flipped", this.#isFlipped);
+  }
+
+  get isFlipped() {
+    return this.#isFlipped;
+  }
+
+  /**
+   * A picture of one of the backdrop's shapes, or an empty space of the same size.
+   * @param {string | null} shape
+   */
+  shapeIcon(shape) {
+    const size = this.#layout.shape_size;
+    const viewBox = `${-size / 2} ${-size / 2} ${size} ${size}`;
+    const picture = shape && svg("use", { href: `#${this.#idPrefix}${shape}` });
+    return svg("svg", { class: "shape", viewBox, "aria-hidden": "true" }, picture);
+  }
+
+  /**
+   * Where a pointer is, in the units of the backdrop.
+   * @param {MouseEvent} event
+   * @returns {Point}
+   */
+  pointOf(event) {
+    const toBoard = this.#content.getScreenCTM()?.inverse();
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toBoard);
+    return [x, y];
+  }
+
+  /**
+   * The one of `candidates` that lies at `point`, or else a small one that is close to it.
+   * @param {Point} point
+   * @param {number[]} candidates
+   */
+  spotAt(point, candidates) {
+    const pixelsPerUnit = Math.abs(this.#content.getScreenCTM()?.a ?? 1);
+    /** @param {number} minSize */
+    const nearestWithin = (minSize) =>
+      candidates
+        .map((index) => ({ index, spot: this.#layout.spots[index] }))
+        .filter(({ spot }) => covers(spot, point, minSize))
+        .sort((first, second) => distance(first.spot.at, point) - distance(second.spot.at, point))
+        .at(0)?.index;
+    return nearestWithin(0) ?? nearestWithin(MIN_TARGET_PIXELS / pixelsPerUnit);
+  }
+
+  /**
+   * The shape of the uppermost piece on a spot.
+   * @param {number} spot
+   */
+  shapeOn(spot) {
+    return this.#shownPieces.findLast(([, at]) => covers(this.#layout.spots[spot], at, 0))?.[0];
+  }
+
+  /** @param {Sprite | null} sprite The piece that follows the pointer. */
+  showDragged(sprite) {
+    setChildren(this.#draggedLayer, sprite && this.#spriteElement(sprite));
   }
 
   /**
@@ -63,6 +140,7 @@ class Board {
     const propElements = props.map((prop) => this.#spriteElement(prop));
     setChildren(this.#propLayer, propElements);
     this.showTrails(trails, style);
+    this.showSuggestions([]);
     this.element.setAttribute("aria-label", label);
   }
 
@@ -72,24 +150,32 @@ class Board {
    * @param {{ isSuggestion: boolean }} style
    */
   showTrails(trails, { isSuggestion }) {
-    const arrows = trails.map((trail) => arrow(trail, Math.min(...this.#layout.spots[0].size)));
-    setChildren(this.#trailLayer, arrows);
+    setChildren(this.#trailLayer, this.#arrows(trails));
     this.#trailLayer.classList.toggle("suggestion", isSuggestion);
+  }
+
+  /** @param {Trail[][]} moves The arrows of moves that could be made, the best first. */
+  showSuggestions(moves) {
+    const groups = moves.map((trails) => svg("g", {}, this.#arrows(trails)));
+    setChildren(this.#suggestionLayer, groups);
+  }
+
+  /** @param {Trail[]} trails */
+  #arrows(trails) {
+    return trails.map((trail) => arrow(trail, Math.min(...this.#layout.spots[0].size)));
   }
 
   /**
    * Outlines the spots that may be picked, and the latest pick. Returns the outlines of `options`.
    * @param {number[]} options
    * @param {number | undefined} latestPick
-   * @param {(spot: number) => void} onClick
    */
-  showOptions(options, latestPick, onClick) {
+  showOptions(options, latestPick) {
     /**
      * @param {number} spot
      * @param {string} kind
      */
-    const outlineOf = (spot, kind) =>
-      outline(this.#layout.spots[spot], { class: kind, onclick: () => onClick(spot) });
+    const outlineOf = (spot, kind) => outline(this.#layout.spots[spot], { class: kind });
 
     const pickOutline = latestPick !== undefined && outlineOf(latestPick, "picked");
     const optionOutlines = options.map((spot) => outlineOf(spot, "option"));
@@ -126,8 +212,31 @@ class Board {
 
   /** @param {Sprite} sprite */
   #spriteElement([shape, [x, y]]) {
-    return svg("use", { href: `#${this.#idPrefix}${shape}`, x, y, "data-shape": shape });
+    const picture = svg("use", { href: `#${this.#idPrefix}${shape}`, class: "upright" });
+    // The outer element is free to be animated.
+    const placed = svg("g", { transform: `translate(${x} ${y})`, "data-shape": shape }, picture);
+    return svg("g", {}, placed);
   }
+}
+
+/**
+ * Whether `point` is on `spot`, which is taken to be at least `minSize` wide and high.
+ * @param {SpotView} spot
+ * @param {Point} point
+ * @param {number} minSize
+ */
+function covers({ at, size }, point, minSize) {
+  return [0, 1].every(
+    (axis) => 2 * Math.abs(point[axis] - at[axis]) <= Math.max(size[axis], minSize),
+  );
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+function distance([fromX, fromY], [toX, toY]) {
+  return Math.hypot(toX - fromX, toY - fromY);
 }
 
 /**

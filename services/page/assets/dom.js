@@ -99,6 +99,15 @@ function button(label, onClick, attributes = {}) {
 }
 
 /**
+ * A box with a name that a screen reader says.
+ * @param {string} label
+ * @param {Content[]} children
+ */
+function card(label, ...children) {
+  return html("section", { class: "card", "aria-label": label }, children);
+}
+
+/**
  * An input with its label.
  * @param {string} label
  * @param {HTMLElement} input
@@ -148,7 +157,8 @@ function addKeyboardShortcuts(signal, handlers) {
     const isInField =
       event.target instanceof Element &&
       event.target.matches("input:not([type=range]), textarea, select");
-    if (hasModifier || isInField || event.defaultPrevented) return;
+    const isInDialog = document.querySelector("dialog[open]") !== null;
+    if (hasModifier || isInField || isInDialog || event.defaultPrevented) return;
 
     const handler = handlers[event.key];
     if (handler) {
@@ -162,6 +172,7 @@ function addKeyboardShortcuts(signal, handlers) {
 export {
   addKeyboardShortcuts,
   button,
+  card,
   errorNotice,
   field,
   html,

@@ -8,7 +8,6 @@
 import { html, requiredElement, setChildren } from "./dom.js";
 import { openReplay } from "./replay.js";
 import { gamesTable, standingsTables } from "./tables.js";
-import { parseFrameNumber } from "./viewer.js";
 
 const GAMES_PER_PAGE = 100;
 
@@ -16,14 +15,13 @@ const main = requiredElement("main");
 
 /** @param {string} packed */
 async function showReplay(packed) {
-  /** @param {number | null} index */
-  const linkToFrame = (index) => `#${(index ?? 0) + 1}`;
-  const frameInAddress = () => parseFrameNumber(location.hash.slice(1));
+  /** @param {string | null} address */
+  const linkToAddress = (address) => `#${address ?? ""}`;
   const neverAborted = new AbortController().signal;
 
-  const viewer = await openReplay(packed, linkToFrame, neverAborted, frameInAddress());
+  const viewer = await openReplay(packed, linkToAddress, neverAborted, location.hash.slice(1));
   setChildren(main, viewer.element);
-  addEventListener("hashchange", () => viewer.showFrame(frameInAddress() ?? 0));
+  addEventListener("hashchange", () => viewer.showAddress(location.hash.slice(1)));
 }
 
 /**

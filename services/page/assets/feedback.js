@@ -2,7 +2,6 @@
 
 import { html, requiredElement, setChildren } from "./dom.js";
 import { openReplay } from "./replay.js";
-import { parseFrameNumber } from "./viewer.js";
 
 const report = requiredElement("#report");
 const replay = requiredElement("#replay");
@@ -12,13 +11,13 @@ const packedReplays = JSON.parse(requiredElement("#data").textContent);
 
 let shownReplay = new AbortController();
 
-/** Shows what the address names: `#replay-3/20` is the third replay at its twentieth frame. */
+/** Shows what the address names: `#replay-3/20` is the third replay at its twentieth move. */
 async function showAddress() {
   shownReplay.abort();
   shownReplay = new AbortController();
   const { signal } = shownReplay;
 
-  const [, number, frame] = location.hash.match(/^#replay-(\d+)(?:\/(\d+))?$/) ?? [];
+  const [, number, start] = location.hash.match(/^#replay-(\d+)(?:\/([\d.]+))?$/) ?? [];
   const packed = packedReplays[Number(number) - 1];
   report.hidden = Boolean(packed);
   replay.hidden = !packed;
@@ -28,9 +27,9 @@ async function showAddress() {
     return;
   }
 
-  /** @param {number | null} index */
-  const linkToFrame = (index) => `#replay-${number}/${(index ?? 0) + 1}`;
-  const viewer = await openReplay(packed, linkToFrame, signal, parseFrameNumber(frame));
+  /** @param {string | null} address */
+  const linkToAddress = (address) => `#replay-${number}/${address}`;
+  const viewer = await openReplay(packed, linkToAddress, signal, start);
   if (signal.aborted) return;
   setChildren(
     replay,

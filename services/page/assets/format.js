@@ -21,6 +21,11 @@ function formatSigned(value) {
   return "0";
 }
 
+/** @param {number} score A strategy's own, on any scale. */
+function formatScore(score) {
+  return String(Number(score.toPrecision(6)));
+}
+
 /** @param {number} micros */
 function formatDuration(micros) {
   if (micros < 1_000) return `${micros} µs`;
@@ -36,4 +41,4 @@ function formatDateTime(milliseconds) {
   return date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-export { capitalize, formatDateTime, formatDuration, formatPercent, formatSigned };
+export { capitalize, formatDateTime, formatDuration, formatPercent, formatScore, formatSigned };

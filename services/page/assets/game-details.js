@@ -6,7 +6,7 @@
  */
 
 import { html, notice, wireMessage } from "./dom.js";
-import { capitalize, formatDateTime, formatDuration } from "./format.js";
+import { capitalize, formatDateTime, formatDuration, formatScore } from "./format.js";
 import { resultTag } from "./tables.js";
 
 /** @param {GameSummary} summary */
@@ -44,9 +44,28 @@ function playerItems(summary, frames, board) {
   });
 }
 
-/** @param {GameSummary} summary */
-function gameNotes(summary) {
+/**
+ * Who has won, and why.
+ * @param {GameSummary} summary
+ * @param {FrameView[]} frames
+ */
+function resultText({ seats }, frames) {
+  const winner = seats.find((seat) => seat.score === "win");
+  const forfeiters = seats.filter((seat) => seat.forfeit).map((seat) => seat.seat);
+  const byForfeit = forfeiters.length > 0 ? `${forfeiters.join(" and ")} forfeited` : null;
+  const reason = frames.findLast((frame) => frame.number)?.reason_for_end ?? byForfeit;
+
+  if (winner) return `${capitalize(winner.seat)} wins${reason ? `: ${reason}` : ""}`;
+  return `It is a draw: ${reason ?? "nobody has won within the limit on moves"}`;
+}
+
+/**
+ * @param {GameSummary} summary
+ * @param {FrameView[]} frames
+ */
+function gameNotes(summary, frames) {
   const notes = [];
+  if (summary.is_scored) notes.push(html("p", { class: "result" }, resultText(summary, frames)));
   if (summary.seats.length === 0) {
     const text = summary.is_over ? "Nobody came." : "Waiting for the players.";
     notes.push(html("p", { class: "muted" }, text));
@@ -79,9 +98,25 @@ function frameDetails(frame, board) {
     heading,
     notice("fault", frame.fault),
     notice("warning", frame.warning),
-    wireMessage("Sent", frame.sent),
-    wireMessage("Reply", frame.received),
+    commentLabel(frame),
   ];
+}
+
+/** @param {FrameView} frame */
+function rawMessages({ sent, received }) {
+  return [wireMessage("Sent", sent), wireMessage("Reply", received)];
+}
+
+/**
+ * A strategy's own score and note for a move, if it gave either.
+ * @param {{ score?: number | null, note?: string | null }} move
+ */
+function commentLabel({ score, note }) {
+  const hasScore = typeof score === "number";
+  if (!hasScore && !note) return null;
+  const scoreTag =
+    hasScore && html("span", { class: "tag", title: "Its own score" }, formatScore(score));
+  return html("span", { class: "comment" }, scoreTag, note && html("bdi", {}, note));
 }
 
 /**
@@ -93,4 +128,13 @@ function durationLabel({ micros }) {
   return html("span", { class: "muted" }, formatDuration(micros));
 }
 
-export { durationLabel, frameDetails, gameName, gameNotes, gameTitle, playerItems };
+export {
+  commentLabel,
+  durationLabel,
+  frameDetails,
+  gameName,
+  gameNotes,
+  gameTitle,
+  playerItems,
+  rawMessages,
+};

@@ -6,20 +6,21 @@
  */
 
 import { followGame, getGameInfos, isNetworkError } from "./api.js";
-import { setChildren } from "./dom.js";
+import { html, setChildren } from "./dom.js";
+import { analysisLink } from "./links.js";
 import { sleep } from "./poll.js";
 import { ReviewPanel } from "./review.js";
-import { SeatPanel } from "./seat.js";
-import { parseFrameNumber, Viewer } from "./viewer.js";
+import { ownSeatIn, SeatPanel } from "./seat.js";
+import { Viewer } from "./viewer.js";
 
 const RECONNECT_DELAY_MS = 2000;
 
 /**
  * @param {ViewContext} context
  * @param {string} id
- * @param {string | undefined} frameNumber The frame to begin with, as the address has it.
+ * @param {string | undefined} startAddress The frame to begin with, as the address has it.
  */
-async function gameView(context, id, frameNumber) {
+async function gameView(context, id, startAddress) {
   const gameInfos = await getGameInfos();
   /** @type {Viewer | undefined} */
   let viewer;
@@ -31,7 +32,7 @@ async function gameView(context, id, frameNumber) {
       for await (const { frames, ...summary } of followGame(id, context.signal)) {
         viewer ??= showViewer(context, id, gameInfos, summary);
         context.clearError();
-        viewer.update(summary, frames.slice(knownFrames), parseFrameNumber(frameNumber));
+        viewer.update(summary, frames.slice(knownFrames), startAddress);
         knownFrames = 0;
       }
     } catch (error) {
@@ -53,23 +54,50 @@ function showViewer({ main, signal }, id, gameInfos, summary) {
   if (!gameInfo) throw new Error(`This page cannot draw ${summary.game}.`);
 
   /**
-   * @param {number | null} index
+   * @param {string | null} address
    * @returns {string}
    */
-  function linkToFrame(index) {
+  function linkToAddress(address) {
     // Prefer the number in the store, which still works after the live id has expired.
     const game = `#/games/${viewer.summary.number ?? id}`;
-    return index === null ? game : `${game}/${index + 1}`;
+    return address === null ? game : `${game}/${address}`;
   }
-  const viewer = new Viewer(gameInfo, summary, linkToFrame, signal);
+  const viewer = new Viewer(gameInfo, summary, linkToAddress, signal);
+  addActions(viewer, gameInfo);
 
   new ReviewPanel(viewer, gameInfo, signal).attach();
-  // Only the browser tab that took the seat has its key.
-  const seatKey = sessionStorage.getItem(id);
-  if (seatKey) new SeatPanel(viewer, gameInfo, seatKey, signal).attach();
+  const ownSeat = ownSeatIn(id);
+  if (ownSeat) new SeatPanel(viewer, gameInfo, ownSeat, signal).attach();
 
   setChildren(main, viewer.element);
   return viewer;
+}
+
+/**
+ * Adds the links that need a server, and that an exported replay therefore lacks.
+ * @param {Viewer} viewer
+ * @param {GameInfo} gameInfo
+ */
+function addActions(viewer, { game, tools }) {
+  const analyse = html("a", { class: "button" }, "Analyse");
+  const download = html("a", { class: "button", download: true }, "Download");
+  setChildren(viewer.slots.actions, analyse, download);
+
+  viewer.addChangeListener(() => {
+    const { frames, currentIndex, summary } = viewer;
+    download.hidden = summary.number === null;
+    download.href = `api/games/${summary.number}/export`;
+
+    // From a frame that is no move, this opens the next move, or else the last.
+    const move =
+      frames.find((frame, index) => index >= currentIndex && frame.position) ??
+      frames.findLast((frame) => frame.position);
+    analyse.hidden = !tools || !move;
+    if (!move?.position) return;
+    // A stored move brings its history with it.
+    const position = summary.number === null ? move.position : `${summary.number}:${move.number}`;
+    analyse.href = analysisLink(game, { position, moves: move.played });
+  });
 }
 
 export { gameView };

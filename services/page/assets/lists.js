@@ -9,7 +9,7 @@
 import { getPlayerNames, getStandings, getStoredGames, getTournaments } from "./api.js";
 import { field, html, setChildren } from "./dom.js";
 import { capitalize } from "./format.js";
-import { filterQuery, gameLink, gameListLink, playerLink } from "./links.js";
+import { filterQuery, gameLink, gameListLink, playerLink, reviewLink } from "./links.js";
 import { showAndPoll } from "./poll.js";
 import { gamesTable, standingsTables } from "./tables.js";
 
@@ -60,6 +60,8 @@ function filterForm(filter, suggestions) {
     field("Player", input),
     suggestions,
     html("button", {}, "Filter"),
+    filter.player &&
+      html("a", { class: "button", href: reviewLink(filter.player) }, "Review all its games"),
   );
 }
 

@@ -2,12 +2,14 @@
 
 /** @import { ViewContext } from "./view.js" */
 
+import { analysisListView, analysisView } from "./analysis.js";
 import { errorNotice, html, requiredElement, setChildren } from "./dom.js";
 import { gameView } from "./game.js";
 import { homeView } from "./home.js";
 import { gamesView, tournamentsView, tournamentView } from "./lists.js";
 import { pasteView } from "./paste.js";
 import { playView } from "./play.js";
+import { playerReviewView } from "./player-review.js";
 
 const container = requiredElement("main");
 const banner = html("div", { class: "banner" });
@@ -19,7 +21,7 @@ async function navigate() {
   viewController = new AbortController();
 
   const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
-  const [section, id, frameNumber] = path.split("/");
+  const [section, id, moveAddress] = path.split("/");
   const context = makeContext(viewController.signal, new URLSearchParams(query));
 
   markCurrentSection(section);
@@ -31,7 +33,7 @@ async function navigate() {
 
   try {
     if (id) {
-      await showItem(context, section, id, frameNumber);
+      await showItem(context, section, id, moveAddress);
     } else {
       await showSection(context, section);
     }
@@ -83,24 +85,30 @@ function showSection(context, section) {
       return playView(context);
     case "paste":
       return pasteView(context);
+    case "analysis":
+      return analysisListView(context);
+    case "review":
+      return playerReviewView(context);
     default:
       throw new Error("There is no such page.");
   }
 }
 
 /**
- * Shows one game or one tournament.
+ * Shows one game, one tournament or one analysis board.
  * @param {ViewContext} context
  * @param {string} section
  * @param {string} id
- * @param {string | undefined} frameNumber
+ * @param {string | undefined} moveAddress
  */
-function showItem(context, section, id, frameNumber) {
+function showItem(context, section, id, moveAddress) {
   switch (section) {
     case "games":
-      return gameView(context, id, frameNumber);
+      return gameView(context, id, moveAddress);
     case "tournaments":
       return tournamentView(context, id);
+    case "analysis":
+      return analysisView(context, id);
     default:
       throw new Error("There is no such page.");
   }

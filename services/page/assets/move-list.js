@@ -6,7 +6,7 @@
  */
 
 import { html } from "./dom.js";
-import { durationLabel } from "./game-details.js";
+import { commentLabel, durationLabel } from "./game-details.js";
 
 class MoveList {
   element = html("ol", { class: "moves" });
@@ -38,10 +38,11 @@ class MoveList {
     const index = this.#links.length;
     const link = html(
       "a",
-      { href: this.#linkToFrame(index), tabindex: -1 },
-      html("span", { class: "muted frame-number" }, index + 1),
+      { href: this.#linkToFrame(index), tabindex: -1, class: frame.number ? "move" : "muted" },
+      html("span", { class: "muted frame-number" }, frame.number),
       this.#board.seatIcon(frame.seat),
       html("span", { class: "text" }, frame.text),
+      commentLabel(frame),
       problemTag(frame),
       durationLabel(frame),
     );

@@ -1,4 +1,4 @@
-// The view that shows a pasted legacy message as a board, with our answer or with its error.
+// The view that shows a pasted legacy message or position as a board, with our answer or with its error.
 
 /**
  * @import { Content } from "./dom.js"
@@ -10,6 +10,7 @@ import { getGameInfos, readPaste } from "./api.js";
 import { Board } from "./board.js";
 import { button, errorNotice, field, html, notice, setChildren, wireMessage } from "./dom.js";
 import { capitalize } from "./format.js";
+import { analysisLink } from "./links.js";
 
 /** @param {ViewContext} context */
 async function pasteView({ main, signal }) {
@@ -30,7 +31,8 @@ class PasteReader {
     rows: 7,
     required: true,
     spellcheck: "false",
-    placeholder: "What an administrator sent",
+    placeholder:
+      "What an administrator sent. Or a position’s one line, a gRPC request, or a stored move such as 12:37",
   });
   #replyInput = html("textarea", {
     rows: 2,
@@ -55,7 +57,7 @@ class PasteReader {
     this.element = html(
       "div",
       { class: "game paste" },
-      html("div", { class: "title" }, html("h1", {}, "Paste a message")),
+      html("div", { class: "heading title" }, html("h1", {}, "Paste a message")),
       this.#boardColumn,
       html("div", { class: "side-column" }, this.#makeForm(), this.#results),
     );
@@ -127,7 +129,7 @@ class PasteReader {
   }
 
   /** @param {PasteReport} report */
-  #showReport({ seat, scene, text, ours, reply }) {
+  #showReport({ game, seat, scene, text, position, ours, reply }) {
     if (seat !== null) this.#seatSelect.value = seat;
 
     // The board shows the question, with the arrows of the pasted reply or else of our answer.
@@ -135,11 +137,13 @@ class PasteReader {
     this.#board.show(scene, text ?? undefined);
     this.#board.showTrails(answer.scene?.trails ?? [], { isSuggestion: !reply });
 
+    const analyseLink =
+      position && html("a", { class: "button", href: analysisLink(game, { position }) }, "Analyse");
     const questionCard = html(
       "div",
       { class: "card row spread" },
       html("span", {}, capitalize(text ?? "")),
-      this.#showButton(scene, text ?? undefined),
+      html("div", { class: "row" }, this.#showButton(scene, text ?? undefined), analyseLink),
     );
     const ourCard = this.#answerCard("Our answer", ours, wireMessage("On the wire", ours.message));
     const replyCard = reply && this.#answerCard("Your reply", reply, verdictNotices(reply));

@@ -12,6 +12,9 @@
  * @property {string[]} seats
  * @property {string} backdrop The empty board as an SVG document, with the shapes of the pieces.
  * @property {SpotView[]} spots
+ * @property {string[]} rules A paragraph at a time.
+ * @property {[shape: string, meaning: string][]} legend
+ * @property {number} shape_size The side of a square into which each shape fits.
  */
 
 /**
@@ -34,9 +37,18 @@
  * What the page offers for one game, such as Tablut.
  * @typedef {BoardLayout & {
  *   opponents: string[],
+ *   strategy: string | null,
+ *   tools: ToolView[] | null,
  *   ports: number[] | null,
  *   example: ExampleMessage,
  * }} GameInfo
+ */
+
+/**
+ * Something that the editor can put on the board.
+ * @typedef {object} ToolView
+ * @property {string} name
+ * @property {string | null} shape
  */
 
 /**
@@ -94,6 +106,12 @@
  * @property {number} [micros]
  * @property {string | null} [warning]
  * @property {string | null} [fault]
+ * @property {number} [number] Its number among the moves, from 1. Only a move has the rest.
+ * @property {string | null} [position] The position before it, in the game's notation.
+ * @property {string | null} [played] The move in that notation, if it is legal.
+ * @property {string | null} [reason_for_end]
+ * @property {number} [score] A strategy's own score for its move.
+ * @property {string} [note]
  */
 
 /**
@@ -103,7 +121,51 @@
  * @property {SceneView | null} scene
  */
 
-/** @typedef {MoveReview | { error: string }} ReviewLine */
+/**
+ * One line in the stream of a review of all of a player's games.
+ * @typedef {{ done: number, total: number }
+ *   | { games: number, summary: string, tables: ReportTable[] }} PlayerReviewLine
+ */
+
+/**
+ * @typedef {object} ReportTable
+ * @property {string} title
+ * @property {string} explanation
+ * @property {string[]} headers
+ * @property {{ cells: string[], stored_move: [game: number, move: number] | null }[]} rows
+ */
+
+/** @typedef {PositionView | NextPick | { played: string } | StrategyMove} BoardResult */
+
+/**
+ * A position on the analysis board.
+ * @typedef {object} PositionView
+ * @property {string} notation At the end of a game, the last position that had a move.
+ * @property {string | null} seat Who is to move, unless the game is over.
+ * @property {{ text: string, winner: number | null } | null} ending
+ * @property {SceneView | null} scene
+ * @property {{ name: string, choices: string[], chosen: number }[]} settings
+ */
+
+/**
+ * What the user's own strategy would play.
+ * @typedef {object} StrategyMove
+ * @property {string} chosen
+ * @property {Trail[]} trails
+ * @property {number | null} score
+ * @property {string | null} note
+ */
+
+/** @typedef {{ lines: LineView[] }} LinesView The result of one search. */
+
+/**
+ * @typedef {object} LineView
+ * @property {string[]} moves
+ * @property {number[]} chances For each seat.
+ * @property {string | null} proof
+ * @property {number} depth
+ * @property {Trail[]} trails The arrows of its first move.
+ */
 
 /**
  * The engine's opinion of one move.
@@ -144,6 +206,7 @@
  * @property {string | null} seat
  * @property {SceneView | null} scene
  * @property {string | null} text
+ * @property {string | null} position In the game's notation, if it asks for a move.
  * @property {OurAnswer} ours
  * @property {ReplyVerdict | null} reply
  */

@@ -8,7 +8,7 @@
 
 import { reviewGame } from "./api.js";
 import { ChanceGraph } from "./chance-graph.js";
-import { button, errorNotice, html, setChildren } from "./dom.js";
+import { button, errorNotice, field, html, setChildren } from "./dom.js";
 import { formatPercent } from "./format.js";
 
 const MAX_MISTAKES = 5;
@@ -34,6 +34,7 @@ class ReviewPanel {
   #mistakes = [];
 
   #startButton = button("Review with the engine", () => this.#run());
+  #seatSelect = html("select", { onchange: () => this.#showAll() });
   #mistakeButtons = html("div", { class: "chips" });
   #status = html("div");
 
@@ -46,6 +47,8 @@ class ReviewPanel {
     this.#viewer = viewer;
     this.#signal = signal;
     this.#graph = new ChanceGraph(viewer, layout.seats);
+    const seats = layout.seats.map((seat) => html("option", { value: seat }, seat));
+    setChildren(this.#seatSelect, html("option", { value: "" }, "everyone"), seats);
     // One move matters less among more players. This is 5% for two, and 1.25% for four.
     this.#minMistakeLoss = 0.2 / layout.seats.length ** 2;
   }
@@ -62,7 +65,12 @@ class ReviewPanel {
       { class: "card", "aria-label": "Review" },
       this.#graph.legend,
       this.#graph.element,
-      this.#mistakeButtons,
+      html(
+        "div",
+        { class: "row worst" },
+        field("Worst moves of", this.#seatSelect),
+        this.#mistakeButtons,
+      ),
       this.#status,
     );
     setChildren(this.#viewer.slots.review, panel);
@@ -76,26 +84,22 @@ class ReviewPanel {
 
     try {
       for await (const line of reviewGame(this.#viewer.summary.id, this.#signal)) {
-        if ("error" in line) throw new Error(line.error);
         progress.value = line.frame;
-        this.#addReview(line);
+        this.#reviews.set(line.frame, line);
+        this.#showAll();
       }
-      setChildren(
-        this.#status,
-        this.#mistakes.length === 0 && html("p", { class: "muted" }, "No move lost much."),
-        // A live game gets more moves, and can be reviewed again.
-        !this.#viewer.summary.is_over && this.#startButton,
-      );
+      // A live game gets more moves, and can be reviewed again.
+      setChildren(this.#status, !this.#viewer.summary.is_over && this.#startButton);
     } catch (error) {
       setChildren(this.#status, errorNotice(error), this.#startButton);
     }
   }
 
-  /** @param {MoveReview} review */
-  #addReview(review) {
-    this.#reviews.set(review.frame, review);
+  #showAll() {
+    const seat = this.#seatSelect.value;
     const moves = this.#ratedMoves();
     const mistakes = moves
+      .filter((move) => !seat || this.#viewer.frames[move.frame]?.seat === seat)
       .filter((move) => move.loss >= this.#minMistakeLoss)
       .sort((first, second) => second.loss - first.loss)
       .slice(0, MAX_MISTAKES);
@@ -124,11 +128,11 @@ class ReviewPanel {
     for (const { frame, loss } of mistakes) {
       const lossText = `−${formatPercent(loss)}`;
       moveList.setMistakeTag(frame, lossText);
-      const label = [board.seatIcon(frames[frame]?.seat), `${frame + 1}: ${lossText}`];
+      const label = [board.seatIcon(frames[frame]?.seat), `${frames[frame]?.number}: ${lossText}`];
       buttons.push(button(label, () => this.#viewer.jumpTo(frame)));
     }
-    const title = mistakes.length > 0 && html("span", { class: "muted" }, "Worst moves");
-    setChildren(this.#mistakeButtons, title, buttons);
+    const none = html("span", { class: "muted" }, "No move lost much.");
+    setChildren(this.#mistakeButtons, buttons.length > 0 ? buttons : none);
   }
 
   #showCurrentFrame() {

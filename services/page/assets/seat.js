@@ -1,88 +1,85 @@
-// The panel in which a person moves. The page knows no rules: the server says what may be picked
-// next, and plays the move once it is complete.
+// The panel in which a person plays a game. The server makes each move once it is complete.
 
 /**
  * @import { Action } from "./api.js"
- * @import { ActionResult, GameInfo, NextPick, Point, SuggestedMove } from "./responses.js"
+ * @import { ActionResult, GameInfo, NextPick, SuggestedMove, TakenSeat } from "./responses.js"
  * @import { Viewer } from "./viewer.js"
  */
 
-import { sendAction } from "./api.js";
+import { sendAction, takeBack } from "./api.js";
 import { addKeyboardShortcuts, button, errorNotice, html, setChildren } from "./dom.js";
+import { MovePicker } from "./move-picker.js";
 
-/** @type {Partial<Record<string, Point>>} */
-const ARROW_DIRECTIONS = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-/** For the arrow keys, a distance to the side counts this many times as much as one ahead. */
-const SIDEWAYS_WEIGHT = 2;
+/**
+ * What the browser tab that took a seat remembers of it.
+ * @typedef {{ key: string, isAgainstEngine: boolean }} OwnSeat
+ */
 
 class SeatPanel {
   #viewer;
   #gameInfo;
-  #seatKey;
+  #seat;
   #signal;
+  #picker;
 
   /**
    * The id of the turn that is being made on the board.
    * @type {number | null}
    */
   #turnId = null;
-  /**
-   * The spots that have been picked in this turn.
-   * @type {number[]}
-   */
-  #picks = [];
-  /**
-   * The spots that may be picked next. It is empty while the server is being asked.
-   * @type {number[]}
-   */
-  #options = [];
-  /** Numbers the requests, so that only the response to the latest is used. */
-  #latestRequest = 0;
 
   #prompt = html("h2", { role: "status" });
-  #optionButtons = html("div", { class: "chips" });
   #hintBox = html("div");
   #errorBox = html("div");
   #hintButton = button("Hint", () => this.#askForHint(), { title: "H" });
-  #undoButton = button("Undo", () => this.#undo(), { title: "Backspace" });
+  #undoButton = button("Undo", () => this.#picker.undo(), { title: "Backspace" });
+  #takebackButton = button("Take back", () => this.#takeBack(), { title: "T" });
 
   /**
    * @param {Viewer} viewer
    * @param {GameInfo} gameInfo
-   * @param {string} seatKey
+   * @param {OwnSeat} seat
    * @param {AbortSignal} signal
    */
-  constructor(viewer, gameInfo, seatKey, signal) {
+  constructor(viewer, gameInfo, seat, signal) {
     this.#viewer = viewer;
     this.#gameInfo = gameInfo;
-    this.#seatKey = seatKey;
+    this.#seat = seat;
     this.#signal = signal;
+    this.#picker = new MovePicker(viewer.board, gameInfo, {
+      send: (picks) => this.#sendPicks(picks),
+      show: (nextPick, hasPicks) => this.#showNextPick(nextPick, hasPicks),
+      takesFocus: () => !document.activeElement?.closest(".controls"),
+    });
   }
 
   /** Puts the panel in its viewer. */
   attach() {
     const resignButton = button("Resign", () => this.#resign(), { class: "resign" });
+    const takebackButton = this.#seat.isAgainstEngine && this.#takebackButton;
     const keyHelp = "Arrows choose, Enter picks, Backspace undoes, H hints.";
     const panel = html(
       "section",
       { class: "card turn", "aria-label": "Your move" },
       this.#prompt,
-      this.#optionButtons,
+      this.#picker.element,
       this.#hintBox,
       this.#errorBox,
-      html("div", { class: "row" }, this.#hintButton, this.#undoButton, resignButton),
+      html(
+        "div",
+        { class: "row" },
+        this.#hintButton,
+        this.#undoButton,
+        takebackButton,
+        resignButton,
+      ),
       html("p", { class: "muted key-help" }, keyHelp),
     );
     setChildren(this.#viewer.slots.seat, panel);
 
-    this.#optionButtons.addEventListener("keydown", (event) => this.#moveFocus(event));
     addKeyboardShortcuts(this.#signal, {
       h: () => this.#hintButton.click(),
+      t: () => this.#takebackButton.isConnected && this.#takebackButton.click(),
       Backspace: () => this.#undoButton.click(),
       Escape: () => this.#undoButton.click(),
     });
@@ -100,12 +97,10 @@ class SeatPanel {
     const previousTurnId = this.#turnId;
     this.#turnId = isAtEnd ? (summary.turn ?? null) : null;
     if (this.#turnId === null) {
-      // Ignore the response to any request that is under way.
-      this.#latestRequest += 1;
       this.#showWaiting(this.#reasonForWaiting());
     } else if (this.#turnId !== previousTurnId) {
       this.#showWaiting("Your move");
-      this.#sendPicks([]);
+      this.#picker.begin();
     }
   }
 
@@ -121,51 +116,43 @@ class SeatPanel {
    * @param {string} text
    */
   #showWaiting(text) {
-    this.#options = [];
+    this.#picker.stop();
     this.#prompt.textContent = text;
     this.#hintButton.disabled = true;
     this.#undoButton.disabled = true;
-    setChildren(this.#optionButtons);
     setChildren(this.#hintBox);
-    this.#viewer.board.clearOptions();
   }
 
   /**
-   * Returns `null` if the request failed, or a later one has been made.
+   * Returns `null` if the request failed, or its turn is no longer shown.
    * @param {Action} action
    * @returns {Promise<ActionResult | null>}
    */
   async #send(action) {
-    this.#latestRequest += 1;
-    const request = this.#latestRequest;
+    const turnId = this.#turnId;
     setChildren(this.#errorBox);
     try {
-      const result = await sendAction(this.#seatKey, this.#turnId, action, this.#signal);
-      return request === this.#latestRequest ? result : null;
+      const result = await sendAction(this.#seat.key, turnId, action, this.#signal);
+      return turnId === this.#turnId ? result : null;
     } catch (error) {
       setChildren(this.#errorBox, errorNotice(error));
       return null;
     }
   }
 
-  /** @param {number[]} picks All the picks of this turn. */
+  /** @param {number[]} picks */
   async #sendPicks(picks) {
-    this.#options = [];
     const result = await this.#send({ action: "pick", picks });
-    if (!result) return;
-
-    if ("options" in result) {
-      this.#picks = picks;
-      this.#showNextPick(result);
-    } else {
-      this.#showWaiting("Waiting for the others");
-    }
+    if (result && "options" in result) return result;
+    if (result) this.#showWaiting("Waiting for the others");
+    return null;
   }
 
-  /** @param {NextPick} nextPick */
-  #showNextPick({ scene, prompt, options }) {
-    const hasPicks = this.#picks.length > 0;
-    this.#options = options;
+  /**
+   * @param {NextPick} nextPick
+   * @param {boolean} hasPicks
+   */
+  #showNextPick({ scene, prompt }, hasPicks) {
     this.#prompt.textContent = prompt;
     this.#hintButton.disabled = false;
     this.#undoButton.disabled = !hasPicks;
@@ -175,45 +162,12 @@ class SeatPanel {
     const { board, frames } = this.#viewer;
     const trails = hasPicks ? [] : frames.at(-1)?.scene?.trails;
     board.show({ ...scene, trails }, prompt);
-
-    const outlines = board.showOptions(options, this.#picks.at(-1), (spot) => this.#pick(spot));
-    const buttons = options.map((spot, index) => this.#optionButton(spot, outlines[index]));
-    setChildren(this.#optionButtons, buttons);
-
-    const isUsingReplayControls = document.activeElement?.closest(".controls");
-    if (!isUsingReplayControls) buttons[0].focus({ preventScroll: true });
-  }
-
-  /**
-   * A button that picks `spot`, and highlights its `outline` on the board while it has the focus.
-   * @param {number} spot
-   * @param {SVGElement} outline
-   */
-  #optionButton(spot, outline) {
-    return button(this.#gameInfo.spots[spot].name, () => this.#pick(spot), {
-      onfocus: () => outline.classList.add("lit"),
-      onblur: () => outline.classList.remove("lit"),
-    });
-  }
-
-  /** @param {number} spot An option, or the latest pick, which is then undone. */
-  #pick(spot) {
-    if (this.#options.length === 0) return;
-    if (this.#options.includes(spot)) {
-      this.#sendPicks([...this.#picks, spot]);
-    } else {
-      this.#undo();
-    }
-  }
-
-  #undo() {
-    if (this.#picks.length > 0) this.#sendPicks(this.#picks.slice(0, -1));
   }
 
   async #askForHint() {
     this.#hintButton.disabled = true;
     const result = await this.#send({ action: "hint" });
-    this.#hintButton.disabled = this.#options.length === 0;
+    this.#hintButton.disabled = this.#turnId === null;
     if (result && "text" in result) this.#showHint(result);
   }
 
@@ -231,42 +185,38 @@ class SeatPanel {
     if (result) this.#showWaiting("Waiting for the others");
   }
 
-  #resign() {
-    if (confirm("Give up this game?")) this.#send({ action: "resign" });
+  async #takeBack() {
+    this.#takebackButton.disabled = true;
+    try {
+      // The game that is left is of no use, so it gets no place in the browser's history.
+      location.replace(rememberSeat(await takeBack(this.#seat.key, this.#signal), true));
+    } catch (error) {
+      setChildren(this.#errorBox, errorNotice(error));
+      this.#takebackButton.disabled = false;
+    }
   }
 
-  /**
-   * Lets an arrow key move the focus to the nearest option in its direction on the board.
-   * @param {KeyboardEvent} event
-   */
-  #moveFocus(event) {
-    const direction = ARROW_DIRECTIONS[event.key];
-    if (!direction || this.#options.length === 0) return;
-    if (!(event.target instanceof HTMLButtonElement)) return;
-    event.preventDefault();
-
-    const buttons = [...this.#optionButtons.querySelectorAll("button")];
-    const points = this.#options.map((spot) => this.#gameInfo.spots[spot].at);
-    const focusedPoint = points[buttons.indexOf(event.target)];
-    const distances = points.map((point) => distanceInDirection(focusedPoint, point, direction));
-    const shortest = Math.min(...distances);
-    if (shortest < Infinity) buttons[distances.indexOf(shortest)].focus({ preventScroll: true });
+  #resign() {
+    if (confirm("Give up this game?")) this.#send({ action: "resign" });
   }
 }
 
 /**
- * How far `to` is from `from` for someone who wants to go in `direction`. It is infinite if `to`
- * does not lie that way.
- * @param {Point} from
- * @param {Point} to
- * @param {Point} direction
+ * Lets this browser tab, and no other, move in a game. Returns that game's address.
+ * @param {TakenSeat} seat
+ * @param {boolean} isAgainstEngine
  */
-function distanceInDirection([fromX, fromY], [toX, toY], [directionX, directionY]) {
-  const dx = toX - fromX;
-  const dy = toY - fromY;
-  const ahead = dx * directionX + dy * directionY;
-  const sideways = Math.abs(dx * directionY - dy * directionX);
-  return ahead > 0 ? ahead + SIDEWAYS_WEIGHT * sideways : Infinity;
+function rememberSeat({ id, key }, isAgainstEngine) {
+  sessionStorage.setItem(id, JSON.stringify({ key, isAgainstEngine }));
+  return `#/games/${id}`;
 }
 
-export { SeatPanel };
+/**
+ * @param {string} gameId
+ * @returns {OwnSeat | null}
+ */
+function ownSeatIn(gameId) {
+  return JSON.parse(sessionStorage.getItem(gameId) ?? "null");
+}
+
+export { ownSeatIn, rememberSeat, SeatPanel };

@@ -103,7 +103,9 @@ function rankingTable({ players, extra_columns: extraColumns = [] }, linkToPlaye
     const extraCells = extraColumns.map((column) => cell(column.cells[row], "number"));
     return rankingRow(player, extraCells, linkToPlayer);
   });
-  return table("Standings", headers, rows);
+  // With more columns, it no longer fits a phone.
+  const layOut = extraColumns.length > 0 ? stackedTable : table;
+  return layOut("Standings", headers, rows);
 }
 
 /**
@@ -148,7 +150,7 @@ function crossTable({ players, cross }, linkToPlayer) {
     const cells = cross[row].map((results, column) => headToHeadCell(results, column === row));
     return html("tr", {}, html("th", { scope: "row", class: "name" }, number, name), cells);
   });
-  return table("Cross-table", [header("Player"), ...opponentHeaders], rows);
+  return stackedTable("Cross-table", [header("Player"), ...opponentHeaders], rows);
 }
 
 /**
@@ -189,6 +191,23 @@ function table(label, headers, rows) {
 }
 
 /**
+ * A table that a phone shows as a block for each row, in which each cell has its column's name.
+ * @param {string} label
+ * @param {HTMLElement[]} headers
+ * @param {HTMLElement[]} rows
+ */
+function stackedTable(label, headers, rows) {
+  for (const row of rows) {
+    for (const [column, content] of [...row.children].entries()) {
+      content.setAttribute("data-label", headers[column].title || headers[column].textContent);
+    }
+  }
+  const element = table(label, headers, rows);
+  element.querySelector("table")?.classList.add("stacked");
+  return element;
+}
+
+/**
  * @param {string} text
  * @param {string} [classes]
  */
@@ -204,4 +223,4 @@ function cell(content, classes) {
   return html("td", { class: classes }, content);
 }
 
-export { gamesTable, resultTag, standingsTables };
+export { cell, gamesTable, header, resultTag, stackedTable, standingsTables };

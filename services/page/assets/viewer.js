@@ -3,8 +3,16 @@
 /** @import { BoardLayout, FrameView, GameSummary, SceneView } from "./responses.js" */
 
 import { Board } from "./board.js";
-import { addKeyboardShortcuts, button, html, setChildren, svg } from "./dom.js";
-import { frameDetails, gameName, gameNotes, gameTitle, playerItems } from "./game-details.js";
+import { stepButtons, viewButtons } from "./board-controls.js";
+import { addKeyboardShortcuts, button, card, html, setChildren } from "./dom.js";
+import {
+  frameDetails,
+  gameName,
+  gameNotes,
+  gameTitle,
+  playerItems,
+  rawMessages,
+} from "./game-details.js";
 import { MoveList } from "./move-list.js";
 
 const AUTOPLAY_INTERVAL_MS = 600;
@@ -12,12 +20,6 @@ const AUTOPLAY_INTERVAL_MS = 600;
 const MAX_FRAMES_BEHIND = 10;
 /** Any index past the end means the last frame. */
 const LAST_FRAME = Infinity;
-const ICON_PATHS = {
-  first: "M5 4h3v16H5zM20 4v16L9 12z",
-  back: "M17 4v16L6 12z",
-  forward: "M7 4v16l11-8z",
-  last: "M16 4h3v16h-3zM4 4v16l11-8z",
-};
 
 class Viewer {
   element;
@@ -29,9 +31,20 @@ class Viewer {
   /** The index of the frame that is shown, or -1 while there is none. */
   currentIndex = -1;
   /** The places where other modules put their panels. */
-  slots = { seat: html("div"), review: html("div"), suggestion: html("div") };
+  slots = {
+    seat: html("div"),
+    review: html("div"),
+    suggestion: html("div"),
+    actions: html("div", { class: "row" }),
+  };
 
-  #linkToFrame;
+  #linkToAddress;
+  /**
+   * How an address names each frame. A move has its number. Any other frame has the number of the
+   * move before it, and how far behind that it comes, as in `12.1`.
+   * @type {string[]}
+   */
+  #addresses = [];
   /** @type {(() => void)[]} */
   #changeListeners = [];
   #isAutoplaying = false;
@@ -42,6 +55,10 @@ class Viewer {
   #players = html("ul", { class: "seats" });
   #notes = html("div");
   #details = html("div");
+  #rawContent = html("div");
+  #rawMessages = html("details", {}, html("summary", {}, "Raw messages"), this.#rawContent);
+  /** Whether they are open only because the frame that is shown has a forfeit. */
+  #isRawOpenForFault = false;
   #counter = html("output", { class: "muted" });
   #slider = html("input", { type: "range", min: 0, max: 0, "aria-label": "Move" });
   #autoplayButton = button("Play", () => this.#toggleAutoplay(), { class: "autoplay", title: "P" });
@@ -49,14 +66,16 @@ class Viewer {
   /**
    * @param {BoardLayout} layout
    * @param {GameSummary} summary
-   * @param {(index: number | null) => string} linkToFrame Gives the address of a frame. With
-   *   `null`, it gives the address that follows a live game.
+   * @param {(address: string | null) => string} linkToAddress Gives the link to a frame. With
+   *   `null`, it gives the one that follows a live game.
    * @param {AbortSignal} signal Aborted when the viewer is no longer shown.
    */
-  constructor(layout, summary, linkToFrame, signal) {
+  constructor(layout, summary, linkToAddress, signal) {
     this.summary = summary;
-    this.#linkToFrame = linkToFrame;
+    this.#linkToAddress = linkToAddress;
     this.board = new Board(layout);
+    /** @param {number} index */
+    const linkToFrame = (index) => linkToAddress(this.#addresses[index]);
     this.moveList = new MoveList(this.board, linkToFrame, (index) => this.jumpTo(index));
 
     const controls = this.#makeControls(signal);
@@ -66,11 +85,22 @@ class Viewer {
       { class: "side-column" },
       this.slots.seat,
       card("Players", this.#players, this.#notes),
+      html(
+        "section",
+        { class: "card flush move-list", "aria-label": "Moves" },
+        this.moveList.element,
+      ),
+      card("This move", this.#details, this.slots.suggestion, this.#rawMessages),
       this.slots.review,
-      card("This move", this.#details, this.slots.suggestion),
-      html("section", { class: "card flush", "aria-label": "Moves" }, this.moveList.element),
     );
-    this.element = html("div", { class: "game" }, this.#title, boardColumn, sideColumn);
+    const tools = html(
+      "div",
+      { class: "row tools" },
+      this.slots.actions,
+      viewButtons(this.board, layout, signal),
+    );
+    const heading = html("div", { class: "heading" }, this.#title, tools);
+    this.element = html("div", { class: "game" }, heading, boardColumn, sideColumn);
 
     signal.addEventListener("abort", () => clearTimeout(this.#autoplayTimer));
   }
@@ -87,9 +117,9 @@ class Viewer {
   /**
    * @param {GameSummary} summary
    * @param {FrameView[]} newFrames The frames since the previous update.
-   * @param {number} [startIndex] The frame to show, if none is shown yet.
+   * @param {string} [startAddress] The frame to show, if none is shown yet.
    */
-  update(summary, newFrames, startIndex) {
+  update(summary, newFrames, startAddress) {
     const wasEmpty = this.currentIndex < 0;
     const wasAtEnd = this.isAtEnd;
     const hasNewNumber = summary.number !== this.summary.number;
@@ -98,13 +128,14 @@ class Viewer {
     if (hasNewNumber) this.moveList.refreshLinks();
     for (const frame of newFrames) {
       this.frames.push(frame);
+      this.#addresses.push(nextAddress(frame, this.#addresses.at(-1)));
       this.moveList.append(frame);
     }
     this.#slider.max = String(Math.max(this.frames.length - 1, 0));
     this.#showSummary();
 
     if (wasEmpty) {
-      this.showFrame(startIndex ?? this.#defaultStartIndex());
+      this.showAddress(startAddress);
     } else if (wasAtEnd && newFrames.length > 0) {
       this.#autoplayStep();
     } else {
@@ -122,7 +153,15 @@ class Viewer {
     if (this.currentIndex < 0) return;
 
     const isFollowingLive = this.isAtEnd && !this.summary.is_over;
-    history.replaceState(null, "", this.#linkToFrame(isFollowingLive ? null : this.currentIndex));
+    const address = isFollowingLive ? null : this.#addresses[this.currentIndex];
+    history.replaceState(null, "", this.#linkToAddress(address));
+  }
+
+  /** @param {string} [address] A move past the end means the last frame. */
+  showAddress(address = "") {
+    const index = this.#addresses.indexOf(address);
+    const fallback = Number(address) > 0 ? LAST_FRAME : this.#defaultStartIndex();
+    this.showFrame(index >= 0 ? index : fallback);
   }
 
   /** @param {number} index An index that is out of range means the nearest frame. */
@@ -131,8 +170,19 @@ class Viewer {
     const frame = this.frames.at(this.currentIndex);
     this.board.show(frame?.scene ?? this.#nearestScene(), frame?.text);
     setChildren(this.#details, frameDetails(frame, this.board));
+    this.#showRawMessages(frame);
     this.moveList.setCurrent(this.currentIndex);
     this.#showProgress();
+  }
+
+  /** @param {FrameView | undefined} frame */
+  #showRawMessages(frame) {
+    setChildren(this.#rawContent, frame && rawMessages(frame));
+    this.#rawMessages.hidden = !this.#rawContent.hasChildNodes();
+
+    const isOpenByChoice = this.#rawMessages.open && !this.#isRawOpenForFault;
+    this.#isRawOpenForFault = Boolean(frame?.fault) && !isOpenByChoice;
+    this.#rawMessages.open = isOpenByChoice || this.#isRawOpenForFault;
   }
 
   /** @param {AbortSignal} signal */
@@ -143,20 +193,11 @@ class Viewer {
     const last = () => this.jumpTo(LAST_FRAME);
 
     this.#slider.addEventListener("input", () => this.jumpTo(this.#slider.valueAsNumber));
-    addKeyboardShortcuts(signal, {
-      Home: first,
-      ArrowLeft: back,
-      ArrowRight: forward,
-      End: last,
-      p: () => this.#toggleAutoplay(),
-    });
+    addKeyboardShortcuts(signal, { p: () => this.#toggleAutoplay() });
     return html(
       "div",
       { class: "controls" },
-      iconButton(ICON_PATHS.first, "First (Home)", first),
-      iconButton(ICON_PATHS.back, "Back (←)", back),
-      iconButton(ICON_PATHS.forward, "Forward (→)", forward),
-      iconButton(ICON_PATHS.last, "Last (End)", last),
+      stepButtons({ first, back, forward, last }, signal),
       this.#autoplayButton,
       this.#slider,
       this.#counter,
@@ -214,7 +255,10 @@ class Viewer {
   /** Shows how far through the game the current frame is, and tells the listeners. */
   #showProgress() {
     this.#slider.value = String(this.currentIndex);
-    this.#counter.textContent = `${this.currentIndex + 1} / ${this.frames.length}`;
+    const [movesSoFar, moves] = [this.currentIndex, -1].map((index) =>
+      Number.parseInt(this.#addresses.at(index) ?? "0", 10),
+    );
+    this.#counter.textContent = `${movesSoFar} / ${moves}`;
     for (const listener of this.#changeListeners) listener();
   }
 
@@ -222,35 +266,18 @@ class Viewer {
     document.title = `${gameName(this.summary)} · Turnwire`;
     setChildren(this.#title, gameTitle(this.summary));
     setChildren(this.#players, playerItems(this.summary, this.frames, this.board));
-    setChildren(this.#notes, gameNotes(this.summary));
+    setChildren(this.#notes, gameNotes(this.summary, this.frames));
   }
 }
 
 /**
- * The index of the frame that an address names. Addresses count from 1.
- * @param {string | undefined} text
+ * @param {FrameView} frame
+ * @param {string} previous The address of the frame before it.
  */
-function parseFrameNumber(text) {
-  const number = Number(text);
-  return number ? Math.trunc(number) - 1 : undefined;
+function nextAddress(frame, previous = "0") {
+  if (frame.number) return `${frame.number}`;
+  const [move, framesBehind = 0] = previous.split(".");
+  return `${move}.${Number(framesBehind) + 1}`;
 }
 
-/**
- * @param {string} label
- * @param {HTMLElement[]} children
- */
-function card(label, ...children) {
-  return html("section", { class: "card", "aria-label": label }, children);
-}
-
-/**
- * @param {string} path
- * @param {string} label
- * @param {() => void} onClick
- */
-function iconButton(path, label, onClick) {
-  const icon = svg("svg", { viewBox: "0 0 24 24", class: "button-icon" }, svg("path", { d: path }));
-  return button(icon, onClick, { "aria-label": label, title: label });
-}
-
-export { parseFrameNumber, Viewer };
+export { Viewer };

@@ -19,7 +19,8 @@ const JOB_TIMEOUT: Duration = Duration::from_secs(2);
 /// Each review that is running holds a whole game.
 const MAX_REVIEWS: usize = 48;
 
-/// Runs one job at a time. A job is a hint, a pasted message, or one move of a review.
+/// Runs one job at a time. A job is a hint, a pasted message, a search for the analysis board, or
+/// a small part of a review.
 pub(crate) struct AnalysisQueue {
     scheduler: Scheduler,
     /// Only the job that holds this asks the scheduler. So the page takes at most one core, and a
@@ -100,7 +101,7 @@ impl<G: Game> AnalysisEngine<G> {
 }
 
 /// The limits of one search within a job. Its time starts now, so waiting has used none of it.
-fn search_limits<'a>(time: Duration, job_limits: &SearchLimits<'a>) -> SearchLimits<'a> {
+pub(crate) fn search_limits<'a>(time: Duration, job_limits: &SearchLimits<'a>) -> SearchLimits<'a> {
     SearchLimits { budget: Budget::of(time), started: Instant::now(), ..*job_limits }
 }
 

@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use tokio::task::JoinError;
-use turnwire_core::excerpt;
+use turnwire_core::{InvalidPosition, excerpt};
 use turnwire_referee::ArenaError;
 use turnwire_scheduler::EngineCrash;
 
@@ -47,6 +47,18 @@ pub(crate) enum Invalid {
     IllegalPick,
     #[error("this turn has had no hint")]
     NoHint,
+    #[error("this game has no analysis board")]
+    NoAnalysis,
+    #[error("the editor has no such tool, spot or setting")]
+    UnknownEdit,
+    #[error("{0}")]
+    Position(InvalidPosition),
+    #[error("only a game against an engine or a strategy can begin at a position")]
+    PositionForProgram,
+    #[error("a move can be taken back only against an engine")]
+    TakebackWithoutEngine,
+    #[error("you have made no move yet")]
+    NothingToTakeBack,
 }
 
 /// Why a request may have been made by another web site.
@@ -84,7 +96,7 @@ pub(crate) enum Busy {
     Tables,
     #[error("too many people wait for a program")]
     WaitingPeople,
-    #[error("{limit} reviews are running already")]
+    #[error("{limit} reviews and analyses are running already")]
     Reviews { limit: usize },
 }
 

@@ -1,9 +1,9 @@
 //! Turns a game's messages into frames, which are the steps of its replay.
 
-use turnwire_core::{Answer, Picture, Question, Scene, Sprite};
-use turnwire_referee::{Exchange, MessageDecoder};
+use turnwire_core::{Answer, Comment, MessageDecoder, Picture, Question, Scene, Sprite};
+use turnwire_referee::Exchange;
 
-use crate::responses::FrameView;
+use crate::responses::{FrameView, MoveView};
 
 /// One step of a replay.
 pub(crate) struct Frame<G: Picture> {
@@ -24,6 +24,7 @@ pub(crate) struct FrameBuilder<G: Picture> {
     decoder: MessageDecoder<G>,
     /// The pieces of the latest frame that had a board.
     shown_pieces: Option<Vec<Sprite>>,
+    move_count: usize,
 }
 
 /// A [`FrameBuilder`] for any game.
@@ -44,7 +45,7 @@ struct DecodedExchange<'a, G: Picture> {
 
 impl<G: Picture> FrameBuilder<G> {
     pub fn new() -> Self {
-        Self { decoder: MessageDecoder::new(), shown_pieces: None }
+        Self { decoder: MessageDecoder::new(), shown_pieces: None, move_count: 0 }
     }
 
     /// The frames of the next exchange: none, one or two.
@@ -68,13 +69,15 @@ impl<G: Picture> FrameBuilder<G> {
             self.shown_pieces = Some(after.pieces.clone());
         }
         if decoded.needs_frame() {
-            frames.push(decoded.frame(seat, after));
+            let frame = decoded.frame(seat, after, self.move_count + 1);
+            self.move_count += usize::from(frame.decision.is_some());
+            frames.push(frame);
         }
         frames
     }
 
     fn decode<'a>(&mut self, exchange: &'a Exchange) -> DecodedExchange<'a, G> {
-        let question = self.decoder.question(exchange);
+        let question = self.decoder.question(&exchange.seat, &exchange.sent);
         let answer = question.as_ref().and_then(|question| {
             G::read_answer(question, exchange.readable_reply().as_bytes()).ok()
         });
@@ -104,9 +107,10 @@ impl<G: Picture> AnyFrameBuilder for FrameBuilder<G> {
                 FrameView::NewBoard { sent, .. } => sent.clear(),
                 // A greeting is answered with a name, and a notification may name the winner.
                 FrameView::Exchange { fault: None, .. } if decision.is_none() => continue,
-                FrameView::Exchange { text, sent, received, .. } => {
-                    if decision.is_none() {
-                        "no answer".clone_into(text);
+                FrameView::Exchange { text, sent, received, as_move, .. } => {
+                    match as_move {
+                        Some(as_move) => as_move.comment = Comment::default(),
+                        None => "no answer".clone_into(text),
                     }
                     sent.clear();
                     received.clear();
@@ -146,7 +150,8 @@ impl<G: Picture> DecodedExchange<'_, G> {
         !is_notification || G::ACKNOWLEDGES_NOTIFICATIONS || self.has_fault()
     }
 
-    fn frame(&self, seat: &str, scene: Option<Scene>) -> Frame<G> {
+    fn frame(&self, seat: &str, scene: Option<Scene>, move_number: usize) -> Frame<G> {
+        let decision = self.decision();
         let view = FrameView::Exchange {
             seat: seat.to_owned(),
             text: self.caption(scene.is_some()),
@@ -156,8 +161,20 @@ impl<G: Picture> DecodedExchange<'_, G> {
             warning: self.exchange.warning.clone(),
             fault: self.exchange.fault.clone(),
             scene: scene.map(Into::into),
+            as_move: decision.as_ref().map(|decision| self.move_view(decision, move_number)),
         };
-        Frame { view, decision: self.decision() }
+        Frame { view, decision }
+    }
+
+    fn move_view(&self, decision: &Decision<G>, number: usize) -> Box<MoveView> {
+        let notated = G::notate(&decision.situation, decision.played.as_ref());
+        Box::new(MoveView {
+            number,
+            reason_for_end: notated.as_ref().and_then(|notated| notated.reason_for_end),
+            played: notated.as_ref().and_then(|notated| notated.played.clone()),
+            position: notated.map(|notated| notated.position),
+            comment: self.exchange.comment.clone(),
+        })
     }
 
     /// The text in the list of moves.

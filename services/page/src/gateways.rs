@@ -129,7 +129,7 @@ impl WatchedGames {
             fault: None,
             output: None,
             move_as_read: None,
-            comment: Comment::default(),
+            comment: Comment::new(exchange.score, exchange.note),
         });
     }
 

@@ -4,18 +4,25 @@ use std::sync::Arc;
 
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
-use turnwire_core::{Form, NamedEngine, Picture, Question, SearchLimits};
-use turnwire_proto::Rpc;
-use turnwire_referee::{Exchange, opening_questions, question_text};
-use turnwire_tables::{HumanPlayer, LiveGameWriter, StandingTables, WaitingPerson};
+use turnwire_analysis::Analyzable;
+use turnwire_core::{
+    Form, InvalidPosition, NamedEngine, Picture, Question, SearchLimits, opening_questions,
+    question_text,
+};
+use turnwire_proto::{GrpcPlayer, Rpc};
+use turnwire_referee::Exchange;
+use turnwire_tables::{
+    GamePlan, HumanPlayer, LiveGameWriter, Opponent, StandingTables, WaitingPerson,
+};
 
 use crate::analysis::AnalysisEngine;
+use crate::board::{AnalysisBoard, AnyAnalysisBoard, PositionRequest};
 use crate::error::{Busy, Invalid, RequestError};
 use crate::frames::{AnyFrameBuilder, FrameBuilder};
-use crate::paste::{self, PasteError, PasteRequest};
+use crate::paste::{self, PasteRequest};
 use crate::responses::{BoardLayout, ExampleMessage, GameInfo, PasteReport};
 use crate::review::{AnyReviewer, Reviewer};
-use crate::seat::{AnySeat, Seat, SeatRequest};
+use crate::seat::{AnySeat, Seat, SeatRequest, TableGame};
 
 /// How many people may wait for a program, besides the one who gets the next.
 const MAX_QUEUED_PEOPLE: usize = 4;
@@ -25,6 +32,9 @@ const EXAMPLE_MOVE_NUMBER: usize = 4;
 /// The part of the page that depends on the game `G`.
 pub struct GameHandlers<G: Picture> {
     engines: Vec<NamedEngine<G>>,
+    /// The user's own strategy and its name, if one is configured.
+    strategy: Option<(String, GrpcPlayer<G>)>,
+    analysis_board: Option<Box<dyn AnyAnalysisBoard>>,
     /// Set if people can play.
     tables: Option<Arc<StandingTables<G>>>,
     /// Set if people can play against programs that dial in.
@@ -46,6 +56,8 @@ pub(crate) trait AnyGameHandlers: Send + Sync {
 
     fn info(&self) -> GameInfo;
 
+    fn analysis_board(&self) -> Option<&dyn AnyAnalysisBoard>;
+
     fn frame_builder(&self) -> Box<dyn AnyFrameBuilder>;
 
     fn reviewer(&self, exchanges: Vec<Arc<Exchange>>) -> Box<dyn AnyReviewer>;
@@ -54,7 +66,7 @@ pub(crate) trait AnyGameHandlers: Send + Sync {
         &self,
         request: &PasteRequest,
         limits: &SearchLimits<'_>,
-    ) -> Result<PasteReport, PasteError>;
+    ) -> Result<PasteReport, InvalidPosition>;
 
     /// Starts a person's game, or queues the person for the next program. It goes to `writer`.
     fn take_seat(
@@ -67,7 +79,22 @@ pub(crate) trait AnyGameHandlers: Send + Sync {
 impl<G: Picture + Rpc> GameHandlers<G> {
     /// Handlers that only show games. The first of `engines` gives the hints and the reviews.
     pub fn new(engines: Vec<NamedEngine<G>>) -> Self {
-        Self { engines, tables: None, queue: None }
+        Self { engines, strategy: None, analysis_board: None, tables: None, queue: None }
+    }
+
+    /// Adds an analysis board, and the review of a player. A user's `strategy`, which comes with its
+    /// name, can then be asked there and played against.
+    #[must_use]
+    pub fn with_analysis(mut self, strategy: Option<(String, GrpcPlayer<G>)>) -> Self
+    where
+        G: Analyzable,
+    {
+        if let Some(first) = self.engines.first() {
+            let service = strategy.as_ref().map(|(_, service)| service.clone());
+            self.analysis_board =
+                Some(Box::new(AnalysisBoard::new(Arc::clone(&first.engine), service)));
+        }
+        Self { strategy, ..self }
     }
 
     /// Lets people play at `tables`.
@@ -101,11 +128,27 @@ impl<G: Picture + Rpc> GameHandlers<G> {
         AnalysisEngine::new(self.engines.first().map(|first| Arc::clone(&first.engine)))
     }
 
-    fn engine_named(&self, name: &str) -> Result<NamedEngine<G>, Invalid> {
-        match self.engines.iter().find(|engine| engine.name == name) {
-            Some(engine) => Ok(engine.clone()),
-            None => Err(Invalid::UnknownEngine { game: G::NAME, engine: name.to_owned() }),
+    fn opponents(&self) -> impl Iterator<Item = Opponent<G>> {
+        let strategy =
+            self.strategy.clone().map(|(name, service)| Opponent::Strategy(name, service));
+        self.engines.iter().cloned().map(Opponent::Engine).chain(strategy)
+    }
+
+    /// The plan of a game against the opponent with this `name`, perhaps from a `position`.
+    fn plan(&self, name: &str, position: Option<&str>) -> Result<GamePlan<G>, Invalid> {
+        let Some(opponent) = self.opponents().find(|opponent| opponent.name() == name) else {
+            return Err(Invalid::UnknownEngine { game: G::NAME, engine: name.to_owned() });
+        };
+        let mut plan = GamePlan::against(opponent);
+        if let Some(position) = position {
+            let board = self.analysis_board.as_ref().ok_or(Invalid::NoAnalysis)?;
+            let named =
+                PositionRequest { position: position.to_owned(), ..PositionRequest::default() };
+            let beginning =
+                board.find_position(&named, None).and_then(|found| found.to_beginning());
+            (plan.opening, plan.seed) = beginning.map_err(Invalid::Position)?;
         }
+        Ok(plan)
     }
 
     fn queue_for_program(&self, person: WaitingPerson<G>) -> Result<(), RequestError> {
@@ -126,15 +169,21 @@ impl<G: Picture + Rpc> AnyGameHandlers for GameHandlers<G> {
 
     fn info(&self) -> GameInfo {
         let opponents = match self.tables {
-            Some(_) => self.engines.iter().map(|engine| engine.name.clone()).collect(),
+            Some(_) => self.opponents().map(|opponent| opponent.name().to_owned()).collect(),
             None => Vec::new(),
         };
         GameInfo {
             layout: BoardLayout::of::<G>(),
             opponents,
+            strategy: self.strategy.as_ref().map(|(name, _)| name.clone()),
+            tools: self.analysis_board.as_ref().map(|board| board.tools()),
             ports: self.queue.as_ref().map(|queue| queue.ports.clone()),
             example: example_message::<G>(),
         }
+    }
+
+    fn analysis_board(&self) -> Option<&dyn AnyAnalysisBoard> {
+        self.analysis_board.as_deref()
     }
 
     fn frame_builder(&self) -> Box<dyn AnyFrameBuilder> {
@@ -149,7 +198,7 @@ impl<G: Picture + Rpc> AnyGameHandlers for GameHandlers<G> {
         &self,
         request: &PasteRequest,
         limits: &SearchLimits<'_>,
-    ) -> Result<PasteReport, PasteError> {
+    ) -> Result<PasteReport, InvalidPosition> {
         paste::report(request, &self.analysis_engine(), limits)
     }
 
@@ -164,13 +213,20 @@ impl<G: Picture + Rpc> AnyGameHandlers for GameHandlers<G> {
         };
         let name = request.player_name()?;
 
-        let player = Arc::new(HumanPlayer::new(name, Arc::clone(writer.live_game())));
-        let person = WaitingPerson::new(Arc::clone(&player), seat, writer);
-        match &request.opponent {
-            Some(opponent) => tables.start_against_engine(person, self.engine_named(opponent)?),
-            None => self.queue_for_program(person)?,
+        if let Some(opponent) = &request.opponent {
+            let plan = self.plan(opponent, request.position.as_deref())?;
+            return Ok(TableGame { tables, seat, plan }.start(
+                name,
+                self.analysis_engine(),
+                writer,
+            ));
         }
-        Ok(Arc::new(Seat::new(player, self.analysis_engine())))
+        if request.position.is_some() {
+            return Err(Invalid::PositionForProgram.into());
+        }
+        let player = Arc::new(HumanPlayer::new(name, Arc::clone(writer.live_game())));
+        self.queue_for_program(WaitingPerson::new(Arc::clone(&player), seat, writer))?;
+        Ok(Arc::new(Seat::against_program(player, self.analysis_engine())))
     }
 }
 

@@ -1,4 +1,5 @@
-//! The web page: live and stored games, standings, play by a person, and a reader of messages.
+//! The web page: live and stored games, standings, play by a person, an analysis board, and a reader
+//! of messages.
 //!
 //! It runs on a thread of its own, with its own connection to the store, so that no viewer can
 //! delay a game. The routes under `/api` serve the page alone, and may change with it.
@@ -11,6 +12,7 @@
 
 mod analysis;
 mod assets;
+mod board;
 mod bundle;
 mod error;
 mod export;

@@ -1,8 +1,16 @@
 //! The JSON that the page receives. `assets/responses.js` has the same types for JavaScript.
 
+use std::convert::Infallible;
+use std::fmt::Display;
+
+use axum::body::Body;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use futures_util::{Stream, StreamExt};
 use serde::Serialize;
+use turnwire_analysis::ReportTable;
 use turnwire_competition::tournament::{ExtraColumn, HeadToHead, Standings};
-use turnwire_core::{Picture, Point, Scene, Sprite};
+use turnwire_core::{Comment, Picture, Point, Scene, Sprite};
 use turnwire_referee::{Forfeit, GameRecord, Score, SeatRecord};
 use turnwire_store::StoredGame;
 use turnwire_tables::{GameProgress, LiveGame};
@@ -15,6 +23,10 @@ pub(crate) struct BoardLayout {
     /// The empty board as an SVG document, which also defines the shapes of the pieces.
     backdrop: String,
     spots: Vec<SpotView>,
+    /// [`Picture`] explains these three.
+    rules: &'static [&'static str],
+    legend: &'static [(&'static str, &'static str)],
+    shape_size: i32,
 }
 
 /// A rectangle of the board that a person can pick.
@@ -39,11 +51,22 @@ pub(crate) struct SceneView {
 pub(crate) struct GameInfo {
     #[serde(flatten)]
     pub layout: BoardLayout,
-    /// The engines that a person can play against.
+    /// The engines and the strategy that a person can play against.
     pub opponents: Vec<String>,
+    /// The name of the user's own strategy, if one is configured.
+    pub strategy: Option<String>,
+    /// What the editor can put on the board. `None` if the game has no analysis board.
+    pub tools: Option<Vec<ToolView>>,
     /// The ports that a program can dial to play against a person, if any are open.
     pub ports: Option<Vec<u16>>,
     pub example: ExampleMessage,
+}
+
+/// Something that the editor can put on the board.
+#[derive(Serialize)]
+pub(crate) struct ToolView {
+    pub name: String,
+    pub shape: Option<String>,
 }
 
 /// A request for a move, and its board.
@@ -109,7 +132,23 @@ pub(crate) enum FrameView {
         warning: Option<String>,
         fault: Option<String>,
         scene: Option<SceneView>,
+        /// Set if the player was asked for a move.
+        #[serde(flatten)]
+        as_move: Option<Box<MoveView>>,
     },
+}
+
+/// What a frame has only if it is a move.
+#[derive(Serialize)]
+pub(crate) struct MoveView {
+    /// Counted from 1.
+    pub number: usize,
+    /// [`turnwire_core::NotatedMove`] explains these three.
+    pub position: Option<String>,
+    pub played: Option<String>,
+    pub reason_for_end: Option<&'static str>,
+    #[serde(flatten)]
+    pub comment: Comment,
 }
 
 /// A move that the engine suggests, and the board after it.
@@ -119,12 +158,20 @@ pub(crate) struct SuggestedMove {
     pub scene: Option<SceneView>,
 }
 
-/// One line in the stream of a review. An error ends the stream.
+/// One line of a stream. The page stops reading at an error.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(crate) enum ReviewLine {
-    Move(MoveReview),
+pub(crate) enum OrError<T> {
+    Line(T),
     Error { error: String },
+}
+
+/// One line in the stream of a review of all of a player's games.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum PlayerReviewLine {
+    Progress { done: usize, total: usize },
+    Report { games: usize, summary: String, tables: Vec<ReportTable> },
 }
 
 /// The engine's opinion of one move.
@@ -153,15 +200,18 @@ pub(crate) struct TakenSeat {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub(crate) enum ActionResult {
-    /// The move needs another pick, from among the spots in `options`.
-    NextPick {
-        scene: SceneView,
-        prompt: String,
-        options: Vec<usize>,
-    },
+    NextPick(NextPick),
     Hint(SuggestedMove),
     /// The braces make this `{}` in JSON, where a unit variant would be `null`.
     Done {},
+}
+
+/// A move that needs another pick, from among the spots in `options`.
+#[derive(Serialize)]
+pub(crate) struct NextPick {
+    pub scene: SceneView,
+    pub prompt: String,
+    pub options: Vec<usize>,
 }
 
 /// The response to a pasted message.
@@ -181,6 +231,8 @@ pub(crate) struct PasteReport {
     pub scene: Option<SceneView>,
     /// The question in one line.
     pub text: Option<String>,
+    /// Its position in the game's notation, if it asks for a move.
+    pub position: Option<String>,
     pub ours: OurAnswer,
     pub reply: Option<ReplyVerdict>,
 }
@@ -258,13 +310,33 @@ pub(crate) fn to_json(response: &impl Serialize) -> String {
     serde_json::to_string(response).expect("every response has a form in JSON")
 }
 
+/// A response whose `parts` together are lines of JSON.
+pub(crate) fn json_lines(parts: impl Stream<Item = String> + Send + 'static) -> Response {
+    let body = Body::from_stream(parts.map(Ok::<_, Infallible>));
+    ([(CONTENT_TYPE, "application/x-ndjson")], body).into_response()
+}
+
+impl<T, E: Display> From<Result<T, E>> for OrError<T> {
+    fn from(result: Result<T, E>) -> Self {
+        result.map_or_else(|error| Self::Error { error: error.to_string() }, Self::Line)
+    }
+}
+
 impl BoardLayout {
     pub fn of<G: Picture>() -> Self {
         let spots = G::spots()
             .into_iter()
             .map(|spot| SpotView { name: spot.name, at: spot.at, size: spot.size })
             .collect();
-        Self { game: G::NAME, seats: G::SEATS, backdrop: G::backdrop(), spots }
+        Self {
+            game: G::NAME,
+            seats: G::SEATS,
+            backdrop: G::backdrop(),
+            spots,
+            rules: G::RULES,
+            legend: G::LEGEND,
+            shape_size: G::SHAPE_SIZE,
+        }
     }
 }
 

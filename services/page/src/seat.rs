@@ -1,15 +1,19 @@
-//! A person's seat in a game: picking a move, asking for a hint, and resigning.
+//! A person's seat in a game: picking a move, asking for a hint, taking a move back, and resigning.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
 use turnwire_core::{PartialMove, Picture, Question, SearchLimits, printable};
-use turnwire_tables::HumanPlayer;
+use turnwire_proto::Rpc;
+use turnwire_referee::{Exchange, RecordedMove, recorded_moves};
+use turnwire_tables::{
+    GamePlan, HumanPlayer, LiveGameWriter, Opponent, StandingTables, WaitingPerson,
+};
 
 use crate::analysis::AnalysisEngine;
 use crate::error::{Invalid, RequestError};
-use crate::responses::{ActionResult, SuggestedMove};
+use crate::responses::{ActionResult, NextPick, SuggestedMove};
 
 const MAX_NAME_CHARACTERS: usize = 40;
 const MAX_PICKS: usize = 64;
@@ -19,8 +23,10 @@ const MAX_PICKS: usize = 64;
 pub(crate) struct SeatRequest {
     pub game: String,
     pub seat: String,
-    /// An engine's name. Without one, the opponent is the next program that dials in.
+    /// The name of an engine or the strategy. Without one, the opponent is the next program that dials in.
     pub opponent: Option<String>,
+    /// Where the game begins, in the game's notation, if not at the opening.
+    pub position: Option<String>,
     #[serde(default)]
     name: String,
 }
@@ -30,6 +36,16 @@ pub(crate) struct Seat<G: Picture> {
     player: Arc<HumanPlayer<G>>,
     engine: AnalysisEngine<G>,
     latest_hint: Mutex<Option<Hint<G>>>,
+    /// `None` in a game against a program that has dialled in.
+    game: Option<TableGame<G>>,
+}
+
+/// All that is needed to start a person's game, or to start it again.
+#[derive(Clone)]
+pub(crate) struct TableGame<G: Picture> {
+    pub tables: Arc<StandingTables<G>>,
+    pub seat: usize,
+    pub plan: GamePlan<G>,
 }
 
 struct Hint<G: Picture> {
@@ -49,6 +65,11 @@ pub(crate) trait AnySeat: Send + Sync {
     fn play_hint(&self, turn_id: u64) -> Result<ActionResult, RequestError>;
 
     fn resign(&self);
+
+    /// Starts a new game at the person's latest choice, and gives this one up. It goes to `writer`.
+    fn take_back(&self, writer: LiveGameWriter) -> Result<Arc<dyn AnySeat>, RequestError>;
+
+    fn game_name(&self) -> &'static str;
 }
 
 impl SeatRequest {
@@ -63,9 +84,42 @@ impl SeatRequest {
     }
 }
 
+/// Refuses more picks than any move has.
+pub(crate) fn check_pick_count(picks: &[usize]) -> Result<&[usize], Invalid> {
+    if picks.len() > MAX_PICKS { Err(Invalid::TooManyPicks) } else { Ok(picks) }
+}
+
+impl<G: Picture + Rpc> TableGame<G> {
+    /// Starts the game for a person with this `name`. It goes to `writer`.
+    pub fn start(
+        self,
+        name: String,
+        engine: AnalysisEngine<G>,
+        writer: LiveGameWriter,
+    ) -> Arc<dyn AnySeat> {
+        let player = Arc::new(HumanPlayer::new(name, Arc::clone(writer.live_game())));
+        let person = WaitingPerson::new(Arc::clone(&player), self.seat, writer);
+        Arc::clone(&self.tables).start_for_person(person, self.plan.clone());
+        Arc::new(Seat { player, engine, latest_hint: Mutex::default(), game: Some(self) })
+    }
+
+    /// The index of the exchange in which the person last had a choice.
+    fn latest_choice(&self, exchanges: &[Exchange]) -> Option<usize> {
+        // A turn with no move passes by itself, and the setup is skipped if a position is given.
+        let is_choice = |recorded: &RecordedMove<G>| {
+            let is_open =
+                matches!(G::partial_move(&recorded.situation, &[]), Some(PartialMove::Open { .. }));
+            recorded.seat == self.seat && is_open
+        };
+        let first_choice = self.plan.ignored_answers();
+        let moves = recorded_moves::<G>(exchanges).into_iter().skip(first_choice);
+        moves.filter(is_choice).next_back().map(|recorded| recorded.exchange_index)
+    }
+}
+
 impl<G: Picture> Seat<G> {
-    pub fn new(player: Arc<HumanPlayer<G>>, engine: AnalysisEngine<G>) -> Self {
-        Self { player, engine, latest_hint: Mutex::default() }
+    pub fn against_program(player: Arc<HumanPlayer<G>>, engine: AnalysisEngine<G>) -> Self {
+        Self { player, engine, latest_hint: Mutex::default(), game: None }
     }
 
     fn situation(&self, turn_id: u64) -> Result<G::Situation, RequestError> {
@@ -73,15 +127,13 @@ impl<G: Picture> Seat<G> {
     }
 }
 
-impl<G: Picture> AnySeat for Seat<G> {
+impl<G: Picture + Rpc> AnySeat for Seat<G> {
     fn pick(&self, turn_id: u64, picks: &[usize]) -> Result<ActionResult, RequestError> {
-        if picks.len() > MAX_PICKS {
-            return Err(Invalid::TooManyPicks.into());
-        }
+        let picks = check_pick_count(picks)?;
         let situation = self.situation(turn_id)?;
         match G::partial_move(&situation, picks).ok_or(Invalid::IllegalPick)? {
             PartialMove::Open { scene, prompt, options } => {
-                Ok(ActionResult::NextPick { scene: scene.into(), prompt, options })
+                Ok(ActionResult::NextPick(NextPick { scene: scene.into(), prompt, options }))
             }
             PartialMove::Done(chosen) => {
                 self.player.play(turn_id, chosen);
@@ -113,5 +165,24 @@ impl<G: Picture> AnySeat for Seat<G> {
 
     fn resign(&self) {
         self.player.resign();
+    }
+
+    fn take_back(&self, writer: LiveGameWriter) -> Result<Arc<dyn AnySeat>, RequestError> {
+        let is_against_engine =
+            |game: &TableGame<G>| matches!(game.plan.opponent, Opponent::Engine(_));
+        let mut game =
+            self.game.clone().filter(is_against_engine).ok_or(Invalid::TakebackWithoutEngine)?;
+
+        let shared = self.player.live_game().progress().exchanges.clone();
+        let mut exchanges: Vec<Exchange> = shared.into_iter().map(Arc::unwrap_or_clone).collect();
+        exchanges.truncate(game.latest_choice(&exchanges).ok_or(Invalid::NothingToTakeBack)?);
+        game.plan.exchanges = exchanges;
+
+        self.player.take_back();
+        Ok(game.start(self.player.name().to_owned(), self.engine.clone(), writer))
+    }
+
+    fn game_name(&self) -> &'static str {
+        G::NAME
     }
 }

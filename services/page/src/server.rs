@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use turnwire_server::{Limits, serve};
 
 use crate::page::Page;
-use crate::routes::{files, games, lists, paste, seats, tournaments};
+use crate::routes::{board, files, games, lists, paste, player_review, seats, tournaments};
 use crate::{gateways, guard};
 
 impl Page {
@@ -47,11 +47,16 @@ fn router(page: Arc<Page>) -> Router {
         .route("/api/games", get(lists::stored_games))
         .route("/api/games/{id}", get(games::follow))
         .route("/api/games/{id}/review", post(games::review))
+        .route("/api/games/{id}/export", get(games::export))
+        .route("/api/board", post(board::act))
+        .route("/api/board/lines", post(board::lines))
+        .route("/api/reviews", post(player_review::review))
         .route("/api/players", get(lists::player_names))
         .route("/api/tournaments", get(tournaments::list))
         .route("/api/tournaments/{id}", get(tournaments::standings))
         .route("/api/seats", post(seats::take))
         .route("/api/seats/{key}", post(seats::act))
+        .route("/api/seats/{key}/takeback", post(seats::take_back))
         .route("/api/paste", post(paste::read))
         .layer(middleware::from_fn_with_state(Arc::clone(&page), guard::guard))
         .with_state(page)

@@ -12,6 +12,7 @@ use turnwire_proto::Rpc;
 use turnwire_wire::{ProxyPlayer, accept, other_connections};
 
 use crate::lineup::{Guest, Lineup, WaitingPerson};
+use crate::plan::{GamePlan, Opponent};
 use crate::tables::StandingTables;
 
 /// Each game has a thread. Further guests wait until a game ends.
@@ -43,7 +44,8 @@ impl<G: Wire + Rpc> StandingTables<G> {
         let start_games = async {
             while let Ok(slot) = Arc::clone(&game_slots).acquire_owned().await {
                 let lineup = self.gather(&listeners, &mut people).await;
-                Arc::clone(&self).spawn_game(lineup, self.engine.clone(), Some(slot));
+                let plan = GamePlan::against(Opponent::Engine(self.engine.clone()));
+                Arc::clone(&self).spawn_game(lineup, plan, Some(slot));
             }
         };
         self.context.stop.run_until_cancelled(start_games).await;

@@ -1,6 +1,8 @@
 //! A person as a player: the referee leaves a question here, and the web page answers it.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -24,6 +26,7 @@ pub struct HumanPlayer<G: Game> {
     name: String,
     live_game: Arc<LiveGame>,
     resigned: CancellationToken,
+    has_taken_back: AtomicBool,
     pending_turn: Mutex<Option<PendingTurn<G>>>,
 }
 
@@ -37,7 +40,13 @@ struct PendingTurn<G: Game> {
 impl<G: Game> HumanPlayer<G> {
     /// A player whose turns are announced in `live_game`.
     pub fn new(name: String, live_game: Arc<LiveGame>) -> Self {
-        Self { name, live_game, resigned: CancellationToken::new(), pending_turn: Mutex::default() }
+        Self {
+            name,
+            live_game,
+            resigned: CancellationToken::new(),
+            has_taken_back: AtomicBool::new(false),
+            pending_turn: Mutex::default(),
+        }
     }
 
     /// The situation in which the person must move, or `None` if that turn is over.
@@ -60,7 +69,23 @@ impl<G: Game> HumanPlayer<G> {
         self.resigned.cancel();
     }
 
-    pub(crate) fn name(&self) -> &str {
+    /// Leaves the game for one that goes on from an earlier move. This one is then not stored.
+    pub fn take_back(&self) {
+        self.has_taken_back.store(true, SeqCst);
+        self.resign();
+    }
+
+    /// The game that the person plays.
+    pub fn live_game(&self) -> &Arc<LiveGame> {
+        &self.live_game
+    }
+
+    pub(crate) fn has_taken_back(&self) -> bool {
+        self.has_taken_back.load(SeqCst)
+    }
+
+    /// The name under which the person plays.
+    pub fn name(&self) -> &str {
         &self.name
     }
 

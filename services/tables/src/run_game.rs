@@ -9,14 +9,16 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 use tracing::{error, info};
-use turnwire_core::{FormSetting, NamedEngine, Wire};
+use turnwire_core::{FormSetting, Wire};
 use turnwire_proto::Rpc;
 use turnwire_referee::{
-    ArenaError, Entrant, FormSearch, GameObserver, GameRecord, ScheduledGame, game_seed, play,
+    ArenaError, Entrant, FormSearch, GameObserver, GameRecord, ScheduledGame, play_from,
 };
 
+use crate::human::HumanPlayer;
 use crate::lineup::{Guest, Lineup, WaitingPerson};
 use crate::live::LiveGameWriter;
+use crate::plan::{GamePlan, Opponent};
 use crate::tables::StandingTables;
 use crate::visitors::Visitors;
 
@@ -35,40 +37,46 @@ struct Seating<G: Wire> {
     entrant_by_seat: Vec<Option<usize>>,
     /// The seats that can still be given out. The last is given first.
     free_seats: Vec<usize>,
+    person: Option<Arc<HumanPlayer<G>>>,
 }
 
 impl<G: Wire + Rpc> StandingTables<G> {
-    /// Starts a game in which `engine` takes every seat but that of `person`.
-    pub fn start_against_engine(self: Arc<Self>, person: WaitingPerson<G>, engine: NamedEngine<G>) {
+    /// Starts a game in which the opponent of `plan` takes every seat but that of `person`.
+    pub fn start_for_person(self: Arc<Self>, person: WaitingPerson<G>, plan: GamePlan<G>) {
         let lineup = Lineup { guests: Vec::new(), person: Some(person) };
-        self.spawn_game(lineup, engine, None);
+        self.spawn_game(lineup, plan, None);
     }
 
     /// Runs a game on a thread of its own, and holds `slot` until it ends.
     pub(crate) fn spawn_game(
         self: Arc<Self>,
         lineup: Lineup<G>,
-        engine: NamedEngine<G>,
+        plan: GamePlan<G>,
         slot: Option<OwnedSemaphorePermit>,
     ) {
         let runtime = Handle::current();
         self.games.clone().spawn_blocking(move || {
-            let game = self.run_game(lineup, engine);
+            let game = self.run_game(lineup, plan);
             runtime.block_on(self.context.stop.run_until_cancelled(game));
             drop(slot);
         });
     }
 
-    async fn run_game(&self, mut lineup: Lineup<G>, engine: NamedEngine<G>) {
-        let attached_engine = Visitors::of(&mut lineup).attach_to(engine.engine);
-        let mut engine_entrant = Entrant::engine(&engine.name, attached_engine);
-        engine_entrant.move_time = self.move_time;
-        let mut seating = Seating::new(engine_entrant, &lineup);
+    async fn run_game(&self, mut lineup: Lineup<G>, plan: GamePlan<G>) {
+        let mut opponent = match plan.opponent.clone() {
+            Opponent::Engine(engine) => {
+                Entrant::engine(&engine.name, Visitors::of(&mut lineup).attach_to(engine.engine))
+            }
+            Opponent::Strategy(name, service) => Entrant::strategy(&name, service),
+        };
+        opponent.move_time = self.move_time;
+        let mut seating = Seating::new(opponent, &lineup);
 
         // The person is seated first, to get the preferred seat.
         let mut writer = None;
         if let Some(person) = lineup.person {
             let name = person.player.name().to_owned();
+            seating.person = Some(Arc::clone(&person.player));
             seating.add(Entrant::interactive(&name, person.player), None);
             writer = Some(person.writer);
         }
@@ -79,7 +87,7 @@ impl<G: Wire + Rpc> StandingTables<G> {
 
         // A person's game is shown from the request on, and any other game from here.
         let writer = writer.or_else(|| self.live.open(G::NAME, "a table"));
-        match self.play_and_store(seating, writer.as_ref()).await {
+        match self.play_and_store(seating, &plan, writer.as_ref()).await {
             Ok(()) | Err(ArenaError::Interrupted) => {}
             Err(error) => error!(game = G::NAME, %error, "a table's game could not be played"),
         }
@@ -108,18 +116,27 @@ impl<G: Wire + Rpc> StandingTables<G> {
     async fn play_and_store(
         &self,
         seating: Seating<G>,
+        plan: &GamePlan<G>,
         writer: Option<&LiveGameWriter>,
     ) -> Result<(), ArenaError> {
         let game = ScheduledGame {
             label: String::new(),
             players: seating.entrant_by_seat.clone(),
-            seed: game_seed(rand::random(), 0),
+            seed: plan.seed,
             opening_index: 0,
             engine_seed: rand::random(),
         };
         let observer = writer.map(|writer| writer as &dyn GameObserver);
-        let record = play(&seating.entrants, &game, &self.context, observer).await?;
+        let record =
+            play_from(plan.beginning()?, &seating.entrants, &game, &self.context, observer).await?;
 
+        if seating.person.as_ref().is_some_and(|person| person.has_taken_back()) {
+            if let Some(writer) = writer {
+                writer
+                    .set_note("The player took a move back, and goes on in a new game.".to_owned());
+            }
+            return Ok(());
+        }
         if !seating.has_any_visitor_answered(&record) {
             let forfeit = record.seats.iter().find_map(|seat| seat.forfeit.as_ref());
             let cause = forfeit.map(|forfeit| forfeit.reason.as_str());
@@ -155,6 +172,7 @@ impl<G: Wire> Seating<G> {
             entrants: vec![engine],
             entrant_by_seat: vec![Some(ENGINE_INDEX); seat_count],
             free_seats,
+            person: None,
         }
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use turnwire_analysis::read_suite;
 use turnwire_core::{excerpt, parse_duration};
 use turnwire_referee::check::{self, PlayerCheck, Report, Reporter};
 use turnwire_referee::paths::prepare_file;
@@ -14,12 +15,13 @@ use turnwire_referee::{
 use turnwire_scheduler::Scheduler;
 
 use crate::cli::errors::{CheckFailed, UsageError};
+use crate::cli::files::{problem_in, read_text_file};
 use crate::cli::flags::{
     ExplicitFlags, ON_UNTIMED_PROGRAM, ProgramFlags, RefereeFlags, SandboxFlags, XmlFlag,
     game_parser, run_of_players,
 };
 use crate::cli::game_facts::GameFacts;
-use crate::cli::games::{Playable, find_game, with_game};
+use crate::cli::games::{Playable, find_game, game_names, with_game};
 use crate::cli::output::print_ignoring_broken_pipe;
 use crate::signals::stop_on_signal;
 
@@ -36,6 +38,9 @@ pub(crate) struct CheckCommand {
     /// Check an administrator: take every seat, audit what it sends, and try illegal moves
     #[arg(long)]
     administrator: bool,
+    /// Ask for the player's move in each position of this file, which `review --suite` writes
+    #[arg(long, value_name = "FILE", conflicts_with = "administrator")]
+    suite: Option<PathBuf>,
     /// How many whole games a player plays after the scripted positions
     #[arg(long, value_name = "N", default_value = "4")]
     games: u64,
@@ -114,6 +119,9 @@ impl CheckCommand {
         if self.stdout_format() == ReportFormat::Junit {
             explicit.warn_no_effect(&["json"], "beside a --junit that names no file");
         }
+        if self.suite.is_some() {
+            explicit.warn_no_effect(&["games", "seed"], "with --suite");
+        }
         if self.administrator {
             explicit.warn_no_effect(&["games", "role", "move_time"], "with --administrator");
         }
@@ -149,7 +157,8 @@ impl CheckCommand {
 
         let stop = stop_on_signal();
         let mut context = RunContext::new(settings, Scheduler::new(1, 1), stop.clone());
-        let sandbox = self.sandbox.request(&[self.junit_file()], explicit)?;
+        let sandbox =
+            self.sandbox.request(&[self.junit_file(), self.suite.as_deref()], explicit)?;
         // The one program has no rival for its cores.
         let run = run_of_players(std::slice::from_ref(&self.player), None, 1);
         context.confine(&sandbox, run).await?;
@@ -187,6 +196,11 @@ impl CheckCommand {
             explicit.warn_no_effect(&["move_time"], ON_UNTIMED_PROGRAM);
         }
 
+        if let Some(path) = &self.suite {
+            let cases = read_suite::<G>(&read_text_file(path)?, &game_names());
+            let cases = cases.map_err(|problem| problem_in(path, problem))?;
+            return Ok(check::suite(&cases, &entrant, seat, context, reporter).await?);
+        }
         let check = PlayerCheck { opponent, seat, games: self.games, seed: self.seed };
         Ok(check.run(entrant, context, reporter).await?)
     }

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use indicatif::ProgressBar;
 use tracing::info;
+use turnwire_analysis::DEFAULT_NODES;
 use turnwire_core::{excerpt, parse_duration, printable};
 use turnwire_grading::{
     Graded, Grading, GradingSettings, MarksTable, OutputFolder, Progress, Rubric,
@@ -21,7 +22,7 @@ use crate::arguments::count_parser;
 use crate::cli::errors::UsageError;
 use crate::cli::flags::{ExplicitFlags, RefereeFlags, SandboxFlags, XmlFlag, game_parser};
 use crate::cli::game_facts::GameFacts;
-use crate::cli::games::{Playable, find_game, with_game};
+use crate::cli::games::{Playable, find_game, reviewer, with_game};
 use crate::cli::output::print;
 use crate::cli::progress::progress_bar;
 use crate::signals::stop_on_signal;
@@ -203,8 +204,9 @@ impl GradeCommand {
             bar: progress_bar(0, "submissions"),
             class_size: grading.submissions.len(),
         };
-        let result =
-            grading.run(&G::catalog(config), &mut |progress| writer.report(progress)).await;
+        let reviewer = reviewer::<G>(DEFAULT_NODES)?;
+        let mut report = |progress: Progress<'_>| writer.report(progress);
+        let result = grading.run(&G::catalog(config), reviewer.as_ref(), &mut report).await;
         writer.bar.finish_and_clear();
         result?;
         Ok(writer.table)

@@ -1,13 +1,14 @@
-//! `turnwire replay` lists the stored games, or shows one.
+//! `turnwire replay` lists the stored games, shows one, or imports some.
 
 use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 use turnwire_store::{Selection, Store, replay};
 
-use crate::cli::errors::UsageError;
+use super::import::import;
+use crate::cli::files::{open_existing_store, stored_game};
 use crate::cli::flags::{DEFAULT_STORE, ExplicitFlags};
 use crate::cli::games::with_game;
 use crate::cli::output::print;
@@ -31,18 +32,20 @@ pub(crate) struct ReplayCommand {
     /// Export the game as JSON lines. With no number, export every game, the oldest first
     #[arg(long)]
     json: bool,
+    /// Store the games in these logs of the official Tablut server, or in these folders of logs
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "number")]
+    import: Vec<PathBuf>,
 }
 
 impl ReplayCommand {
     pub fn run(&self, explicit: &ExplicitFlags) -> Result<()> {
+        if !self.import.is_empty() {
+            explicit.warn_no_effect(&["player", "last", "raw", "json"], "beside --import");
+            return import(&self.import, &self.store);
+        }
         self.warn_of_unused_flags(explicit);
 
-        if !self.store.exists() {
-            let path = self.store.display();
-            bail!(UsageError::new(format!("there is no store at {path}; name one with --store")));
-        }
-        let mut store = Store::open(&self.store)?;
-
+        let mut store = open_existing_store(&self.store)?;
         match self.number {
             // A variable that asks every command for JSON leaves the list as it is.
             None if explicit.contains("json") => self.export_games(&mut store, explicit),
@@ -80,13 +83,7 @@ impl ReplayCommand {
     }
 
     fn show_game(&self, store: &mut Store, number: i64) -> Result<()> {
-        let Some(stored) = store.game(number)? else {
-            bail!(UsageError::new(format!(
-                "{} has no game {number}; `turnwire replay` lists its games",
-                self.store.display()
-            )));
-        };
-
+        let stored = stored_game(store, number)?;
         let mut output = BufWriter::new(stdout().lock());
         if self.json {
             replay::export(&stored, &mut output)?;

@@ -54,7 +54,7 @@ impl PageFlags {
         let mut page = self.new_page(store, Scheduler::new(1, 1))?;
         each_game!(G => {
             let engines = G::catalog(config).available_engines();
-            GameHandlers::new(engines).add_to(&mut page);
+            GameHandlers::new(engines).with_analysis(None).add_to(&mut page);
         });
         let live_run = LiveRun { games: page.live.clone(), place: title };
         self.serve(page, "127.0.0.1").await?;

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use turnwire_core::{FaultKind, Form, Question, Wire, printable};
+use turnwire_core::{FaultKind, Form, Question, Wire, answer_text, printable};
 
 use crate::Exchange;
-use crate::decoder::answer_text;
 use crate::program::{EXCEPTION_SEPARATOR, LAST_OUTPUT_PREFIX};
 
 /// What one step of a check found. Its fields are the keys of the JSON report.

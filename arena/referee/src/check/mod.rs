@@ -12,6 +12,6 @@ mod reporter;
 
 pub use self::administrator::administrator;
 pub use self::finding::{Finding, Status, StepGroup};
-pub use self::player::PlayerCheck;
+pub use self::player::{PlayerCheck, SuiteCase, suite};
 pub use self::report::{FailedGame, Report};
 pub use self::reporter::Reporter;

@@ -95,6 +95,11 @@ impl<G: Wire + Rpc> Entrant<G> {
         Self::of_kind(name.to_owned(), EntrantKind::Engine(engine))
     }
 
+    /// A strategy service, called `name` in results.
+    pub fn strategy(name: &str, service: GrpcPlayer<G>) -> Self {
+        Self::of_kind(name.to_owned(), EntrantKind::Grpc(service))
+    }
+
     /// A legacy program that has already dialled us, and plays on that connection only.
     pub fn guest(proxy: ProxyPlayer<G>, form_search: FormSearch) -> Self {
         let mut guest = Self::of_kind("guest".to_owned(), EntrantKind::Remote(Remote::Guest));
@@ -205,9 +210,8 @@ impl<G: Wire + Rpc> Entrant<G> {
         if self.is_legacy() {
             return self.move_time;
         }
-        let is_person = matches!(self.kind, EntrantKind::Interactive(_));
         let budget = settings.budget(self.move_time.unwrap_or(G::MOVE_TIME), self.nodes);
-        (!is_person && budget.nodes.is_none()).then_some(budget.time)
+        (!self.is_person() && budget.nodes.is_none()).then_some(budget.time)
     }
 
     /// Whether it is a legacy program that someone else started.
@@ -222,12 +226,16 @@ impl<G: Wire + Rpc> Entrant<G> {
 
     /// Whether it may rely on a game starting as the rules say.
     pub fn expects_standard_opening(&self) -> bool {
-        self.is_legacy() || matches!(self.kind, EntrantKind::Interactive(_))
+        self.is_legacy() || self.is_person()
     }
 
     /// Whether it decides for itself when to dial us. If so, a closed connection may be its last.
     pub fn may_not_reconnect(&self) -> bool {
         matches!(self.kind, EntrantKind::Remote(Remote::Dials(_) | Remote::Guest))
+    }
+
+    pub(crate) fn is_person(&self) -> bool {
+        matches!(self.kind, EntrantKind::Interactive(_))
     }
 
     pub(crate) fn is_guest(&self) -> bool {
@@ -236,7 +244,7 @@ impl<G: Wire + Rpc> Entrant<G> {
 
     /// Whether it is a guest or a person, for whose sake alone a table's game is played.
     pub(crate) fn is_visitor(&self) -> bool {
-        self.is_guest() || matches!(self.kind, EntrantKind::Interactive(_))
+        self.is_guest() || self.is_person()
     }
 
     /// Whether we can tell it which seat it has. If not, it must get the seat that it assumes.

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use turnwire_core::{Answer, Fault, Question, Verdict, Wire, message_text};
+use turnwire_core::{
+    Answer, Fault, Question, Verdict, Wire, answer_text, message_text, question_text,
+};
 use turnwire_proto::Rpc;
 
-use crate::decoder::{answer_text, question_text};
 use crate::program::Process;
 use crate::{Exchange, SeatedPlayer};
 

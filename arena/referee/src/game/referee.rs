@@ -20,6 +20,15 @@ use crate::{
 /// Gives each seat's luck in the roll that the pending question is about, if there is one.
 pub type LuckOfRoll<G> = fn(&<G as Refereed>::GameState) -> Option<Vec<f32>>;
 
+/// Where a game begins, in place of the run's opening.
+pub struct Beginning<G: Refereed> {
+    /// The game before its first question.
+    pub state: G::GameState,
+    /// The first exchanges of an earlier game from the same state, none of which has a fault. They
+    /// are taken over, and nobody is asked them again.
+    pub exchanges: Vec<Exchange>,
+}
+
 /// A game in progress.
 struct Referee<'a, G: Wire> {
     game: &'a ScheduledGame,
@@ -53,11 +62,34 @@ pub async fn play_measuring_luck<G: Wire + Rpc>(
     observer: Option<&dyn GameObserver>,
     luck_of_roll: Option<LuckOfRoll<G>>,
 ) -> Result<GameRecord, ArenaError> {
+    play_game(entrants, game, context, observer, luck_of_roll, None).await
+}
+
+/// Like [`play`], from a `beginning` of its own.
+pub async fn play_from<G: Wire + Rpc>(
+    beginning: Beginning<G>,
+    entrants: &[Entrant<G>],
+    game: &ScheduledGame,
+    context: &RunContext,
+    observer: Option<&dyn GameObserver>,
+) -> Result<GameRecord, ArenaError> {
+    play_game(entrants, game, context, observer, None, Some(beginning)).await
+}
+
+async fn play_game<G: Wire + Rpc>(
+    entrants: &[Entrant<G>],
+    game: &ScheduledGame,
+    context: &RunContext,
+    observer: Option<&dyn GameObserver>,
+    luck_of_roll: Option<LuckOfRoll<G>>,
+    beginning: Option<Beginning<G>>,
+) -> Result<GameRecord, ArenaError> {
     let mut participants = seat_participants(entrants, game, context).await?;
     let started_ms = now_ms();
-    let state = match &context.settings.openings {
-        Some(openings) => openings.start::<G>(game.seed, game.opening_index)?,
-        None => G::GameState::new(game.seed, default_opening(&participants)),
+    let (state, earlier_exchanges) = match (beginning, &context.settings.openings) {
+        (Some(Beginning { state, exchanges }), _) => (state, exchanges),
+        (None, Some(openings)) => (openings.start::<G>(game.seed, game.opening_index)?, Vec::new()),
+        (None, None) => (G::GameState::new(game.seed, default_opening(&participants)), Vec::new()),
     };
 
     let mut referee = Referee {
@@ -71,6 +103,9 @@ pub async fn play_measuring_luck<G: Wire + Rpc>(
         capped_at: None,
         exchanges: Vec::new(),
     };
+    for exchange in earlier_exchanges {
+        referee.take_over(exchange);
+    }
     referee.ask_all_questions(&mut participants).await;
     // An interrupted engine moves without its full search, so the result would be false.
     if context.stop.is_cancelled() {
@@ -141,6 +176,33 @@ impl<G: Wire + Rpc> Referee<'_, G> {
         }
     }
 
+    /// Answers the pending question as an earlier game did.
+    fn take_over(&mut self, exchange: Exchange) {
+        let Some((_, question)) = self.state.pending() else { return };
+        let answer = G::read_answer(&question, exchange.readable_reply().as_bytes());
+        let answer = answer.unwrap_or_else(|_| question.fallback());
+        if let Answer::Move(chosen) = &answer
+            && !self.state.ignores_answer()
+        {
+            self.count_move(chosen);
+        }
+        if self.state.accept(&answer).is_ok() {
+            self.keep(exchange);
+        }
+    }
+
+    fn count_move(&mut self, chosen: &G::Move) {
+        self.moves += 1;
+        chosen.hash(&mut self.moves_hasher);
+    }
+
+    fn keep(&mut self, exchange: Exchange) {
+        if let Some(observer) = self.observer {
+            observer.exchanged(&exchange);
+        }
+        self.exchanges.push(exchange);
+    }
+
     fn draw_if_too_long(&mut self) {
         let max_moves = self.context.settings.max_moves.unwrap_or(G::MAX_MOVES);
         if self.moves >= max_moves && self.state.outcome().is_none() {
@@ -187,7 +249,11 @@ impl<G: Wire + Rpc> Referee<'_, G> {
         // A wait for the sandbox's cores is not the player's time.
         participant.player.resume();
         let asked_at = Instant::now();
-        let reply = participant.player.ask(call).await;
+        let reply = if !changes_board && participant.entrant.is_person() {
+            Ok(call.question.fallback())
+        } else {
+            participant.player.ask(call).await
+        };
         let took = asked_at.elapsed();
         participant.player.pause();
 
@@ -195,17 +261,12 @@ impl<G: Wire + Rpc> Referee<'_, G> {
         if let Some(Answer::Move(chosen)) = &reply.answer {
             participant.record.thinking.add_move(took);
             if changes_board {
-                self.moves += 1;
-                chosen.hash(&mut self.moves_hasher);
+                self.count_move(chosen);
             }
         }
 
         if let Some(question) = to_record {
-            let exchange = reply.to_exchange(&mut participant.player, seat, &question, took);
-            if let Some(observer) = self.observer {
-                observer.exchanged(&exchange);
-            }
-            self.exchanges.push(exchange);
+            self.keep(reply.to_exchange(&mut participant.player, seat, &question, took));
         }
 
         let is_game_decided = self.state.outcome().is_some();

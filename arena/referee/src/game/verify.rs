@@ -1,9 +1,8 @@
 //! Checks the record of a game that another machine has refereed, by playing it again.
 
-use turnwire_core::{Form, GameState, Opening, Outcome, Question, Wire, excerpt};
+use turnwire_core::{Form, GameState, Opening, Outcome, Question, Wire, excerpt, question_text};
 
 use super::scheduled::ScheduledGame;
-use crate::decoder::question_text;
 use crate::{Exchange, GameRecord, Openings, Score};
 
 /// The settings of a run that decide where a game starts, and how long it may go on.

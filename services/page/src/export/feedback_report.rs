@@ -1,6 +1,7 @@
 //! The body of a student's feedback. All that a student has written goes through [`text`].
 
 use quick_xml::escape::escape;
+use turnwire_analysis::{REPORT_LENGTH, ReportBuilder, ReportRow};
 use turnwire_core::printable;
 use turnwire_grading::{Graded, OutputSection, Part, PlayedGame, Results};
 use turnwire_referee::Score;
@@ -24,6 +25,7 @@ pub(super) fn report(graded: &Graded<'_>, game: &str) -> String {
     }
     html += &table(&["Part", "Result", "Points"], marks.parts.iter().map(part_row));
     html += &checks_section(&results.checks);
+    html += &review_section(&results.games);
     html += &games_section(&results.games);
     html + &output_section(results)
 }
@@ -41,10 +43,14 @@ fn sentence(words: &str) -> String {
 }
 
 fn table(headers: &[&str], rows: impl Iterator<Item = String>) -> String {
+    table_of_class("", headers, rows)
+}
+
+fn table_of_class(class: &str, headers: &[&str], rows: impl Iterator<Item = String>) -> String {
     let headers: String = headers.iter().map(|header| format!("<th>{header}</th>")).collect();
     let rows: String = rows.collect();
     format!(
-        "<div class=\"card scroll\"><table><thead><tr>{headers}</tr></thead>\n\
+        "<div class=\"card scroll\"><table class=\"{class}\"><thead><tr>{headers}</tr></thead>\n\
          <tbody>{rows}</tbody></table></div>\n"
     )
 }
@@ -119,6 +125,36 @@ fn list_of_steps(steps: &[Finding], status: Status, label: String) -> String {
         &lines.join("\n"),
         false,
     )
+}
+
+/// What `turnwire review` says of its games. Each move leads to its replay.
+fn review_section(games: &[PlayedGame]) -> String {
+    let mut builder = ReportBuilder::default();
+    for (number, game) in (1..).zip(games) {
+        if let Some(review) = &game.review {
+            builder.add(number, review.clone());
+        }
+    }
+
+    let mut html = String::new();
+    for part in builder.finish(REPORT_LENGTH).tables() {
+        if !part.rows.is_empty() {
+            html += &format!("<h2>{}</h2>\n", part.title);
+            html += &format!("<p class=\"subtitle\">{}</p>\n", text(&part.explanation));
+            let rows = part.rows.iter().map(|row| review_row(part.headers, row));
+            html += &table_of_class("stacked", part.headers, rows);
+        }
+    }
+    html
+}
+
+fn review_row(headers: &[&str], row: &ReportRow) -> String {
+    let mut cells: Vec<String> = row.cells.iter().map(|cell| text(cell)).collect();
+    if let Some((game, number)) = row.stored_move {
+        cells[0] = format!("<a href=\"#replay-{game}/{number}\">{}</a>", cells[0]);
+    }
+    let cell = |(header, content)| format!("<td data-label=\"{header}\">{content}</td>");
+    format!("<tr>{}</tr>\n", String::from_iter(headers.iter().zip(cells).map(cell)))
 }
 
 fn games_section(games: &[PlayedGame]) -> String {

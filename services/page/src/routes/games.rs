@@ -1,23 +1,22 @@
-//! Streams one game's frames, or its review, as lines of JSON.
+//! Sends one game's frames, its review or its export, as lines of JSON.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::header::CONTENT_TYPE;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use futures_util::{Stream, StreamExt, stream};
+use futures_util::{StreamExt, stream};
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::task::yield_now;
 use tokio::time::{sleep, timeout};
+use turnwire_store::replay;
 use turnwire_tables::GameProgress;
 
 use crate::error::{NotFound, RequestError};
 use crate::feed::Feed;
 use crate::page::Page;
-use crate::responses::{GameUpdate, ReviewLine, to_json};
+use crate::responses::{GameUpdate, MoveReview, OrError, json_lines, to_json};
 use crate::review::AnyReviewer;
 
 /// An idle stream sends an update this often. The write fails if the viewer has gone.
@@ -46,7 +45,7 @@ struct UnfinishedUpdate {
     is_last: bool,
 }
 
-/// The state of a stream of [`ReviewLine`]s.
+/// The state of a stream of [`MoveReview`]s.
 struct ReviewStream {
     page: Arc<Page>,
     reviewer: Box<dyn AnyReviewer>,
@@ -82,6 +81,21 @@ pub(crate) async fn review(
     let start = ReviewStream { page, reviewer: feed.handlers.reviewer(exchanges), _slot: slot };
     let lines = stream::unfold(Some(start), |state| async { state?.next().await });
     Ok(json_lines(lines.map(|line| to_json(&line) + "\n")))
+}
+
+/// A stored game as a file to save, in the form of `replay --json`.
+pub(crate) async fn export(
+    State(page): State<Arc<Page>>,
+    Path(number): Path<i64>,
+) -> Result<Response, RequestError> {
+    let game = page.store.query(move |store| store.game(number)).await?;
+    let mut lines = Vec::new();
+    replay::export(&game.ok_or(NotFound::StoredGame(number))?, &mut lines)
+        .expect("writing to memory cannot fail");
+
+    let disposition = format!("attachment; filename=game-{number}.jsonl");
+    let headers = [(CONTENT_TYPE, "application/x-ndjson"), (CONTENT_DISPOSITION, &disposition)];
+    Ok((headers, lines).into_response())
 }
 
 impl UpdateStream {
@@ -139,15 +153,15 @@ impl UpdateStream {
 
 impl ReviewStream {
     /// The next line, and the stream's new state unless that line is an error.
-    async fn next(mut self) -> Option<(ReviewLine, Option<Self>)> {
+    async fn next(mut self) -> Option<(OrError<MoveReview>, Option<Self>)> {
         let page = Arc::clone(&self.page);
         let job = page.analysis.run(move |limits| {
             let review = self.reviewer.review_next(limits)?;
-            Some((ReviewLine::Move(review), Some(self)))
+            Some((OrError::Line(review), Some(self)))
         });
         match job.await {
             Ok(next) => next,
-            Err(error) => Some((ReviewLine::Error { error: error.to_string() }, None)),
+            Err(error) => Some((OrError::Error { error: error.to_string() }, None)),
         }
     }
 }
@@ -168,10 +182,4 @@ async fn find_game(page: &Page, id: &str) -> Result<Arc<Feed>, RequestError> {
         Ok((game, handlers))
     };
     page.feeds.of_stored(number, read).await
-}
-
-/// A response whose `parts` together are lines of JSON.
-fn json_lines(parts: impl Stream<Item = String> + Send + 'static) -> Response {
-    let body = Body::from_stream(parts.map(Ok::<_, Infallible>));
-    ([(CONTENT_TYPE, "application/x-ndjson")], body).into_response()
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use axum::Json;
 use axum::extract::{Path, State};
 use serde::Deserialize;
-use turnwire_tables::LiveGame;
+use turnwire_tables::{LiveGame, LiveGameWriter};
 
 use crate::error::{Busy, NotFound, RequestError};
 use crate::page::Page;
@@ -30,7 +30,27 @@ pub(crate) async fn take(
     Json(request): Json<SeatRequest>,
 ) -> Result<Json<TakenSeat>, RequestError> {
     let handlers = page.handlers_for(&request.game)?;
+    open_seat(&page, handlers.game_name(), |writer| handlers.take_seat(&request, writer))
+}
 
+/// Gives a new seat in place of this one, in a game that goes on from an earlier move.
+pub(crate) async fn take_back(
+    State(page): State<Arc<Page>>,
+    Path(key): Path<String>,
+) -> Result<Json<TakenSeat>, RequestError> {
+    let seat = find_seat(&page, &key)?;
+    open_seat(&page, seat.game_name(), |writer| seat.take_back(writer))
+}
+
+fn find_seat(page: &Page, key: &str) -> Result<Arc<dyn AnySeat>, NotFound> {
+    page.seats.lock().get(key).and_then(Weak::upgrade).ok_or(NotFound::SeatKey)
+}
+
+fn open_seat(
+    page: &Page,
+    game: &'static str,
+    start_game: impl FnOnce(LiveGameWriter) -> Result<Arc<dyn AnySeat>, RequestError>,
+) -> Result<Json<TakenSeat>, RequestError> {
     let mut seats = page.seats.lock();
     // Forget the seats whose games have ended.
     seats.retain(|_, seat| seat.strong_count() > 0);
@@ -38,9 +58,9 @@ pub(crate) async fn take(
         return Err(Busy::Tables.into());
     }
 
-    let writer = page.live.open(handlers.game_name(), "the page").ok_or(Busy::Tables)?;
+    let writer = page.live.open(game, "the page").ok_or(Busy::Tables)?;
     let live_game = Arc::clone(writer.live_game());
-    let seat = handlers.take_seat(&request, writer)?;
+    let seat = start_game(writer)?;
 
     let id = live_game.id.clone();
     let key = format!("{:032x}", rand::random::<u128>());
@@ -60,9 +80,7 @@ pub(crate) async fn act(
     Path(key): Path<String>,
     Json(action): Json<Action>,
 ) -> Result<Json<ActionResult>, RequestError> {
-    let seat = page.seats.lock().get(&key).and_then(Weak::upgrade);
-    let seat = seat.ok_or(NotFound::SeatKey)?;
-
+    let seat = find_seat(&page, &key)?;
     let result = match action {
         Action::Pick { turn, picks } => seat.pick(turn, &picks),
         Action::Hint { turn } => page.analysis.run(move |limits| seat.hint(turn, limits)).await?,

@@ -8,6 +8,7 @@ use turnwire_core::parse_duration;
 use turnwire_wire::Address;
 
 use super::engines::ENGINE;
+use super::gateway_flags::STRATEGY;
 use super::per_game::{GameFlag, GameFlagSet, MOVE_TIME, PLAYERS_PORT, PerGameFlags};
 use crate::arguments::count_parser;
 use crate::cli::flags::{DEFAULT_STORE, ExplicitFlags, PageFlags, TimeLimit};
@@ -51,6 +52,9 @@ impl GameFlagSet for ArenaFlags {
             PLAYERS_PORT.argument(game),
             ENGINE.argument(game),
             MOVE_TIME.argument(game),
+            STRATEGY
+                .argument(game)
+                .help("Your own strategy, for the page to ask and to play against"),
         ]
     }
 }

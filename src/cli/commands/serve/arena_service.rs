@@ -11,6 +11,7 @@ use tokio_util::task::TaskTracker;
 use tracing::warn;
 use turnwire_core::{Catalog, FormSetting, NamedEngine};
 use turnwire_page::{GameHandlers, Page};
+use turnwire_proto::GrpcPlayer;
 use turnwire_referee::{GameSettings, RunContext};
 use turnwire_scheduler::Scheduler;
 use turnwire_store::Store;
@@ -18,7 +19,9 @@ use turnwire_tables::{GameKeeper, StandingTables};
 use turnwire_wire::Address;
 
 use super::arena_flags::{ArenaFlags, TABLE};
+use super::gateway_flags::STRATEGY;
 use super::per_game::MOVE_TIME;
+use crate::cli::errors::UsageError;
 use crate::cli::flags::RefereeFlags;
 use crate::cli::game_facts::GameFacts;
 use crate::cli::games::Playable;
@@ -96,12 +99,20 @@ impl<'a> ArenaService<'a> {
             games: self.games.clone(),
             forms: Arc::default(),
         };
-        let mut handlers = GameHandlers::new(engines);
+        let mut handlers = GameHandlers::new(engines).with_analysis(self.own_strategy()?);
         let listeners = self.open_table_ports(game).await?;
 
         tokio::spawn(handlers.open(tables, listeners));
         handlers.add_to(&mut self.page);
         Ok(())
+    }
+
+    /// The first replica of the strategy that `--GAME-strategy` names, and its name in results.
+    fn own_strategy<G: Playable>(&self) -> Result<Option<(String, GrpcPlayer<G>)>> {
+        let replicas = self.flags.per_game.get(&G::FACTS, &STRATEGY).unwrap_or_default();
+        let Some(first) = replicas.first() else { return Ok(None) };
+        let service = GrpcPlayer::at(first).map_err(UsageError::new)?;
+        Ok(Some((format!("grpc://{}", first.address), service)))
     }
 
     fn run_context(&self, game: &GameFacts) -> RunContext {

@@ -167,5 +167,7 @@ pub(super) fn warn_of_flags_for_idle_game(game: &GameFacts, explicit: &ExplicitF
     if game.has_time_limit {
         explicit.warn_no_effect(&[&TIME_LIMIT.name(game)], &situation);
     }
-    explicit.warn_no_effect(&[&DEADLINE.name(game), &STRATEGY.name(game)], &situation);
+    explicit.warn_no_effect(&[&DEADLINE.name(game)], &situation);
+    // The page may still ask that strategy.
+    explicit.warn_no_effect(&[&STRATEGY.name(game)], &format!("on the gateway {situation}"));
 }

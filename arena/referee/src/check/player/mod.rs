@@ -3,6 +3,8 @@
 mod out_of_order;
 mod script;
 mod steps;
+mod suite;
 mod whole_game;
 
 pub use steps::PlayerCheck;
+pub use suite::{SuiteCase, suite};

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use tokio::time::timeout;
-use turnwire_core::{Checkable, Fault, FaultKind, Question, Script, excerpt};
+use turnwire_core::{Answer, Checkable, Fault, FaultKind, Question, Script, excerpt};
 use turnwire_proto::Rpc;
 
 use crate::check::finding::Finding;
@@ -15,17 +15,46 @@ const TRAILING_BYTES_TIMEOUT: Duration = Duration::from_millis(50);
 /// A check asks only for legal moves, so a strategy need not think for long.
 pub(super) const CHECK_MOVE_TIME: Duration = Duration::from_millis(10);
 
+/// Questions for one seat, from its greeting on.
+pub(super) struct Conversation<'a, G: Checkable> {
+    pub name: &'a str,
+    pub seat: usize,
+    pub questions: &'a [Question<G>],
+    /// The time to think, unless the entrant has its own.
+    pub move_time: Duration,
+}
+
 /// Asks `entrant` the questions of `script`. Returns its first fault, or else its last warning.
 pub(super) async fn run_script<G: Checkable + Rpc>(
     script: &Script<G>,
     entrant: &Entrant<G>,
     context: &RunContext,
 ) -> Result<Finding, ArenaError> {
+    let conversation = Conversation {
+        name: script.name,
+        seat: script.seat,
+        questions: &script.questions,
+        move_time: CHECK_MOVE_TIME,
+    };
+    let (finding, _last_move) = converse(&conversation, entrant, context).await?;
+    Ok(finding)
+}
+
+/// Returns the first fault or else the last warning, and the player's last move.
+pub(super) async fn converse<G: Checkable + Rpc>(
+    script: &Conversation<'_, G>,
+    entrant: &Entrant<G>,
+    context: &RunContext,
+) -> Result<(Finding, Option<G::Move>), ArenaError> {
     let mut player = entrant.take_seat(script.seat, script.name, context).await?;
     let mut finding = Finding::passed(script.name);
-    for question in &script.questions {
+    let mut last_move = None;
+    for question in script.questions {
         let asked_at = Instant::now();
-        let reply = ask_and_judge(&mut player, question).await;
+        let reply = ask_and_judge(&mut player, question, script.move_time).await;
+        if let Some(Answer::Move(chosen)) = &reply.answer {
+            last_move = Some(chosen.clone());
+        }
 
         let exchange = reply.to_exchange(&mut player, script.seat, question, asked_at.elapsed());
         let fault = reply.verdict.as_ref().err();
@@ -52,15 +81,16 @@ pub(super) async fn run_script<G: Checkable + Rpc>(
     } else {
         player.leave().await;
     }
-    Ok(finding)
+    Ok((finding, last_move))
 }
 
 /// Asks one question, and judges both the answer and the bytes that it came in.
 async fn ask_and_judge<G: Checkable + Rpc>(
     player: &mut SeatedPlayer<'_, G>,
     question: &Question<G>,
+    move_time: Duration,
 ) -> JudgedReply<G> {
-    let reply = player.ask_outside_a_game(question, CHECK_MOVE_TIME).await;
+    let reply = player.ask_outside_a_game(question, move_time).await;
     let mut reply = JudgedReply::new(reply, |answer| question.judge(answer));
 
     if let Ok(rule_warning) = reply.verdict {

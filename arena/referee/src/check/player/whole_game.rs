@@ -1,9 +1,9 @@
 //! Reads the record of a whole game, for what it shows of the player that is checked.
 
-use turnwire_core::{Answer, Checkable, Fault, FaultKind, Question};
+use turnwire_core::{Answer, Checkable, Fault, FaultKind, MessageDecoder, Question};
 
 use crate::check::finding::{Finding, Status};
-use crate::{Exchange, GameRecord, MessageDecoder};
+use crate::{Exchange, GameRecord};
 
 /// How the player did in one whole game.
 pub(super) struct WholeGame<G: Checkable> {
@@ -23,7 +23,7 @@ impl<G: Checkable> WholeGame<G> {
         let mut game = Self { finding: Finding::passed(name), moves: Vec::new() };
         let mut decoder = MessageDecoder::<G>::new();
         for exchange in record.exchanges.iter().filter(|exchange| exchange.seat == G::SEATS[seat]) {
-            let question = decoder.question(exchange);
+            let question = decoder.question(&exchange.seat, &exchange.sent);
             let finding = game.review_exchange(name, exchange, question.as_ref(), fault_kind);
             let Some(finding) = finding else { continue };
 

@@ -20,7 +20,7 @@ _current_request: ContextVar[Request | None] = ContextVar("request", default=Non
 class Choice(NamedTuple):
     """A move with a score and a note, which a strategy may return in place of the bare move.
 
-    The store keeps both, if the referee asks the strategy directly and not through a gateway.
+    The web page shows both. A store keeps them if its referee asks the strategy directly.
     """
 
     move: str

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 TURNWIRE = Path(os.environ.get("TURNWIRE", "target/debug/turnwire")).resolve()
 GAMES = ["parcheesi", "santorini", "tablut"]
 # Only a test that fails waits this long.
-TIMEOUT_MS = 60_000
+TIMEOUT_MS = 8_000
 
 expect.set_options(timeout=TIMEOUT_MS)
 
@@ -22,19 +22,27 @@ expect.set_options(timeout=TIMEOUT_MS)
 class Arena:
     """`turnwire up` on free ports, and the other commands that run in its folder."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *flags):
         self.folder = folder
         self.processes = []
 
         ports = [f"--{game}-{port}=0" for game in GAMES for port in ["listen", "grpc", "table"]]
         ports += [f"--{service}-listen=0" for service in ["metrics", "watch", "web"]]
         settings = ["--no-fallback", "--move-time=5ms", "--reply-limit=none"]
-        server = self.start("up", "--log-format=json", *settings, *ports)
+        server = self.start("up", "--log-format=json", *settings, *ports, *flags)
 
         self.addresses = read_addresses(server.stderr)
         self.url = f"http://{self.addresses['web', None]}/"
         # Keep reading the log, so that its pipe never fills up.
         threading.Thread(target=server.stderr.read, daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes:
+            process.kill()
+            process.wait()
 
     def start(self, *arguments):
         """Starts a command, which is killed at the end of the test."""
@@ -75,7 +83,7 @@ def read_addresses(log):
 
 
 @contextmanager
-def checked_page(browser, base_url):
+def checked_page(browser, base_url, **options):
     """A page that fails its test on any console error, or any request to another site."""
     problems = []
 
@@ -87,7 +95,7 @@ def checked_page(browser, base_url):
         if not request.url.startswith((base_url, "file:")):
             problems.append(f"a request to {request.url}")
 
-    with browser.new_context(base_url=base_url) as context:
+    with browser.new_context(base_url=base_url, **options) as context:
         context.set_default_timeout(TIMEOUT_MS)
         page = context.new_page()
         page.on("console", check_console_message)
@@ -99,11 +107,8 @@ def checked_page(browser, base_url):
 
 @pytest.fixture
 def arena(tmp_path):
-    arena = Arena(tmp_path)
-    yield arena
-    for process in arena.processes:
-        process.kill()
-        process.wait()
+    with Arena(tmp_path) as arena:
+        yield arena
 
 
 @pytest.fixture(scope="session")

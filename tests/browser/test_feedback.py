@@ -26,6 +26,12 @@ def test_feedback_shows_the_programs_output_and_opens_a_replay(page, arena):
     expect(output).to_contain_text(MARKUP)
     assert output.evaluate("box => box.scrollHeight === box.clientHeight"), "it is cut off"
 
+    worst = page.locator(".stacked tbody a").first
+    number = worst.inner_text().split(":")[1]
+    worst.click()
+    expect(page.locator(".moves [aria-current] .frame-number")).to_have_text(number)
+    page.get_by_role("link", name="Back to the feedback").click()
+
     page.locator("#report tbody a").last.click()
     expect(heading).to_be_hidden()
     page.keyboard.press("End")

@@ -6,18 +6,22 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 from conftest import GAMES, checked_page
 from playwright.sync_api import expect
+from steps import (
+    MARKUP,
+    REQUESTS,
+    moves,
+    pieces,
+    play_a_move,
+    region,
+    run_tournament,
+    start_game,
+    store_games,
+)
 
-REQUESTS = Path(__file__).parents[2] / "examples" / "requests"
-# A name that must be shown as text. If it were taken as HTML, it would cause an error.
-MARKUP = "<img src=x onerror=alert(1)></script>"
-SEAT_COUNT = {"parcheesi": 4, "santorini": 2, "tablut": 2}
-# What tells a move from the other frames in the list.
-MOVE_PATTERN = {"parcheesi": r"enters|moves", "santorini": r"workers on", "tablut": r"\w\d-\w\d"}
 # What an administrator sends before it first asks for a move.
 GREETING = {
     "parcheesi": b"<start-game> green </start-game>\n",
@@ -48,57 +52,6 @@ def static_server(folder):
             yield f"http://127.0.0.1:{server.server_port}/"
         finally:
             server.shutdown()
-
-
-def region(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def moves(page):
-    return page.locator(".moves li")
-
-
-def pieces(page):
-    """The markup of everything that stands on the board."""
-    return page.locator(".board [data-shape]").evaluate_all("all => all.map(use => use.outerHTML)")
-
-
-def store_games(arena, game, count=1, first_player="random"):
-    players = [first_player] + ["random"] * (SEAT_COUNT[game] - 1)
-    arena.run("match", game, *players, f"--games={count}", "--seed=1", "--store=turnwire.db")
-
-
-def run_tournament(arena, engines_by_name):
-    """Plays the games of a Tablut tournament that are not yet stored, and exports it to `site`."""
-    text = f"game = 'tablut'\nname = '{MARKUP}'\nmove-time = '5ms'\n"
-    for name, engine in engines_by_name.items():
-        text += f"[[entrant]]\nname = '{name}'\nplayer = '{engine}'\n"
-    (arena.folder / "cup.toml").write_text(text)
-    arena.run("tournament", "cup.toml", "--html=site")
-
-
-def start_game(page, game, opponent, seat=0):
-    page.goto("#/play")
-    page.get_by_label("Your name").fill("Ada")
-    form = page.get_by_role("form", name=game)
-    form.get_by_label("You play").select_option(index=seat)
-    form.get_by_label("Against").select_option(opponent)
-    form.get_by_role("button").press("Enter")
-
-
-def play_a_move(page, game, pick):
-    """Calls `pick` until the move is complete, and waits for the move to be listed."""
-    played_moves = moves(page).filter(has_text=re.compile(MOVE_PATTERN[game]))
-    expect(page.locator(".option").first).to_be_attached()
-    count = played_moves.count()
-    while True:
-        with page.expect_response(re.compile("api/seats/")) as response:
-            pick()
-        result = response.value.json()
-        if "options" not in result:
-            break
-        expect(region(page, "Your move").get_by_role("status")).to_have_text(result["prompt"])
-    expect(played_moves.nth(count)).to_be_attached()
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -142,19 +95,23 @@ def test_a_replay_is_stepped_through_by_keys_slider_and_link_and_is_reviewed(pag
     page.goto("#/games")
     page.get_by_role("link", name=f"{game} 1").click()
     expect(moves(page).first).to_be_attached()
-    count = moves(page).count()
+    count = page.locator(".moves .move").count()
     opening = pieces(page)
 
     page.keyboard.press("End")
     expect(page.locator("output")).to_have_text(f"{count} / {count}")
     assert pieces(page) != opening
 
-    page.get_by_role("slider").fill("9")
+    frames = moves(page).locator(".frame-number").all_inner_texts()
+    page.get_by_role("slider").fill(str(frames.index("11") - 1))
     page.keyboard.press("ArrowRight")
     expect(page).to_have_url(re.compile("#/games/1/11$"))
     board = pieces(page)
     details = region(page, "This move").inner_text()
-    assert re.search(r"\d (µs|ms)\s+Sent\s+[<\[{].*Reply", details, re.DOTALL), details
+    assert re.search(r"\d (µs|ms)\s+Raw messages$", details), details
+    page.get_by_text("Raw messages").click()
+    raw = region(page, "This move").inner_text()
+    assert re.search(r"Sent\s+[<\[{].*Reply", raw, re.DOTALL), raw
 
     page.reload()
     expect(page.locator("output")).to_have_text(f"11 / {count}")

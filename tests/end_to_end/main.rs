@@ -6,6 +6,7 @@
 #[cfg(target_os = "linux")]
 mod abuse;
 mod administrators;
+mod analysis;
 #[cfg(target_os = "linux")]
 mod cancellation;
 mod check;

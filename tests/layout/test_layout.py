@@ -14,7 +14,7 @@ CRATES = [".", *(str(crate.relative_to(ROOT)) for glob in MEMBERS for crate in R
 GAMES = ["parcheesi", "santorini", "tablut"]
 ENGINES = {"turnwire-search", *(f"turnwire-{game}-engine" for game in GAMES)}
 ARENA = {"turnwire-sandbox", "turnwire-referee", "turnwire-store", "turnwire-competition"}
-ARENA |= {"turnwire-submissions", "turnwire-grading"}
+ARENA |= {"turnwire-submissions", "turnwire-grading", "turnwire-analysis"}
 PAGE = {"turnwire-page", "turnwire-tables"}
 ASYNC = {"tokio", "tonic", "turnwire-proto"}
 

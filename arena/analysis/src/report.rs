@@ -134,7 +134,8 @@ impl Accuracy {
     }
 }
 
-/// The `length` worst. A move that was made again in the same position is listed once.
+/// The `length` worst. A mistake is listed once if it was made again in the same position, or if one
+/// game overlooks the same move turn after turn.
 fn worst(mut mistakes: Vec<GameMistake>, length: usize) -> Vec<GameMistake> {
     let place = |found: &GameMistake| (found.game, found.mistake.number);
     mistakes.sort_by(|first, second| {
@@ -142,9 +143,11 @@ fn worst(mut mistakes: Vec<GameMistake>, length: usize) -> Vec<GameMistake> {
         by_loss.then(place(first).cmp(&place(second)))
     });
 
-    let mut listed = HashSet::new();
-    let is_new = |GameMistake { mistake, .. }: &GameMistake| {
-        listed.insert((mistake.position.clone(), mistake.played.clone()))
+    let mut by_position = HashSet::new();
+    let mut by_game = HashSet::new();
+    let is_new = |GameMistake { game, mistake, .. }: &GameMistake| {
+        by_position.insert((mistake.position.clone(), mistake.played.clone()))
+            && by_game.insert((*game, mistake.best.clone()))
     };
     mistakes.into_iter().filter(is_new).take(length).collect()
 }

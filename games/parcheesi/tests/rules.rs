@@ -14,6 +14,7 @@ fn random_turn(situation: &Situation, random: &mut Random) -> Turn {
 
 game_suite!(Parcheesi, random_turn);
 turnwire_core::notation_suite!(Parcheesi, random_turn);
+turnwire_core::stepwise_suite!(Parcheesi, random_turn);
 
 /// Each seat that the referee asks in a game of random turns, and its question.
 fn random_game(seed: u64) -> Vec<(usize, Question<Parcheesi>)> {

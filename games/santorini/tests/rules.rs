@@ -14,6 +14,7 @@ fn random_move(situation: &Situation, random: &mut Random) -> Move {
 
 game_suite!(Santorini, random_move);
 turnwire_core::notation_suite!(Santorini, random_move);
+turnwire_core::stepwise_suite!(Santorini, random_move);
 
 fn random_boards() -> impl Strategy<Value = Board> {
     let heights = prop::array::uniform25(0..5_u8);

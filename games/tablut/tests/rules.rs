@@ -12,6 +12,7 @@ fn random_move(situation: &Situation, random: &mut Random) -> Move {
 
 game_suite!(Tablut, random_move);
 turnwire_core::notation_suite!(Tablut, random_move);
+turnwire_core::stepwise_suite!(Tablut, random_move);
 
 /// The position after `move_count` random moves. A move that would end the game is skipped.
 fn random_position(seed: u64, move_count: i32) -> Position {

@@ -31,6 +31,8 @@ class MoveList {
     this.#board = board;
     this.#linkToFrame = linkToFrame;
     this.#onSelect = onSelect;
+    // The list gets the height that the other cards leave, which changes.
+    new ResizeObserver(() => this.#scrollToCurrent()).observe(this.element);
   }
 
   /** @param {FrameView} frame */
@@ -78,9 +80,12 @@ class MoveList {
     if (!link) return;
     link.setAttribute("aria-current", "step");
     link.tabIndex = 0;
-    requestAnimationFrame(() => {
-      this.element.scrollTop = link.offsetTop - this.element.clientHeight / 2;
-    });
+    requestAnimationFrame(() => this.#scrollToCurrent());
+  }
+
+  #scrollToCurrent() {
+    const link = this.#currentLink;
+    if (link) this.element.scrollTop = link.offsetTop - this.element.clientHeight / 2;
   }
 
   /**

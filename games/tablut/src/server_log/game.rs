@@ -162,7 +162,7 @@ impl Replay {
 }
 
 fn check_move(position: Position, chosen: Move, logged: State) -> Result<(), String> {
-    let other_rules = "so that server had other rules";
+    let other_rules = "so this is not one game by the official rules";
     let ours = position.play(chosen).map_err(|illegal| format!("{illegal}, {other_rules}"))?;
     let is_drawn = logged.turn == Turn::Draw && !ours.turn.is_game_over();
     if ours.board != logged.board || (ours.turn != logged.turn && !is_drawn) {

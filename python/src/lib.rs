@@ -1,7 +1,8 @@
 //! The native module `turnwire._native`, on which the Python package stands.
 //!
-//! `state`, `episode` and `encoding` are plain Rust, generic over the game. `classes` gives them to Python.
+//! `classes` has all that Python sees. The other modules are plain Rust, generic over the game.
 
+mod batch;
 mod classes;
 mod encoding;
 mod engines;

@@ -32,16 +32,12 @@ class Batch(Generic[GameState]):
     """Many games, as a game's `batch()` makes them. Each one that ends starts again at once."""
 
     def __init__(self, facts: _native.Facts, games: int, seed: int | None) -> None:
-        self._facts = facts
         self._batch = _native.Batch(facts.name, games, seed)
         self._games = games
 
     def reset(self, seed: int | None = None) -> Step:
         """Starts every game again, and returns the openings."""
-        self._batch.reset(seed)
-        rewards = np.zeros((self._games, len(self._facts.players)), np.float32)
-        none_ended = np.zeros(self._games, np.bool_)
-        return Step(*self._batch.view(), rewards, none_ended, none_ended.copy())
+        return Step(*self._batch.reset(seed))
 
     def step(self, actions: ArrayLike) -> Step:
         """Takes one action in each game. If any is illegal, it raises, and no game changes."""
@@ -51,8 +47,7 @@ class Batch(Generic[GameState]):
         if array.shape != (self._games,):
             raise ValueError(f"the actions' shape must be ({self._games},), and is {array.shape}")
 
-        ends = self._batch.step(array.astype(np.int64, copy=False))
-        return Step(*self._batch.view(), *ends)
+        return Step(*self._batch.step(array.astype(np.int64, copy=False)))
 
     def random_actions(self) -> NDArray[np.int64]:
         """A legal action for each game, each as likely as the others."""

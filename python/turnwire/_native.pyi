@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import SupportsIndex, final
+from typing import SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +21,9 @@ __all__ = [
     "TablutState",
     "read_turns",
 ]
+
+_Flags: TypeAlias = NDArray[np.bool_]
+_Step: TypeAlias = tuple[Observation, Mask, NDArray[np.int8], NDArray[np.float32], _Flags, _Flags]
 
 class IllegalMove(ValueError): ...
 
@@ -108,11 +111,8 @@ class Episode:
 @final
 class Batch:
     def __new__(cls, game: str, games: int, seed: int | None) -> Self: ...
-    def reset(self, seed: int | None) -> None: ...
-    def view(self) -> tuple[Observation, Mask, NDArray[np.int8]]: ...
-    def step(
-        self, actions: NDArray[np.int64]
-    ) -> tuple[NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_]]: ...
+    def reset(self, seed: int | None) -> _Step: ...
+    def step(self, actions: NDArray[np.int64]) -> _Step: ...
     def random_actions(self) -> NDArray[np.int64]: ...
     def state(self, index: int) -> State: ...
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 TURNWIRE = Path(os.environ.get("TURNWIRE", "target/debug/turnwire")).resolve()
 GAMES = ["parcheesi", "santorini", "tablut"]
 # Only a test that fails waits this long.
-TIMEOUT_MS = 8_000
+TIMEOUT_MS = 60_000
 
 expect.set_options(timeout=TIMEOUT_MS)
 

@@ -168,6 +168,17 @@ def test_a_batch_is_the_same_for_the_same_seed(game):
     assert last_observations(game.batch(4, seed=4)) != last_observations(game.batch(4, seed=3))
 
 
+def test_a_large_batch_steps_each_game_as_a_small_one_does(game):
+    large, small = game.batch(2048, seed=1), game.batch(4, seed=1)
+    for _ in range(80):
+        actions = large.random_actions()
+        step = large.step(actions)
+        for whole, part in zip(step, small.step(actions[:4])):
+            assert np.array_equal(whole[:4], part)
+        assert step.masks.any(axis=1).all()
+        assert game.PLAYERS[step.players[-1]] == large.state(-1).player
+
+
 def test_a_batch_refuses_wrong_actions_and_changes_no_game(game):
     batch = game.batch(3, seed=1)
     masks = batch.reset().masks

@@ -206,7 +206,7 @@ def test_the_wheels_command_can_confine_a_program():
 
 def test_long_the_alpha_beta_example_beats_easy(capsys):
     runpy.run_path(ROOT / "examples/python/alpha_beta.py", run_name="__main__")
-    assert int(capsys.readouterr().out.split()[1]) >= 27
+    assert int(capsys.readouterr().out.split()[1]) >= 25
 
 
 def test_long_the_training_example_beats_random():

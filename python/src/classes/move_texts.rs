@@ -1,56 +1,74 @@
-//! Gives Python a list of moves as strings. Making those would take most of a step's time, so each
-//! is made once and kept.
+//! Gives Python a list of moves as strings. Making those would take most of a step's time, so a game
+//! with few moves has a table of them all.
 
-use std::sync::LazyLock;
-
-use parking_lot::Mutex;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyString};
-use rustc_hash::FxHashMap;
 use turnwire_core::Stepwise;
 use turnwire_parcheesi::{Parcheesi, Turn};
-use turnwire_santorini::Santorini;
+use turnwire_santorini::{Color, Direction, Move, Play, Santorini, Squares};
 use turnwire_tablut::Tablut;
 
-type Kept<Move> = LazyLock<Mutex<FxHashMap<Move, Py<PyString>>>>;
+use crate::encoding::play_action;
+
+type TextTable = PyOnceLock<Vec<Py<PyString>>>;
 
 pub trait MoveTexts: Stepwise {
     fn move_list<'py>(py: Python<'py>, moves: &[Self::Move]) -> PyResult<Bound<'py, PyList>>;
 }
 
 impl MoveTexts for Parcheesi {
-    /// There are far too many turns to keep.
     fn move_list<'py>(py: Python<'py>, turns: &[Turn]) -> PyResult<Bound<'py, PyList>> {
         PyList::new(py, turns.iter().map(Self::write_move))
     }
 }
 
 impl MoveTexts for Santorini {
-    fn move_list<'py>(py: Python<'py>, moves: &[Self::Move]) -> PyResult<Bound<'py, PyList>> {
-        static KEPT: Kept<turnwire_santorini::Move> = LazyLock::new(Mutex::default);
-        list_of_kept::<Self>(py, moves, &KEPT)
+    fn move_list<'py>(py: Python<'py>, moves: &[Move]) -> PyResult<Bound<'py, PyList>> {
+        static TEXTS: TextTable = PyOnceLock::new();
+        let texts = TEXTS.get_or_init(py, || texts_of::<Self>(py, santorini_moves()));
+        PyList::new(py, moves.iter().map(|&legal| texts[santorini_index(legal)].bind(py)))
     }
 }
 
 impl MoveTexts for Tablut {
     fn move_list<'py>(py: Python<'py>, moves: &[Self::Move]) -> PyResult<Bound<'py, PyList>> {
-        static KEPT: Kept<turnwire_tablut::Move> = LazyLock::new(Mutex::default);
-        list_of_kept::<Self>(py, moves, &KEPT)
+        static TEXTS: TextTable = PyOnceLock::new();
+        let squares = || (0..).map_while(turnwire_tablut::Square::from_index);
+        let all =
+            squares().flat_map(|from| squares().map(move |to| turnwire_tablut::Move { from, to }));
+        let texts = TEXTS.get_or_init(py, || texts_of::<Self>(py, all));
+        let index_of = |legal: &Self::Move| 81 * legal.from.index() + legal.to.index();
+        PyList::new(py, moves.iter().map(|legal| texts[index_of(legal)].bind(py)))
     }
 }
 
-fn list_of_kept<'py, G: Stepwise<Move: Eq + Copy>>(
-    py: Python<'py>,
-    moves: &[G::Move],
-    kept: &Kept<G::Move>,
-) -> PyResult<Bound<'py, PyList>> {
-    let mut kept = kept.lock();
-    let text_of = |&legal: &G::Move| {
-        let make = || PyString::new(py, &G::write_move(&legal)).unbind();
-        kept.entry(legal).or_insert_with(make).bind(py).clone()
-    };
-    let texts: Vec<_> = moves.iter().map(text_of).collect();
-    // Making a list may start Python's garbage collector, and so any code, which may come here.
-    drop(kept);
-    PyList::new(py, texts)
+fn texts_of<G: Stepwise>(
+    py: Python<'_>,
+    moves: impl IntoIterator<Item = G::Move>,
+) -> Vec<Py<PyString>> {
+    moves.into_iter().map(|one| PyString::new(py, &G::write_move(&one)).unbind()).collect()
+}
+
+/// Every move, in the order of [`santorini_index`]. Both colours' plays are written alike.
+fn santorini_moves() -> Vec<Move> {
+    let mut moves = vec![Move::Stuck];
+    for first in Squares::ALL.iter() {
+        moves.extend(Squares::ALL.iter().map(|second| Move::Place([first, second])));
+    }
+    for worker in Color::Blue.workers() {
+        for step in Direction::ALL {
+            let builds = Direction::ALL.map(Some).into_iter().chain([None]);
+            moves.extend(builds.map(|build| Move::Play(Play { worker, step, build })));
+        }
+    }
+    moves
+}
+
+fn santorini_index(legal: Move) -> usize {
+    match legal {
+        Move::Stuck => 0,
+        Move::Place([first, second]) => 1 + 25 * first.index() + second.index(),
+        Move::Play(play) => 1 + 25 * 25 + play_action(play),
+    }
 }

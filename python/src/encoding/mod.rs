@@ -8,3 +8,4 @@ mod santorini;
 mod tablut;
 
 pub use encoded::Encoded;
+pub use santorini::play_action;

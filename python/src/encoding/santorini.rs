@@ -126,7 +126,7 @@ impl Encoded for Santorini {
 }
 
 #[inline]
-fn play_action(Play { worker, step, build }: Play) -> usize {
+pub fn play_action(Play { worker, step, build }: Play) -> usize {
     let is_second = worker != worker.color().workers()[0];
     let build = build.map_or(NO_BUILD, |direction| direction as usize);
     (usize::from(is_second) * STEPS + step as usize) * BUILDS + build

@@ -1,5 +1,8 @@
 //! Tablut's observations and actions.
 
+use std::array::from_fn;
+use std::sync::LazyLock;
+
 use turnwire_core::{Illegal, InvalidPosition};
 use turnwire_tablut::{
     Board, Move, Pawn, Position, Side, Situation, Square, Tablut, WithHistory, bits,
@@ -14,13 +17,22 @@ const PIECE_PLANES: [Pawn; 3] = [Pawn::White, Pawn::Black, Pawn::King];
 const IS_BLACK_PLANE: usize = 3;
 const PLANES: usize = 4;
 
+/// [`action_of`] each two squares, since its divisions would take most of a batch's time.
+static ACTION_OF_MOVE: LazyLock<[[u16; SQUARES]; SQUARES]> = LazyLock::new(|| {
+    let square = |index| Square::from_index(index).expect("the index is in range");
+    let action = |from, to| action_of(Move { from: square(from), to: square(to) }) as u16;
+    from_fn(|from| from_fn(|to| action(from, to)))
+});
+
 impl Encoded for Tablut {
     const ACTIONS: usize = SQUARES * DESTINATIONS;
     const OBSERVATION_SHAPE: &'static [usize] = &[9, 9, PLANES];
     const HIGHEST_VALUE: i8 = 1;
 
     fn for_each_legal_action(game: &WithHistory, _: &[usize], visit: impl FnMut(usize)) {
-        game.position.moves().map(action_of).for_each(visit);
+        let actions = &*ACTION_OF_MOVE;
+        let look_up = |Move { from, to }| usize::from(actions[from.index()][to.index()]);
+        game.position.moves().map(look_up).for_each(visit);
     }
 
     fn move_of(_: &WithHistory, _: &[usize], action: usize) -> Result<Option<Move>, Illegal> {

@@ -292,7 +292,7 @@ mod tests {
 
         // The first line is the heading.
         for example in help.to_string().lines().skip(1) {
-            let without_redirection = example.split(" > ").next().unwrap();
+            let without_redirection = example.split(['>', '|']).next().unwrap();
             let words = shlex::split(without_redirection).unwrap();
             assert!(words.join(" ").starts_with(path), "{example} is no example of {path}");
             if let Err(error) = CommandLine::try_parse_from(words) {

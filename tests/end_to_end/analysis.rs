@@ -112,7 +112,8 @@ fn a_suite_is_put_to_a_legacy_program_in_each_game() {
     );
     let folder = Folder::with(&[("suite.txt", &suite)]);
     let check = |game: &str, role: &str| {
-        let player = format!("exec:turnwire play {game} {role} --dial {{port}} --as medium");
+        let turnwire = env!("CARGO_BIN_EXE_turnwire");
+        let player = format!("exec:{turnwire} play {game} {role} --dial {{port}} --as medium");
         folder.run(&format!("check {game} '{player}' --suite suite.txt"))
     };
     assert!(check("parcheesi", "").expect_status(0).out.contains("1 ok"));

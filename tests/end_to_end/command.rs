@@ -101,7 +101,7 @@ fn the_protos_are_written_as_they_are_in_the_repository() {
     let folder = tempfile::tempdir().unwrap();
     let write = |line| RunResult::from(command(folder.path(), line).output().unwrap());
     let out = write("proto --out new/folder").expect_status(0).out;
-    assert_eq!(out.lines().count(), 4);
+    assert_eq!(out.lines().count(), 5);
     for path in out.lines() {
         let original = std::fs::read(path.replacen("new/folder", "proto", 1)).unwrap();
         assert_eq!(std::fs::read(folder.path().join(path)).unwrap(), original);

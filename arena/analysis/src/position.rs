@@ -48,7 +48,7 @@ mod tests {
 
     use super::*;
 
-    const SANTORINI_REQUEST: &str = r#"{"color": "COLOR_WHITE", "think_ms": 5, "board": {
+    const SANTORINI_REQUEST: &str = r#"{"color": "WHITE", "think_ms": 5, "board": {
         "heights": [0,1,0,0,0, 0,0,0,0,0, 0,0,2,0,0, 0,0,0,0,0, 0,0,0,0,0],
         "blue": [{}, {"column": 4}], "white": [{"row": 4}, {"row": 4, "column": 4}]}}"#;
 
@@ -71,7 +71,7 @@ mod tests {
             expected
         );
 
-        let placing = r#"{"color": "COLOR_WHITE", "opponent": [{}, {"row": 2}]}"#;
+        let placing = r#"{"color": "WHITE", "opponent": [{}, {"row": 2}]}"#;
         assert!(notation_of::<Santorini>(placing).unwrap().ends_with("00,20/- white"));
     }
 
@@ -80,7 +80,7 @@ mod tests {
         for (old, new, cause) in [
             ("think_ms", "thinking", "'thinking'"),
             ("0,1,0,0,0", "0,9,0,0,0", "board.heights[1]"),
-            ("COLOR_WHITE", "pink", "pink"),
+            ("WHITE", "pink", "pink"),
             ("]}}", "]}", "EOF"),
         ] {
             let error = notation_of::<Santorini>(&SANTORINI_REQUEST.replace(old, new)).unwrap_err();

@@ -9,6 +9,8 @@ use crate::state::State;
 
 /// A seat's name, the message that it was sent, and its reply.
 type Exchange = (String, String, String);
+/// A state, and the move that was made in it.
+type Turn<'py> = (Bound<'py, PyAny>, String);
 
 /// For each of a stored game's exchanges, its state and its move, or None if it has no legal move.
 #[pyfunction]
@@ -16,7 +18,7 @@ pub fn read_turns<'py>(
     py: Python<'py>,
     game: &str,
     exchanges: Vec<Exchange>,
-) -> PyResult<Vec<Option<(Bound<'py, PyAny>, String)>>> {
+) -> PyResult<Vec<Option<Turn<'py>>>> {
     with_inner!(game_named(game)?, G, () => {
         let mut decoder = MessageDecoder::<G>::new();
         let read = |exchange| {

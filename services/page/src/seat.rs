@@ -112,8 +112,8 @@ impl<G: Picture + Rpc> TableGame<G> {
             recorded.seat == self.seat && is_open
         };
         let first_choice = self.plan.ignored_answers();
-        let moves = recorded_moves::<G>(exchanges).into_iter().skip(first_choice);
-        moves.filter(is_choice).next_back().map(|recorded| recorded.exchange_index)
+        let mut moves = recorded_moves::<G>(exchanges).into_iter().skip(first_choice);
+        moves.rfind(is_choice).map(|recorded| recorded.exchange_index)
     }
 }
 

@@ -175,6 +175,7 @@ mod tests {
         assert_eq!(
             message("exec:"),
             "a player is an engine's name (or NAME:OPTION=VALUE), grpc://HOST:PORT, \
+             grpcs://HOST:PORT, \
              tcp://HOST:PORT, listen://HOST:PORT, exec:COMMAND, exec-listen:COMMAND or \
              exec-grpc:COMMAND, not 'exec:'"
         );

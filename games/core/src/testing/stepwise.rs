@@ -48,7 +48,7 @@ pub fn every_edit_gives_a_possible_position<G: Editable>(_: Chooser<G>) {
             position =
                 G::use_tool(&position, tool.index(tools), spot.index(spots)).unwrap_or(position);
             let settings = G::settings(&position);
-            let choices = settings.iter().zip([tool, spot].iter().cycle());
+            let choices = settings.iter().zip([tool, spot].into_iter().cycle());
             let choices: Vec<usize> =
                 choices.map(|(setting, index)| index.index(setting.choices.len())).collect();
             position = G::with_settings(&position, &choices).unwrap_or(position);

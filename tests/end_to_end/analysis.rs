@@ -107,7 +107,7 @@ fn a_suite_is_put_to_a_legacy_program_in_each_game() {
     let suite = format!(
         "santorini ; {WIN_IN_ONE} ; 1:E\n\
          santorini ; 00000/00000/00000/00000/00000 11,13/31,33 white ; 2:S:W # an odd move\n\
-         tablut ; B......../........./.WK...W../..W....../....T..../........./........./........./........B black ; a1-c1\n\
+         tablut ; ........./........./.BK....../........./....T..../........./...B...../........./......... black ; d7-d3\n\
          parcheesi ; S,S,S,S/H,H,H,r4/S,S,S,S/S,S,S,S red dice=3,6 ; 3:r4+3\n"
     );
     let folder = Folder::with(&[("suite.txt", &suite)]);

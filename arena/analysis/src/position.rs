@@ -50,7 +50,8 @@ mod tests {
 
     const SANTORINI_REQUEST: &str = r#"{"color": "WHITE", "think_ms": 5, "board": {
         "heights": [0,1,0,0,0, 0,0,0,0,0, 0,0,2,0,0, 0,0,0,0,0, 0,0,0,0,0],
-        "blue": [{}, {"column": 4}], "white": [{"row": 4}, {"row": 4, "column": 4}]}}"#;
+        "blue": [{"row": 0, "column": 0}, {"row": 0, "column": 4}],
+        "white": [{"row": 4, "column": 0}, {"row": 4, "column": 4}]}}"#;
 
     fn notation_of<G: Analyzable>(text: &str) -> Result<String, String> {
         let position = read_position::<G>(text, None, 0).map_err(|error| error.to_string())?;
@@ -71,7 +72,8 @@ mod tests {
             expected
         );
 
-        let placing = r#"{"color": "WHITE", "opponent": [{}, {"row": 2}]}"#;
+        let placing = r#"{"color": "WHITE",
+            "opponent": [{"row": 0, "column": 0}, {"row": 2, "column": 0}]}"#;
         assert!(notation_of::<Santorini>(placing).unwrap().ends_with("00,20/- white"));
     }
 

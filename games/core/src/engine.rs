@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::{Duration, Instant};
 
-use crate::{Comment, Game, Line, Next, Stepwise};
+use crate::{Comment, Game, Line};
 
 /// Chooses moves. An engine blocks its thread while it searches, and keeps nothing between calls.
 pub trait Engine<G: Game>: Any + Send + Sync {
@@ -45,32 +45,6 @@ impl<G: Game> dyn Engine<G> {
     pub fn downcast<E: Engine<G>>(&self) -> Option<&E> {
         let engine: &dyn Any = self;
         engine.downcast_ref()
-    }
-}
-
-impl<G: Stepwise> dyn Engine<G> {
-    /// What it expects of `chosen`, by a search of what follows. `None` if that move is illegal, or
-    /// if this engine cannot tell.
-    pub fn line_after(
-        &self,
-        position: &G::Position,
-        chosen: &G::Move,
-        limits: &SearchLimits<'_>,
-    ) -> Option<Line<G>> {
-        match G::after(position, chosen).ok()? {
-            Next::End(ending) => {
-                Some(Line::of_last_move(chosen.clone(), G::mover(position), ending.winner))
-            }
-            // The next position holds only one of the rolls that may come.
-            Next::Position(_) if G::HAS_DICE => {
-                let chances = self.chances(&G::situation(position), chosen, limits)?;
-                Some(Line::of_one_move(chosen.clone(), chances))
-            }
-            Next::Position(next) => {
-                let reply = self.lines(&G::situation(&next), 1, limits).pop()?;
-                Some(reply.preceded_by(chosen.clone()))
-            }
-        }
     }
 }
 

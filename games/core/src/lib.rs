@@ -20,6 +20,7 @@ mod game;
 mod game_state;
 mod input;
 mod line;
+mod line_after;
 mod line_framer;
 mod logged_game;
 mod notation;

@@ -18,7 +18,7 @@ def measure(turnwire, games):
 
         match = ["match", "santorini", "easy", "medium", "--seed=1", "--store=turnwire.db"]
         seconds(*match, f"--games={games}")
-        return [seconds("review", "--player=easy") for _ in range(2)]
+        return [seconds("review", "--player=easy", "--nodes=500") for _ in range(2)]
 
 
 if __name__ == "__main__":

@@ -16,8 +16,8 @@ def measure(turnwire, games):
             subprocess.run([turnwire, *arguments], cwd=folder, capture_output=True, check=True)
             return time.perf_counter() - began
 
-        match = ["match", "santorini", "easy", "medium", "--seed=1", "--store=turnwire.db"]
-        seconds(*match, f"--games={games}")
+        match = ["match", "santorini", "easy", "random", "--nodes=100", "--store=turnwire.db"]
+        seconds(*match, "--seed=1", "--jobs=2", f"--games={games}")
         return [seconds("review", "--player=easy", "--nodes=500") for _ in range(2)]
 
 

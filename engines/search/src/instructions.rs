@@ -23,6 +23,8 @@ impl Instructions {
             choices.extend(pulp::x86::V4::try_new().map(Arch::V4));
             choices.extend(pulp::x86::V3::try_new().map(Arch::V3));
         }
+        #[cfg(target_arch = "aarch64")]
+        choices.extend(pulp::aarch64::Neon::try_new().map(Arch::Neon));
         choices.push(Arch::Scalar);
         choices.into_iter().map(Self).collect()
     }

@@ -46,7 +46,7 @@ impl<'a> Accumulator<'a> {
     #[inline(never)]
     pub fn evaluate(&mut self, changes: &[InputCount], head: usize) -> [f32; MAX_OUTPUTS] {
         with_kernel!(self.instructions, kernel => {
-            self.update(changes);
+            self.update(kernel, changes);
             self.run_head(kernel, head)
         })
     }
@@ -63,7 +63,7 @@ impl<'a> Accumulator<'a> {
     ) {
         let shift = (PRODUCT_ONE / scale).ilog2();
         with_kernel!(self.instructions, kernel => {
-            self.update(changes);
+            self.update(kernel, changes);
             for &key in keys {
                 let output = self.policy_output(kernel, key.into());
                 outputs[usize::from(key)] = (output >> shift) as i16;
@@ -71,32 +71,45 @@ impl<'a> Accumulator<'a> {
         })
     }
 
+    /// Each pass over `changes` corrects as many blocks as the registers can hold.
     #[inline(always)]
-    fn update(&mut self, changes: &[InputCount]) {
-        if self.network.has_gates {
-            self.update_sums::<true>(changes)
+    fn update<K: Kernel>(&mut self, _: K, changes: &[InputCount]) {
+        let block_count = self.sums.len();
+        if !self.network.has_gates {
+            self.update_sums::<1, false>(changes)
+        } else if K::BLOCKS_IN_REGISTERS >= 4 && block_count.is_multiple_of(4) {
+            self.update_sums::<4, true>(changes)
+        } else if K::BLOCKS_IN_REGISTERS >= 2 && block_count.is_multiple_of(2) {
+            self.update_sums::<2, true>(changes)
         } else {
-            self.update_sums::<false>(changes)
+            self.update_sums::<1, true>(changes)
         }
     }
 
+    /// Corrects the sums in groups of `BLOCKS` blocks.
     #[inline(always)]
-    fn update_sums<const HAS_GATES: bool>(&mut self, changes: &[InputCount]) {
-        let network = self.network;
-        let block_count = self.sums.len();
-        let max_value = (network.architecture.max_value * f32::from(SUM_ONE)) as i16;
-        for (block, (stored, units)) in self.sums.iter_mut().zip(&mut self.units).enumerate() {
+    fn update_sums<const BLOCKS: usize, const HAS_GATES: bool>(&mut self, changes: &[InputCount]) {
+        let max_value = (self.network.architecture.max_value * f32::from(SUM_ONE)) as i16;
+        let (inputs, _) = self.network.inputs.as_chunks::<BLOCKS>();
+        let (groups, _) = self.sums.as_chunks_mut::<BLOCKS>();
+        let (units, _) = self.units.as_chunks_mut::<BLOCKS>();
+        let group_count = groups.len();
+        for (group, (stored, units)) in groups.iter_mut().zip(units).enumerate() {
             // A local copy of the sums can stay in the registers.
             let mut sums = *stored;
             for &InputCount { input, count } in changes {
-                let weights = &network.inputs[usize::from(input) * block_count + block];
-                add_multiple(&mut sums.values, &weights.values, count);
-                if HAS_GATES {
-                    add_multiple(&mut sums.gates, &weights.gates, count);
+                let weights = &inputs[usize::from(input) * group_count + group];
+                for block in 0..BLOCKS {
+                    add_multiple(&mut sums[block].values, &weights[block].values, count);
+                    if HAS_GATES {
+                        add_multiple(&mut sums[block].gates, &weights[block].gates, count);
+                    }
                 }
             }
             *stored = sums;
-            *units = gated_units(&sums, max_value);
+            for block in 0..BLOCKS {
+                units[block] = gated_units(&sums[block], max_value);
+            }
         }
     }
 
@@ -177,7 +190,9 @@ fn gated_units(sums: &Sums, max_value: i16) -> Block {
 /// The products are added in a fixed order, so that every instruction set rounds alike.
 #[inline(always)]
 fn dot_product(left: &[f32; WIDE_LANES], right: &[f32; WIDE_LANES]) -> f32 {
-    let mut sums: [f32; WIDE_LANES] = std::array::from_fn(|lane| left[lane] * right[lane]);
+    let products: [f32; WIDE_LANES] = std::array::from_fn(|lane| left[lane] * right[lane]);
+    // Without `black_box`, the compiler narrows all the earlier steps to suit the last additions.
+    let mut sums = std::hint::black_box(products);
     for half in [8, 4, 2, 1] {
         for lane in 0..half {
             sums[lane] += sums[lane + half];

@@ -15,6 +15,9 @@ pub(super) type Totals = [i32; WIDE_LANES];
 
 /// One instruction set. Code that is generic over it is compiled once for each.
 pub(super) trait Kernel: Copy {
+    /// How many blocks of sums fit in half of the vector registers.
+    const BLOCKS_IN_REGISTERS: usize = 1;
+
     /// Multiplies `left` by `right` lane by lane, and adds two neighbouring products to each total.
     fn multiply_add(self, totals: Totals, left: Vector, right: Vector) -> Totals;
 }
@@ -36,6 +39,8 @@ macro_rules! with_kernel {
                 #[inline(always)]
                 || $body,
             ),
+            #[cfg(target_arch = "aarch64")]
+            pulp::Arch::Neon($kernel) => $body,
             _ => {
                 let $kernel = pulp::Scalar::new();
                 $body
@@ -76,9 +81,30 @@ impl Kernel for pulp::x86::V3 {
 /// AVX-512.
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 impl Kernel for pulp::x86::V4 {
+    const BLOCKS_IN_REGISTERS: usize = 4;
+
     #[inline(always)]
     fn multiply_add(self, totals: Totals, left: Vector, right: Vector) -> Totals {
         let pairs = self.avx512bw._mm512_madd_epi16(pulp::cast(left.0), pulp::cast(right.0));
         pulp::cast(self.avx512f._mm512_add_epi32(pulp::cast(totals), pairs))
+    }
+}
+
+/// NEON, whose vectors are a quarter as wide as ours.
+#[cfg(target_arch = "aarch64")]
+impl Kernel for pulp::aarch64::Neon {
+    #[inline(always)]
+    fn multiply_add(self, totals: Totals, left: Vector, right: Vector) -> Totals {
+        let neon = self.neon;
+        let mut totals: [_; 4] = pulp::cast(totals);
+        let left: [_; 4] = pulp::cast(left.0);
+        let right: [_; 4] = pulp::cast(right.0);
+        for quarter in 0..4 {
+            let (left, right) = (left[quarter], right[quarter]);
+            let low = neon.vmull_s16(neon.vget_low_s16(left), neon.vget_low_s16(right));
+            let high = neon.vmull_high_s16(left, right);
+            totals[quarter] = neon.vaddq_s32(totals[quarter], neon.vpaddq_s32(low, high));
+        }
+        pulp::cast(totals)
     }
 }

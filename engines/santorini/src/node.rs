@@ -228,6 +228,7 @@ impl Node for SearchNode {
     };
     const BOARD_WIDTH: usize = 5;
     const PLANE_BITS: usize = 32;
+    const INPUT_PLANES: usize = 20;
     const CAN_REPEAT: bool = false;
 
     /// Workers may start anywhere. Squares with more neighbours are likelier, as in good play.

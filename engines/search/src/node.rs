@@ -41,8 +41,8 @@ pub struct LegalMove<N: Node> {
 /// Mark the methods `#[inline(always)]`. The search chooses its vector instructions at run time,
 /// and only inlined code is compiled for them.
 pub trait Node: Copy + Debug + Send + Sync + 'static {
-    /// The network's inputs, one bit each. They form planes of [`Self::PLANE_BITS`] bits. A plane
-    /// starts with a bit for each square, row by row.
+    /// The network's inputs, one bit each. They begin with planes of [`Self::PLANE_BITS`] bits. A
+    /// plane starts with a bit for each square, row by row.
     type Inputs: AsRef<[u64]> + Copy + Default + Send;
 
     /// A move as the rules write it.
@@ -61,6 +61,8 @@ pub trait Node: Copy + Debug + Send + Sync + 'static {
     const BOARD_WIDTH: usize;
     /// The size of one plane of the inputs or of the policy, including its unused bits.
     const PLANE_BITS: usize;
+    /// How many planes the inputs have. No symmetry may change an input that follows them.
+    const INPUT_PLANES: usize;
     /// Whether a position can occur again, which is a draw.
     const CAN_REPEAT: bool;
 

@@ -10,6 +10,7 @@ mod node;
 mod openings;
 mod search;
 mod search_engine;
+mod threats;
 
 pub use catalog::catalog;
 pub use openings::balanced_opening;

@@ -12,6 +12,8 @@ use turnwire_search::{
 use turnwire_tablut::bits::{CAMPS, EDGE, THRONE, beside, each_way, reach, squares};
 use turnwire_tablut::{Board, Move, Pawn, Position, Side, Situation, Square, Tablut};
 
+use crate::threats::threat_inputs;
+
 const WIDTH: usize = 9;
 const SQUARE_COUNT: usize = WIDTH * WIDTH;
 /// The index of the middle square.
@@ -126,7 +128,7 @@ impl SearchNode {
 }
 
 impl Node for SearchNode {
-    type Inputs = [u64; 12];
+    type Inputs = [u64; 13];
     type Move = Move;
 
     const ARCHITECTURE: &Architecture = &Architecture {
@@ -179,6 +181,7 @@ impl Node for SearchNode {
     };
     const BOARD_WIDTH: usize = WIDTH;
     const PLANE_BITS: usize = 128;
+    const INPUT_PLANES: usize = 6;
     const CAN_REPEAT: bool = true;
 
     /// Black starts without a few random soldiers. Between equal players black nearly always wins,
@@ -339,8 +342,9 @@ impl Node for SearchNode {
     }
 
     /// Six planes: the three kinds of piece, each side's soldiers near the king, and his routes.
+    /// One word for the threats to capture follows them.
     #[inline(always)]
-    fn inputs(&self) -> [u64; 12] {
+    fn inputs(&self) -> [u64; 13] {
         let board = &self.0.board;
         let king = board.king();
         let white = board.soldiers(Side::White);
@@ -357,7 +361,12 @@ impl Node for SearchNode {
             in_one_move | edge_in_two_moves,
         ];
         // Each plane becomes two words, the low one first.
-        std::array::from_fn(|word| (planes[word / 2] >> (word % 2 * 64)) as u64)
+        let mut inputs = [0; 13];
+        for (words, plane) in inputs.as_chunks_mut().0.iter_mut().zip(planes) {
+            *words = [plane as u64, (plane >> 64) as u64];
+        }
+        inputs[12] = threat_inputs(&self.0, NEIGHBOURHOODS[king.index()], in_one_move);
+        inputs
     }
 
     /// There is a head for each zone of the king and each side to move.

@@ -128,10 +128,10 @@ impl Format {
 }
 
 impl<'a> Tensors<'a> {
-    /// The first dimension of the tensor called `name`, or 0 if there is none.
-    pub fn length_of(&self, name: &str) -> usize {
+    /// The size of the tensor called `name` along an `axis`, or 0 if there is none.
+    pub fn length_of(&self, name: &str, axis: usize) -> usize {
         let view = self.tensors.tensor(name).ok();
-        view.and_then(|view| view.shape().first().copied()).unwrap_or(0)
+        view.and_then(|view| view.shape().get(axis).copied()).unwrap_or(0)
     }
 
     /// The bytes of the tensor called `name`, which must have these `dimensions`.

@@ -65,7 +65,7 @@ impl Examples {
 
     fn decode(game: &'static str, file: &[u8]) -> Result<Self, Problem> {
         let tensors = FORMAT.open(file, game)?;
-        let bytes = tensors.bytes_of(TENSOR, &[tensors.length_of(TENSOR), WORDS_PER_EXAMPLE])?;
+        let bytes = tensors.bytes_of(TENSOR, &[tensors.length_of(TENSOR, 0), WORDS_PER_EXAMPLE])?;
         let (words, _) = bytes.as_chunks();
         let (rows, _) = words.as_chunks::<WORDS_PER_EXAMPLE>();
         let examples = rows.iter().map(|&[first, second, third, labels]| {

@@ -13,7 +13,7 @@ const FORMAT: Format =
     Format { contents: "weights", version: 1, max_bytes: 64 << 20, number_type: Dtype::I16 };
 /// The integer that stands for 1.0.
 const ONE: f32 = 4096.0;
-/// The tensor whose first dimension tells a network's width.
+/// The tensor whose dimensions tell a network's width, and how many inputs it has.
 const INPUT_TENSOR: &str = "input";
 
 /// The rows of [`Weights`] that make up one tensor.
@@ -38,8 +38,9 @@ impl Weights {
 
     /// These weights as a file.
     pub fn to_file(&self) -> Vec<u8> {
+        let inputs = self.architecture.inputs;
         let mut tensors = Vec::new();
-        for TensorRows { name, dimensions, rows } in self.clone().tensors() {
+        for TensorRows { name, dimensions, rows } in self.clone().tensors(inputs) {
             let row_length = dimensions[dimensions.len() - 1];
             let numbers = rows.iter().flat_map(|row| &row[..row_length]);
             let bytes = numbers.flat_map(|weight| ((weight * ONE).round() as i16).to_le_bytes());
@@ -61,9 +62,11 @@ impl Weights {
         }
 
         let tensors = FORMAT.open(file, architecture.game)?;
-        let blocks = tensors.length_of(INPUT_TENSOR).clamp(1, MAX_WIDTH / BLOCK_SIZE);
+        let blocks = tensors.length_of(INPUT_TENSOR, 0).clamp(1, MAX_WIDTH / BLOCK_SIZE);
+        // The game may have gained inputs since the file was written. Their weights stay at zero.
+        let inputs = tensors.length_of(INPUT_TENSOR, 1).saturating_sub(1).min(architecture.inputs);
         let mut weights = Self::zero(architecture, blocks * BLOCK_SIZE);
-        for TensorRows { name, dimensions, rows } in weights.tensors() {
+        for TensorRows { name, dimensions, rows } in weights.tensors(inputs) {
             let (numbers, _) = tensors.bytes_of(name, &dimensions)?.as_chunks();
             let row_length = dimensions[dimensions.len() - 1];
             for (row, numbers) in rows.into_iter().zip(numbers.chunks(row_length)) {
@@ -75,8 +78,9 @@ impl Weights {
         Ok(weights)
     }
 
-    fn tensors(&mut self) -> [TensorRows<'_>; 6] {
-        let Architecture { inputs, heads, hidden, outputs, policy_keys, .. } = *self.architecture;
+    /// The tensors of a file that has the first `inputs` of the game's inputs.
+    fn tensors(&mut self, inputs: usize) -> [TensorRows<'_>; 6] {
+        let Architecture { heads, hidden, outputs, policy_keys, .. } = *self.architecture;
         let blocks = self.blocks.len();
         let tensor = |name, dimensions| TensorRows { name, dimensions, rows: Vec::new() };
 
@@ -84,7 +88,9 @@ impl Weights {
         let mut hidden_weight = tensor("hidden.weight", vec![blocks, heads, hidden, BLOCK_SIZE]);
         let mut policy = tensor("policy", vec![blocks, policy_keys, BLOCK_SIZE]);
         for block in &mut self.blocks {
-            input.rows.extend(block.inputs.as_flattened_mut());
+            let (weights, biases) = block.inputs.split_at_mut(self.architecture.inputs);
+            input.rows.extend(weights[..inputs].as_flattened_mut());
+            input.rows.extend(biases.as_flattened_mut());
             hidden_weight.rows.extend(&mut block.hidden);
             policy.rows.extend(&mut block.policy);
         }
@@ -115,6 +121,7 @@ pub fn game_of_weights(path: &Path) -> Result<String, FileError> {
 mod tests {
     use super::*;
     use crate::Examples;
+    use crate::network::ZERO_ROW;
 
     const SMALL: Architecture = Architecture {
         game: "tablut",
@@ -148,6 +155,17 @@ mod tests {
                 written.iter().zip(read.0).all(|(left, right)| (left - right).abs() <= 0.5 / ONE)
             );
         }
+    }
+
+    #[test]
+    fn inputs_that_a_game_has_gained_get_no_weight() {
+        let old = Weights::random(&SMALL, BLOCK_SIZE, 1).rounded();
+        let new = Weights::decode(&Architecture { inputs: 3, ..SMALL }, &old.to_file()).unwrap();
+        let [first, second, biases] = old.blocks[0].inputs[..] else { panic!("two inputs") };
+        assert_eq!(new.blocks[0].inputs, [first, second, [ZERO_ROW; 2], biases]);
+
+        let with_more = problem(&new.to_file());
+        assert!(with_more.ends_with("should be I16 [1, 3, 2, 64], and is I16 [1, 4, 2, 64]"));
     }
 
     #[test]

@@ -78,7 +78,9 @@ impl<N: Node> Trainable for TwoPlayerTraining<N> {
         for (word_index, &word) in node.inputs().as_ref().iter().enumerate() {
             let mut bits = word;
             while bits != 0 {
-                let input = transform(64 * word_index + bits.trailing_zeros() as usize);
+                let index = 64 * word_index + bits.trailing_zeros() as usize;
+                let is_in_plane = index < N::INPUT_PLANES * N::PLANE_BITS;
+                let input = if is_in_plane { transform(index) } else { index as u16 };
                 sample.inputs.push(InputCount { input, count: 1 });
                 // This clears the lowest bit that is set.
                 bits &= bits - 1;

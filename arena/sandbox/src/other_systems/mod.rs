@@ -1,13 +1,22 @@
 //! The same interface on systems other than Linux, where a program can only be started and killed.
 
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
 use std::io;
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{ExitCode, ExitStatus, Stdio};
 
-use tokio::process::{Child, ChildStderr, ChildStdout, Command};
+use tokio::process::{ChildStderr, ChildStdout};
 use tokio::sync::Mutex;
 
+#[cfg(unix)]
+use self::unix::Shell;
+#[cfg(windows)]
+use self::windows::Shell;
 use crate::{
     Guarantee, Limits, Owner, SandboxError, SandboxOptions, SeatPorts, Socket, StartError,
     Submission, TreeId, Violation,
@@ -53,10 +62,9 @@ pub struct Started {
     pub listeners: Vec<TcpListener>,
 }
 
-/// A command and its process group. Dropping it kills them.
+/// A command and the processes that it starts. Dropping it kills them.
 pub struct ProcessTree {
-    shell: Mutex<Child>,
-    _group: group::ProcessGroup,
+    shell: Mutex<Shell>,
 }
 
 impl ProcessTree {
@@ -65,14 +73,14 @@ impl ProcessTree {
         let folder_error = |cause| StartError::Folder { folder: directory.to_owned(), cause };
         directory.read_dir().map_err(folder_error)?;
 
-        let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
-        shell.arg(if cfg!(windows) { "/C" } else { "-c" }).arg(command).current_dir(directory);
-        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut shell, group) = group::ProcessGroup::spawn(&mut shell)?;
+        let mut command = Shell::command(command);
+        command.current_dir(directory);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut shell = Shell::spawn(command)?;
 
-        let stdout = shell.stdout.take().expect("stdout is piped");
-        let stderr = shell.stderr.take().expect("stderr is piped");
-        let tree = Self { shell: Mutex::new(shell), _group: group };
+        let stdout = shell.take_stdout().expect("stdout is piped");
+        let stderr = shell.take_stderr().expect("stderr is piped");
+        let tree = Self { shell: Mutex::new(shell) };
         Ok(Started { tree, stdout, stderr, listeners: Vec::new() })
     }
 
@@ -165,73 +173,5 @@ impl Sandbox {
 
     pub fn forget(&self, _directory: &Path) {
         match *self {}
-    }
-}
-
-#[cfg(unix)]
-mod group {
-    use std::io;
-    use std::os::unix::process::CommandExt;
-    use std::process::Stdio;
-
-    use rustix::process::{Pid, Signal, kill_process_group};
-    use tokio::process::{Child, Command};
-
-    /// A process group, led by a shell that kills it when a pipe from us closes. So the group ends
-    /// even if we are killed with no chance to clean up.
-    pub struct ProcessGroup {
-        leader: std::process::Child,
-    }
-
-    impl ProcessGroup {
-        pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-            let leader = std::process::Command::new("sh")
-                .args(["-c", "read _; kill -s KILL 0"])
-                .process_group(0)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()?;
-            let group = Self { leader };
-            let child = command.process_group(group.leader.id() as i32).spawn()?;
-            Ok((child, group))
-        }
-    }
-
-    impl Drop for ProcessGroup {
-        fn drop(&mut self) {
-            _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
-            _ = self.leader.wait();
-        }
-    }
-}
-
-#[cfg(not(unix))]
-mod group {
-    use std::io;
-
-    use tokio::process::{Child, Command};
-
-    /// A process and its descendants, which `taskkill` finds from its id.
-    pub struct ProcessGroup {
-        root_id: Option<u32>,
-    }
-
-    impl ProcessGroup {
-        pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-            let child = command.spawn()?;
-            let group = Self { root_id: child.id() };
-            Ok((child, group))
-        }
-    }
-
-    impl Drop for ProcessGroup {
-        fn drop(&mut self) {
-            if let Some(id) = self.root_id {
-                _ = std::process::Command::new("taskkill")
-                    .args(["/T", "/F", "/PID", &id.to_string()])
-                    .output();
-            }
-        }
     }
 }

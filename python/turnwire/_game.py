@@ -58,12 +58,19 @@ class Game(Generic[GameState]):
     ) -> NoReturn:
         """Serves `choose` as a gRPC strategy, with health checks, until Ctrl-C.
 
-        `listen` is a port on this machine, or "HOST:PORT". By default it is the game's usual port.
+        `listen` is a port on this machine, or "HOST:PORT". By default it is the game's usual port,
+        or a free one if the system reserves that.
         An exception fails only that request, and its traceback is printed and sent to the caller.
         """
         with closing(Strategies(self.facts.name)) as strategies:
             wanted = self.facts.grpc_port if listen is None else listen
-            address = strategies.add(choose, str(wanted), name)
+            try:
+                address = strategies.add(choose, str(wanted), name)
+            except PermissionError as error:
+                if listen is not None:
+                    raise
+                print(f"{error}. Taking a free port for now", file=sys.stderr)
+                address = strategies.add(choose, ANY_FREE_PORT, name)
             print(f"serving {self.facts.name} at grpc://{address}", file=sys.stderr, flush=True)
             while True:
                 strategies.serve_while(lambda: True, raises=False)

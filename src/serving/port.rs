@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tokio::net::TcpListener;
 use tracing::{info, warn};
 use turnwire_core::UnexpectedValue;
-use turnwire_wire::{Address, bind};
+use turnwire_wire::{Address, SocketError, bind};
 
 /// The value of a flag that says where to listen.
 #[derive(Clone, Debug)]
@@ -26,11 +26,19 @@ impl FromStr for Listen {
     }
 }
 
-/// What to do when another program already listens on a default port.
+/// What to do when another program already listens on a default port. A default port that the
+/// system reserves is always replaced, since the user has no program to stop.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum IfBusy {
     Fail,
     UseFreePort,
+}
+
+impl IfBusy {
+    /// Whether a default port that failed with `error` is replaced by a free one.
+    fn allows_free_port(self, error: &SocketError) -> bool {
+        error.is_port_reserved() || (error.is_port_in_use() && self == Self::UseFreePort)
+    }
 }
 
 /// A port that a service wants to listen on.
@@ -54,8 +62,7 @@ impl Port<'_> {
     /// Starts to listen, and logs where. Returns `None` if the service is off.
     pub async fn open(self) -> Result<Option<TcpListener>> {
         let Self { service, game, flag, .. } = self;
-        let may_use_free_port =
-            self.flag_value.is_none() && self.if_default_is_busy == IfBusy::UseFreePort;
+        let is_default = self.flag_value.is_none();
         let address = match (self.flag_value, self.default_port) {
             (Some(Listen::At(address)), _) => address,
             (None, Some(port)) => Address::port(port),
@@ -63,7 +70,7 @@ impl Port<'_> {
         };
 
         let bound = match bind(&address.or_host(self.default_host)).await {
-            Err(error) if may_use_free_port && error.is_port_in_use() => {
+            Err(error) if is_default && self.if_default_is_busy.allows_free_port(&error) => {
                 warn!(service, game, "{error}, with --{flag}. Taking a free port for now");
                 bind(&Address::port(0).or_host(self.default_host)).await
             }

@@ -3,6 +3,7 @@
 import json
 import math
 import runpy
+import shutil
 import signal
 import subprocess
 import sys
@@ -49,6 +50,23 @@ def test_a_served_function_passes_the_check_and_stops_at_ctrl_c(game):
         subprocess.run(["turnwire", "check", name_of(game), address, "--games=1"], check=True)
         strategy.send_signal(signal.SIGINT)
         assert "KeyboardInterrupt" in strategy.communicate(timeout=TIMEOUT)[1]
+
+
+@pytest.mark.skipif(not shutil.which("unshare"), reason="needs Linux's namespaces")
+def test_a_reserved_default_port_is_replaced_by_a_free_one():
+    # In a network of its own, each port below 50054 answers "permission denied".
+    script = """ip link set lo up
+echo 55000 60999 >/proc/sys/net/ipv4/ip_local_port_range
+echo 50054 >/proc/sys/net/ipv4/ip_unprivileged_port_start
+exec setpriv --bounding-set=-net_bind_service "$@"
+"""
+    python = ["unshare", "--map-root-user", "--net", "sh", "-ec", script, "sh", sys.executable]
+    source = "from turnwire import tablut; tablut.serve(print, {})"
+    with running(*python, "-c", source.format(None)) as strategy:
+        assert "reserves the port" in strategy.stderr.readline()
+        assert address_of(strategy).startswith("grpc://127.0.0.1:")
+    with running(*python, "-c", source.format(50053)) as strategy:
+        assert "PermissionError" in strategy.communicate(timeout=TIMEOUT)[1]
 
 
 def test_an_exception_reaches_the_referee_with_its_traceback_and_serving_goes_on():

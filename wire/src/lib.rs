@@ -16,6 +16,7 @@ mod limits;
 mod local_port;
 mod lookup;
 mod observer;
+mod overlap;
 mod proxy;
 mod socket;
 mod token;

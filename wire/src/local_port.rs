@@ -10,6 +10,7 @@ use tokio::net::{TcpListener, TcpStream, lookup_host};
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
 
+use crate::socket::listen_at;
 use crate::{Address, SocketError, accept, bind};
 
 /// The loopback addresses that are common besides 127.0.0.1.
@@ -40,7 +41,7 @@ impl LocalPort {
 
         let mut listeners = vec![first];
         for &other in other_addresses().await {
-            if let Ok(listener) = bind(&SocketAddr::new(other, number).into()).await {
+            if let Ok(listener) = listen_at(SocketAddr::new(other, number)) {
                 listeners.push(listener);
             }
         }

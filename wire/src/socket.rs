@@ -10,7 +10,7 @@ use tokio::net::{TcpListener, TcpSocket, TcpStream, lookup_host};
 use tokio::time::{Instant, sleep, timeout};
 use tracing::warn;
 
-use crate::Address;
+use crate::{Address, overlap};
 
 /// How many connections the system may hold for a listener until they are accepted.
 const LISTEN_BACKLOG: u32 = 4096;
@@ -44,6 +44,7 @@ impl SocketError {
                  ports this high to outgoing connections, so trying again in a minute may do"
             }
             ErrorKind::AddrInUse => "; stop the program that has the port, or choose another",
+            ErrorKind::PermissionDenied => "; the system reserves the port, so choose another",
             _ => "",
         };
         Self { action: "listen on", address: address.clone(), cause, advice }
@@ -65,6 +66,11 @@ impl SocketError {
     pub fn is_port_in_use(&self) -> bool {
         self.cause.kind() == ErrorKind::AddrInUse
     }
+
+    /// Whether the system keeps the port from us. On Windows, Hyper-V reserves ranges of ports.
+    pub fn is_port_reserved(&self) -> bool {
+        self.cause.kind() == ErrorKind::PermissionDenied
+    }
 }
 
 fn is_in_container() -> bool {
@@ -81,9 +87,17 @@ async fn open_listener(address: &Address) -> io::Result<TcpListener> {
     let candidates = lookup_host(address.parts()).await?;
     let local = candidates.min_by_key(SocketAddr::is_ipv6).ok_or(ErrorKind::NotFound)?;
 
+    // Linux makes this check by itself.
+    if cfg!(not(target_os = "linux")) {
+        overlap::ensure_none(local)?;
+    }
+    listen_at(local)
+}
+
+/// Listens on exactly this address, whoever has the port on an address that overlaps it.
+pub(crate) fn listen_at(local: SocketAddr) -> io::Result<TcpListener> {
     let socket = if local.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
-    // On Windows this option would let us take a port that is in use.
-    socket.set_reuseaddr(cfg!(unix))?;
+    socket.set_reuseaddr(overlap::REUSES_ADDRESSES)?;
     socket.bind(local)?;
     socket.listen(LISTEN_BACKLOG)
 }

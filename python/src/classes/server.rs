@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use pyo3::exceptions::PyOSError;
+use pyo3::exceptions::{PyOSError, PyPermissionError};
 use pyo3::prelude::*;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
@@ -16,7 +16,7 @@ use turnwire_core::{Comment, Engine, SearchLimits, StrategyError};
 use turnwire_scheduler::{ScheduledEngine, Scheduler};
 use turnwire_server::Limits;
 use turnwire_strategy::StrategyHandler;
-use turnwire_wire::{Address, bind};
+use turnwire_wire::{Address, SocketError, bind};
 
 use super::by_game::{AnyState, Packaged, game_named, with_inner};
 use super::errors::{illegal_move, value_error};
@@ -164,11 +164,19 @@ impl Server {
     }
 }
 
+fn listening_error(error: SocketError) -> PyErr {
+    if error.is_port_reserved() {
+        PyPermissionError::new_err(error.to_string())
+    } else {
+        PyOSError::new_err(error.to_string())
+    }
+}
+
 impl Server {
     fn start<G: Packaged>(&mut self, address: &Address, name: String) -> PyResult<String> {
         let runtime = self.runtime.as_ref().ok_or_else(|| value_error("the server is closed"))?;
         let bound = runtime.block_on(bind(address));
-        let listener = bound.map_err(|error| PyOSError::new_err(error.to_string()))?;
+        let listener = bound.map_err(listening_error)?;
         let local_address = listener.local_addr()?;
 
         let engine = Arc::new(QueuedEngine { service: self.services, queue: self.queue.clone() });

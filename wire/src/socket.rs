@@ -97,7 +97,9 @@ async fn open_listener(address: &Address) -> io::Result<TcpListener> {
 /// Listens on exactly this address, whoever has the port on an address that overlaps it.
 pub(crate) fn listen_at(local: SocketAddr) -> io::Result<TcpListener> {
     let socket = if local.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
-    socket.set_reuseaddr(overlap::REUSES_ADDRESSES)?;
+    // With this option, the free port that macOS picks may be one that overlaps another program's.
+    let macos_picks_port = cfg!(target_os = "macos") && local.port() == 0;
+    socket.set_reuseaddr(overlap::REUSES_ADDRESSES && !macos_picks_port)?;
     socket.bind(local)?;
     socket.listen(LISTEN_BACKLOG)
 }

@@ -23,12 +23,14 @@ RUN cargo build --release --locked --target host-tuple --lib \
  && cargo clean --release --locked --target host-tuple --workspace
 COPY . .
 RUN cargo build --release --locked --target host-tuple --bin turnwire \
- && mkdir -p /image/etc /store \
+ && mkdir -p /image/etc /image/licences/glibc /store \
+ && cp LICENSE-* /image/licences/ \
+ && cp /usr/share/doc/libc6/copyright /usr/share/common-licenses/LGPL-2.1 /image/licences/glibc/ \
  && cp target/*/release/turnwire /image/ \
  && echo "hosts: files dns" > /image/etc/nsswitch.conf \
  && rm -r target
 
-# The gateway, the strategies and the arena. It has nothing but the command.
+# The gateway, the strategies and the arena. It has nothing but the command and its licences.
 FROM scratch AS server
 COPY --from=build /image/ /
 COPY --from=build --chown=65532:65532 /store /store
@@ -45,6 +47,7 @@ RUN apt-get update \
  && rm -r /var/lib/apt/lists/* \
  && install -d -o 65532 -g 65532 /work
 COPY --from=build /image/turnwire /usr/local/bin/
+COPY --from=build /image/licences /licences
 USER 65532:65532
 WORKDIR /work
 ENV HOME=/tmp LANG=C.UTF-8

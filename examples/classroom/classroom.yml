@@ -1,5 +1,6 @@
 # Save this as .github/workflows/classroom.yml in the assignment's template repository.
-# Set the organization's variable TURNWIRE_URL to the address of your copy of the release archive.
+# Set the organization's variable TURNWIRE_URL to the address of your copy of the release archive
+# for x86-64 Linux.
 name: Autograding Tests
 
 on: [push, repository_dispatch]

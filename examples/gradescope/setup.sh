@@ -8,7 +8,8 @@ if [[ ! -x /usr/bin/python3 ]]; then
   apt-get install -y python3
 fi
 
-# The binary from the release archive, which you have zipped with these two files.
+# The command from the release archive for x86-64 Linux, which you have zipped with these two files.
+# It needs the base image Ubuntu 22.04 or a later one.
 install -m 755 /autograder/source/turnwire /usr/local/bin/turnwire
 
 # Everyone plays the same dice and openings, which follow from this secret.

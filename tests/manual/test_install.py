@@ -1,6 +1,7 @@
 """Each way to install gives a `turnwire` that does the main job in an empty folder."""
 
 import json
+import re
 import tarfile
 
 from shell import ROOT, metric
@@ -57,6 +58,18 @@ def test_long_from_the_packages(clone, shell):
 def test_long_from_the_release_archive(clone, shell):
     shell.run(f"{clone}/scripts/release .\nsha256sum --check *.sha256\ntar -xzf *.tar.gz")
     [binary] = shell.folder.glob("turnwire-*/turnwire")
-    assert "statically linked" in shell.run(f"ldd {binary}")
+    assert "libc.so.6" in shell.run(f"ldd {binary}")
+    # Gradescope's Ubuntu 22.04 has glibc 2.35.
+    needed = re.findall(r"GLIBC_2\.(\d+)", shell.run(f"readelf --version-info {binary}"))
+    assert max(map(int, needed)) <= 35
+    assert "complete " in (binary.parent / "completions/turnwire.bash").read_text()
+    assert (binary.parent / "examples/gradescope/setup.sh").exists()
+
+    licences = (binary.parent / "LICENSE-THIRD-PARTY").read_text()
+    assert "Permission is hereby granted" in licences
+    tree = shell.run(f"(cd {clone}; cargo tree --quiet --locked --edges normal --prefix none)")
+    linked = re.findall(r"(?m)^(?!turnwire)(\S+) v(\S+)", tree)
+    assert linked and {" ".join(crate) for crate in linked} <= set(licences.splitlines())
+
     shell.run(f"PATH={binary.parent}:$PATH")
     assert_it_works(shell, binary)

@@ -1,4 +1,4 @@
-"""Fixtures that drive the page in Chromium. TURNWIRE names the binary, and CHROMIUM the browser."""
+"""Fixtures that drive the page in Chromium. The variable CHROMIUM may name the browser."""
 
 import json
 import os
@@ -6,12 +6,11 @@ import shutil
 import subprocess
 import threading
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from workspace import Workspace
 
-TURNWIRE = Path(os.environ.get("TURNWIRE", "target/debug/turnwire")).resolve()
 GAMES = ["parcheesi", "santorini", "tablut"]
 # Only a test that fails waits this long.
 TIMEOUT_MS = 60_000
@@ -19,12 +18,14 @@ TIMEOUT_MS = 60_000
 expect.set_options(timeout=TIMEOUT_MS)
 
 
-class Arena:
+class Arena(Workspace):
     """`turnwire up` on free ports, and the other commands that run in its folder."""
 
+    stdout = subprocess.DEVNULL
+    timeout_seconds = None
+
     def __init__(self, folder, *flags):
-        self.folder = folder
-        self.processes = []
+        super().__init__(folder)
 
         ports = [f"--{game}-{port}=0" for game in GAMES for port in ["listen", "grpc", "table"]]
         ports += [f"--{service}-listen=0" for service in ["metrics", "watch", "web"]]
@@ -35,34 +36,6 @@ class Arena:
         self.url = f"http://{self.addresses['web', None]}/"
         # Keep reading the log, so that its pipe never fills up.
         threading.Thread(target=server.stderr.read, daemon=True).start()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        for process in self.processes:
-            process.kill()
-            process.wait()
-
-    def start(self, *arguments):
-        """Starts a command, which is killed at the end of the test."""
-        environment = {name: value for name, value in os.environ.items() if "TURNWIRE" not in name}
-        process = subprocess.Popen(
-            [TURNWIRE, *arguments],
-            cwd=self.folder,
-            env=environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        self.processes.append(process)
-        return process
-
-    def run(self, *arguments):
-        """Runs a command that must succeed."""
-        process = self.start(*arguments)
-        _, log = process.communicate()
-        assert process.returncode == 0, log
 
     def table_address(self, game):
         """Where a program dials for a game. Tablut has a port for each seat; this is the first."""

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import GAMES, TURNWIRE, Arena, checked_page
+from conftest import GAMES, Arena, checked_page
 from playwright.sync_api import expect
 from steps import (
     MARKUP,
@@ -20,6 +20,7 @@ from steps import (
     start_game,
     store_games,
 )
+from workspace import TURNWIRE
 
 PROTOS = Path(__file__).parents[2] / "proto"
 LAPTOP = {"width": 1366, "height": 768}

@@ -1,42 +1,20 @@
 """A teacher's folder, in which turnwire runs. `cargo build --workspace` comes first."""
 
 import json
-import os
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-from made_up_class import ROOT
-
-TURNWIRE = Path(os.environ.get("TURNWIRE_BIN", ROOT / "target/debug/turnwire")).resolve()
+from workspace import Workspace
 
 
-class Teacher:
-    def __init__(self, folder):
-        self.folder = folder
-        self.started = []
-
-    def __truediv__(self, name):
-        return self.folder / name
-
-    def start(self, *arguments):
-        process = subprocess.Popen(
-            [TURNWIRE, *map(str, arguments)],
-            cwd=self.folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        self.started.append(process)
-        return process
+class Teacher(Workspace):
+    timeout_seconds = 1800
 
     def run(self, *arguments, status=0):
         """What it has printed. Its log is kept in `log`."""
-        process = self.start(*arguments)
-        printed, self.log = process.communicate(timeout=1800)
-        assert process.returncode == status, self.log
-        return printed
+        finished = super().run(*arguments, status=status)
+        self.log = finished.stderr
+        return finished.stdout
 
     def grade(self, *flags, folder="class"):
         """The rows of the marks, by the student's name."""
@@ -52,8 +30,5 @@ def pytest_runtest_setup():
 
 @pytest.fixture
 def teacher(tmp_path):
-    made = Teacher(tmp_path)
-    yield made
-    for process in made.started:
-        process.kill()
-        process.communicate()
+    with Teacher(tmp_path) as made:
+        yield made

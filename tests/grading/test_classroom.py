@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 import yaml
-from conftest import TURNWIRE
 from made_up_class import ROOT
+from workspace import TURNWIRE
 
 WORKFLOW = ROOT / "examples/classroom/classroom.yml"
 

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from shell import BINARIES, ROOT, Shell
+from workspace import environment_without_settings
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def shell(tmp_path):
         "XDG_CONFIG_HOME": "~/.config",
     }
     environment = {name: os.path.expanduser(default) for name, default in kept.items()}
-    environment |= {name: value for name, value in os.environ.items() if "TURNWIRE" not in name}
+    environment |= environment_without_settings()
     environment |= {
         "HOME": str(folders["home"]),
         "PATH": f"{tmp_path}/installed/bin:{folders['bin']}:{os.environ['PATH']}",

@@ -13,9 +13,8 @@ from pathlib import Path
 
 import pytest
 from support import add_programs
+from workspace import TURNWIRE, Workspace
 
-ROOT = Path(__file__).resolve().parents[2]
-TURNWIRE = Path(os.environ.get("TURNWIRE_BIN", ROOT / "target/debug/turnwire")).resolve()
 IMAGE = "turnwire-sandbox-test"
 NOBODY = 65534
 
@@ -90,40 +89,13 @@ def machine(request, kit):
                 yield started
 
 
-class Folder:
-    """A folder that has the test programs, and in which turnwire runs."""
-
-    def __init__(self, path):
-        self.path = add_programs(path)
-        self.started = []
-
-    def __truediv__(self, name):
-        return self.path / name
-
-    def start(self, *arguments, **variables):
-        process = subprocess.Popen(
-            # Under `nohup` or `&`, it would inherit signals that are ignored.
-            ["env", "--default-signal", TURNWIRE, *map(str, arguments)],
-            cwd=self.path,
-            env={**os.environ, **variables},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        self.started.append(process)
-        return process
-
-    def run(self, *arguments, status=0, **variables):
-        process = self.start(*arguments, **variables)
-        out, log = process.communicate(timeout=120)
-        assert process.returncode == status, log
-        return subprocess.CompletedProcess(arguments, status, out, log)
+class Folder(Workspace):
+    # Under `nohup` or `&`, turnwire would inherit signals that are ignored.
+    command = ("env", "--default-signal", TURNWIRE)
 
 
 @pytest.fixture
 def folder(tmp_path):
-    made = Folder(tmp_path)
-    yield made
-    for process in made.started:
-        process.kill()
-        process.communicate()
+    """A folder that has the test programs, and in which turnwire runs."""
+    with Folder(add_programs(tmp_path)) as made:
+        yield made

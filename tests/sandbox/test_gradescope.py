@@ -3,7 +3,8 @@
 import json
 import shutil
 
-from conftest import ROOT, container
+from conftest import container
+from workspace import ROOT
 
 
 def test_the_autograder_writes_results(kit, tmp_path):

@@ -5,8 +5,9 @@ import os
 import subprocess
 
 import pytest
-from conftest import TURNWIRE, container
+from conftest import container
 from support import PYTHON, honest, stored_games, write_tournament
+from workspace import TURNWIRE
 
 HOUSE = {"name": "house", "player": "random"}
 UNCONFINED_WARNING = "--sandbox confines them"
@@ -164,7 +165,9 @@ def play_on_one_core(folder, argument):
     players = [f"exec:{PYTHON} spin.py {{port}} {argument}", f"exec:{PYTHON} slow.py {{port}}"]
     match = [TURNWIRE, "match", "santorini", *players, "--sandbox", "--games=1", "--logs=logs"]
     on_one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), *match]
-    return subprocess.run(on_one_core, cwd=folder.path, capture_output=True, text=True, check=True)
+    return subprocess.run(
+        on_one_core, cwd=folder.folder, capture_output=True, text=True, check=True
+    )
 
 
 def test_with_too_few_cores_a_program_gets_no_time_while_its_rival_thinks(folder):

@@ -7,7 +7,6 @@ import subprocess
 import uuid
 
 import pytest
-from conftest import TURNWIRE
 from support import (
     PYTHON,
     free_port,
@@ -17,6 +16,7 @@ from support import (
     wait_until,
     write_tournament,
 )
+from workspace import TURNWIRE
 
 HOUSE = {"name": "house", "player": "random"}
 
@@ -65,7 +65,7 @@ def test_a_started_program_cannot_take_the_seat_of_a_remote_player(folder):
     match = folder.start("match", "santorini", eve, f"listen://{port}", *flags)
 
     wait_until((folder / "refused").exists)
-    subprocess.run(f"{PYTHON} honest.py ada dial {port}", shell=True, cwd=folder.path, check=True)
+    subprocess.run(f"{PYTHON} honest.py ada dial {port}", shell=True, cwd=folder.folder, check=True)
     assert match.wait() == 0
     [game] = stored_games(folder / "games.db")
     assert [json.loads(seat["answers"][0]) for seat in game] == ["eve", "ada"]
@@ -77,7 +77,7 @@ def test_a_process_that_we_did_not_start_is_accepted_with_a_warning(folder, pref
     match = folder.start("match", "santorini", command, "random", "--games=1", "--json")
     wait_until((folder / "port").exists)
     agent = f"{PYTHON} honest.py ada {mode} $(cat port)"
-    subprocess.run(agent, shell=True, cwd=folder.path, check=True)
+    subprocess.run(agent, shell=True, cwd=folder.folder, check=True)
 
     out, log = match.communicate()
     assert "its owner is unknown" in log

@@ -201,12 +201,12 @@ def test_a_request_and_a_stored_move_are_pasted_and_analysed(page, arena, game):
         page.goto("#/paste")
         page.get_by_role("textbox", name="Message").fill(text)
         page.get_by_role("button", name="Read it").click()
-        page.get_by_role("main").get_by_role("link", name="Analyse").click()
+        page.get_by_role("main").get_by_role("link", name="Analyze").click()
         # A legacy message does not tell of earlier doubles.
         expect(notation(page)).to_have_value(re.sub(r" doubles=\d", "", expected))
 
     page.goto("#/games/1/9")
-    page.get_by_role("main").get_by_role("link", name="Analyse").click()
+    page.get_by_role("main").get_by_role("link", name="Analyze").click()
     expect(notation(page)).to_have_value(expected)
     expect(tried_moves(page)).to_have_count(1)
 
@@ -346,3 +346,9 @@ def test_a_phone_can_make_every_choice_and_clips_no_table(browser, arena):
                 page.touchscreen.tap(x + 9, y + 9)
             page.wait_for_timeout(50)
         expect(tried_moves(page)).to_have_text([f"1.{PLAYED['parcheesi']}"])
+
+
+def test_the_menu_spells_analyze_as_the_command_does(page):
+    page.goto("/")
+    page.get_by_role("navigation").get_by_role("link", name="Analyze").click()
+    expect(page.get_by_role("heading", name="Analyze")).to_be_visible()

@@ -35,7 +35,7 @@ async function analysisListView({ main }) {
     "Set up a position, try moves for either side, and see what the engine thinks.";
   setChildren(
     main,
-    html("h1", {}, "Analyse"),
+    html("h1", {}, "Analyze"),
     html("p", { class: "subtitle" }, explanation),
     html("div", { class: "tiles" }, tiles),
   );

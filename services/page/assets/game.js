@@ -79,9 +79,9 @@ function showViewer({ main, signal }, id, gameInfos, summary) {
  * @param {GameInfo} gameInfo
  */
 function addActions(viewer, { game, tools }) {
-  const analyse = html("a", { class: "button" }, "Analyse");
+  const analyze = html("a", { class: "button" }, "Analyze");
   const download = html("a", { class: "button", download: true }, "Download");
-  setChildren(viewer.slots.actions, analyse, download);
+  setChildren(viewer.slots.actions, analyze, download);
 
   viewer.addChangeListener(() => {
     const { frames, currentIndex, summary } = viewer;
@@ -92,11 +92,11 @@ function addActions(viewer, { game, tools }) {
     const move =
       frames.find((frame, index) => index >= currentIndex && frame.position) ??
       frames.findLast((frame) => frame.position);
-    analyse.hidden = !tools || !move;
+    analyze.hidden = !tools || !move;
     if (!move?.position) return;
     // A stored move brings its history with it.
     const position = summary.number === null ? move.position : `${summary.number}:${move.number}`;
-    analyse.href = analysisLink(game, { position, moves: move.played });
+    analyze.href = analysisLink(game, { position, moves: move.played });
   });
 }
 

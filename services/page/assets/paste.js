@@ -137,13 +137,13 @@ class PasteReader {
     this.#board.show(scene, text ?? undefined);
     this.#board.showTrails(answer.scene?.trails ?? [], { isSuggestion: !reply });
 
-    const analyseLink =
-      position && html("a", { class: "button", href: analysisLink(game, { position }) }, "Analyse");
+    const analyzeLink =
+      position && html("a", { class: "button", href: analysisLink(game, { position }) }, "Analyze");
     const questionCard = html(
       "div",
       { class: "card row spread" },
       html("span", {}, capitalize(text ?? "")),
-      html("div", { class: "row" }, this.#showButton(scene, text ?? undefined), analyseLink),
+      html("div", { class: "row" }, this.#showButton(scene, text ?? undefined), analyzeLink),
     );
     const ourCard = this.#answerCard("Our answer", ours, wireMessage("On the wire", ours.message));
     const replyCard = reply && this.#answerCard("Your reply", reply, verdictNotices(reply));

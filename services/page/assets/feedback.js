@@ -19,9 +19,9 @@ async function showAddress() {
 
   const [, number, start] = location.hash.match(/^#replay-(\d+)(?:\/([\d.]+))?$/) ?? [];
   const packed = packedReplays[Number(number) - 1];
-  report.hidden = Boolean(packed);
-  replay.hidden = !packed;
   if (!packed) {
+    report.hidden = false;
+    replay.hidden = true;
     document.title = reportTitle;
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
     return;
@@ -36,6 +36,9 @@ async function showAddress() {
     html("a", { href: `#game-${number}` }, "← Back to the feedback"),
     viewer.element,
   );
+  // Unpacking takes a while. Until now, this part still held the replay that was shown before.
+  report.hidden = true;
+  replay.hidden = false;
   scrollTo(0, 0);
 }
 

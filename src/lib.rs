@@ -1,4 +1,4 @@
-//! Turnwire puts gRPC strategies on the legacy wires of three board games. It is mostly a command.
+//! Turnwire plays, referees and grades three board games. It is mostly a command.
 //! As a library it has each game's rules, and a service around a strategy of your own:
 //!
 //! ```no_run

@@ -22,7 +22,7 @@ use crate::{GameMetrics, Lifecycle, Watch};
 /// An administrator speaks at once, so a peer that is silent for this long is probably a player.
 const SILENCE_WARNING_DELAY: Duration = Duration::from_secs(3);
 
-/// Puts one game's player on the legacy wire, for any number of administrators.
+/// Plays one game in its legacy protocol, for any number of administrators.
 pub struct Gateway<G: Wire> {
     /// The player that answers every administrator.
     pub player: SharedPlayer<G>,

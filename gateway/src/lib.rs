@@ -1,5 +1,5 @@
-//! Puts gRPC strategies on a legacy wire, for any game. The [`Gateway`] answers administrators, and
-//! the [`layers`] around a [`Pool`] of replicas keep a turn from being lost.
+//! Plays any game in its legacy protocol, with moves from gRPC strategies. The [`Gateway`] answers
+//! administrators, and the [`layers`] around a [`Pool`] of replicas keep a turn from being lost.
 //!
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 

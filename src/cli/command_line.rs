@@ -27,7 +27,7 @@ use crate::logging::LogFlags;
 /// The arguments that clap answers by itself, with no command of ours.
 const BUILT_IN_ARGUMENTS: [&str; 5] = ["help", "-h", "--help", "-V", "--version"];
 
-/// Puts gRPC strategies on the legacy wires of Parcheesi, Santorini and Tablut.
+/// Plays, referees and grades the board games Parcheesi, Santorini and Tablut.
 ///
 /// With no command, it runs `up`. Every flag can be set by a variable: --move-time by
 /// TURNWIRE_MOVE_TIME.
@@ -55,7 +55,7 @@ enum Command {
         "turnwire up --engine easy --move-time 200ms",
     ]))]
     Up(Box<UpCommand>),
-    /// Put strategy services on the legacy wires
+    /// Play in a course's own protocol, with moves from gRPC strategies
     #[command(after_help = examples(&[
         "turnwire gateway --parcheesi-strategy 127.0.0.1:6000,127.0.0.1:6001",
     ]))]
@@ -65,7 +65,7 @@ enum Command {
         "turnwire strategy santorini --engine medium --listen 6000",
     ]))]
     Strategy(StrategyCommand),
-    /// Run standing tables, where a legacy player that dials in gets a game
+    /// Run tables, where a course's player that connects gets a game
     #[command(after_help = examples(&["turnwire arena --guests 2 --store class.db"]))]
     Arena(ArenaCommand),
     /// Join someone's administrator as a player

@@ -117,3 +117,11 @@ fn completions_know_the_commands_and_each_games_flags() {
         assert!(script.contains("tournament") && script.contains("tablut-time-limit"), "{shell}");
     }
 }
+
+#[test]
+fn the_help_begins_with_what_turnwire_does() {
+    let help = run("--help").expect_status(0).out;
+    assert!(help.starts_with("Plays, referees and grades"), "{help}");
+    assert!(help.starts_with(env!("CARGO_PKG_DESCRIPTION")), "{help}");
+    assert!(!help.contains("legacy wire"), "{help}");
+}

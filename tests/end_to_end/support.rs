@@ -335,7 +335,7 @@ impl Server {
     }
 }
 
-/// The other end of a legacy wire.
+/// The other end of a legacy connection.
 pub struct Peer(pub BufReader<TcpStream>);
 
 impl From<TcpStream> for Peer {

@@ -1,4 +1,4 @@
-//! `turnwire gateway` puts strategy services on the legacy wires.
+//! `turnwire gateway` plays in the courses' own protocols, with moves from gRPC strategies.
 
 use std::path::Path;
 

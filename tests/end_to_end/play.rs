@@ -11,9 +11,13 @@ use crate::support::*;
 
 /// Starts `play santorini`, and takes its call as the administrator.
 fn join(flags: &str) -> (Server, Peer) {
+    join_game("santorini", flags)
+}
+
+fn join_game(game: &str, flags: &str) -> (Server, Peer) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let folder = Folder::with(&[]);
-    let line = format!("play santorini --dial {} {flags}", listener.local_addr().unwrap());
+    let line = format!("play {game} --dial {} {flags}", listener.local_addr().unwrap());
     let player = Server::spawn(folder.command(&line), folder.0);
     (player, listener.accept().unwrap().0.into())
 }
@@ -33,6 +37,14 @@ fn an_administrator_that_is_lost_in_mid_game_is_a_failure() {
         let log = player.finish().expect_status(status).log;
         assert_eq!(log.contains("hung up in mid-game"), status == 1, "{log}");
     }
+}
+
+#[test]
+fn the_end_of_parcheesi_is_logged_though_no_message_announces_it() {
+    let (player, mut administrator) = join_game("parcheesi", "--as random");
+    administrator.send_and_read_all(PARCHEESI_GAME);
+    let log = player.finish().expect_status(0).log;
+    assert!(log.lines().last().unwrap().contains("play has ended"), "{log}");
 }
 
 #[test]

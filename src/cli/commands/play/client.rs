@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use tokio_util::sync::CancellationToken;
-use tracing::warn;
+use tracing::{info, warn};
 use tracing_appender::non_blocking::{NonBlocking, WorkerGuard};
 use turnwire_core::{Answer, Call, Dialler, Fault, Player};
 use turnwire_gateway::layers::{FailurePolicy, SharedPlayer, with_failover, with_fallback};
@@ -121,7 +121,11 @@ impl<'a> Client<'a> {
         let mut player = NarratedPlayer { player, stdout: self.stdout.clone() };
         let never_stop = CancellationToken::new();
         match conversation.run(&mut player, &never_stop).await {
-            Ok(()) => Ok(ConnectionEnd::Clean),
+            Ok(()) => {
+                // No message ends a game of Parcheesi, so this is all that we can say of any game.
+                info!(game = G::NAME, "the administrator has no more questions, so play has ended");
+                Ok(ConnectionEnd::Clean)
+            }
             Err(cause) => Ok(ConnectionEnd::Failed(cause.into())),
         }
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use turnwire_core::{MessageDecoder, Question, Wire, printable};
-use turnwire_referee::{Exchange, GameRecord, Machine, SeatRecord, columns};
+use turnwire_referee::{Exchange, GameRecord, Machine, SeatRecord, columns, recorded_moves};
 
 use crate::games::StoredGame;
 
@@ -51,13 +51,13 @@ pub fn show<G: Wire>(game: &StoredGame, raw: bool, out: &mut impl Write) -> io::
     }
 
     let mut decoder = MessageDecoder::<G>::new();
-    let mut move_numbers = 1..;
-    for exchange in &record.exchanges {
+    let moves = recorded_moves::<G>(&record.exchanges);
+    let mut moves = moves.iter().peekable();
+    for (index, exchange) in record.exchanges.iter().enumerate() {
         let shows_messages = raw || exchange.fault.is_some();
-        let question = decoder.question(&exchange.seat, &exchange.sent);
-        let is_move = matches!(question, Some(Question::Choose(_)));
-        let number = if is_move { move_numbers.next() } else { None };
-        match question {
+        let recorded = moves.next_if(|recorded| recorded.exchange_index == index);
+        let number = recorded.map(|recorded| recorded.number);
+        match decoder.question(&exchange.seat, &exchange.sent) {
             // A notification that gets no reply has nothing to show but its message.
             Some(Question::Notify(_)) if !G::ACKNOWLEDGES_NOTIFICATIONS && !shows_messages => {
                 continue;
@@ -85,7 +85,12 @@ fn write_answer(
     if let Some(number) = move_number {
         write!(out, "{number}. ")?;
     }
-    writeln!(out, "{seat}, after {took:.1?}: {answer}")?;
+    // A reply that was too quick to measure has no time to show.
+    if took.is_zero() {
+        writeln!(out, "{seat}: {answer}")?;
+    } else {
+        writeln!(out, "{seat}, after {took:.1?}: {answer}")?;
+    }
 
     if shows_messages {
         writeln!(out, "   sent: {}", printable(&exchange.sent))?;
@@ -158,4 +163,23 @@ pub fn export(game: &StoredGame, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{}", serde_json::to_string(exchange)?)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::sample_record;
+
+    fn first_line(micros: u64) -> String {
+        let exchange = Exchange { micros, ..sample_record("blue").exchanges.remove(0) };
+        let mut out = Vec::new();
+        write_answer(None, &exchange, false, &mut out).unwrap();
+        String::from_utf8(out).unwrap().lines().next().unwrap().to_owned()
+    }
+
+    #[test]
+    fn a_time_is_shown_only_if_it_could_be_measured() {
+        assert_eq!(first_line(1500), "blue, after 1.5ms: no answer");
+        assert_eq!(first_line(0), "blue: no answer");
+    }
 }

@@ -26,6 +26,8 @@ pub enum Unusable {
         "no command starts it: it has no turnwire.toml with a `player`, and none is given for all"
     )]
     NoPlayer,
+    #[error("{} in the zip file cannot be created on this system: {cause}", excerpt(name))]
+    CannotCreate { name: String, cause: io::Error },
     #[error("its files cannot be copied: {0}")]
     Files(#[from] io::Error),
 }
@@ -33,7 +35,9 @@ pub enum Unusable {
 impl Unusable {
     /// Whether the cause is this machine, for which no student may lose marks.
     pub(crate) fn is_our_fault(&self) -> bool {
-        let Self::Files(error) = self else { return false };
+        let (Self::Files(error) | Self::CannotCreate { cause: error, .. }) = self else {
+            return false;
+        };
         matches!(
             error.kind(),
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::ReadOnlyFilesystem

@@ -30,6 +30,14 @@ enum Kind {
     Link,
 }
 
+impl Member {
+    /// Adds its name to an error of the system, which does not say what file it is about.
+    fn name_in(&self, error: Unusable) -> Unusable {
+        let Unusable::Files(cause) = error else { return error };
+        Unusable::CannotCreate { name: self.path.display().to_string(), cause }
+    }
+}
+
 pub(crate) fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
         && path.is_file()
@@ -43,7 +51,7 @@ pub(crate) fn unpack(zip: &Path, target: &Path, allowance: &mut Allowance) -> Re
     // Links come last, so that no file is written through one.
     members.sort_by_key(|member| matches!(member.kind, Kind::Link));
     for member in members {
-        write_member(&mut archive, &member, target)?;
+        write_member(&mut archive, &member, target).map_err(|error| member.name_in(error))?;
     }
     Ok(())
 }
@@ -196,6 +204,22 @@ mod tests {
             }
             prop_assert_eq!(count_escapes(&bytes), 0);
         }
+    }
+
+    #[test]
+    fn an_entry_that_cannot_be_created_is_named() {
+        // No system lets one name be both a file and a folder.
+        let zip = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&zip, zip_of(&[("notes/a.txt".into(), None), ("notes".into(), None)])).unwrap();
+        let target = tempfile::tempdir().unwrap();
+
+        let error =
+            unpack(zip.path(), target.path(), &mut Allowance::for_submission()).unwrap_err();
+        assert!(
+            error.to_string().starts_with("'notes' in the zip file cannot be created"),
+            "{error}"
+        );
+        assert!(!error.is_our_fault());
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod students;
 mod submission;
 mod version;
 mod wrapping;
+mod yaml;
 mod zip_file;
 
 pub use class::{Class, GRADING_STATE};

@@ -7,9 +7,10 @@ use std::path::Path;
 use serde::Deserialize;
 use turnwire_core::read_text;
 use turnwire_referee::ArenaError;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use crate::folder::name_of;
+use crate::yaml;
 
 pub(crate) const GRADESCOPE_METADATA: &str = "submission_metadata.yml";
 pub(crate) const CLASSROOM_ROSTER: &str = "classroom_roster.csv";
@@ -100,8 +101,7 @@ fn read_if_there(path: &Path) -> Result<String, ArenaError> {
 
 /// Ruby writes this file, so its keys begin with a colon.
 fn read_gradescope_metadata(path: &Path) -> Result<HashMap<String, Vec<Student>>, ArenaError> {
-    let documents = YamlLoader::load_from_str(&read_if_there(path)?);
-    let documents = documents.map_err(ArenaError::file(path))?;
+    let documents = yaml::load(&read_if_there(path)?).map_err(ArenaError::file(path))?;
 
     let mut by_submission = HashMap::new();
     for (submission, facts) in documents.iter().filter_map(Yaml::as_hash).flatten() {

@@ -76,3 +76,17 @@ def test_the_standings_are_the_same(pinned, name, build):
 def test_the_rest_of_the_schedule_is_the_same(pinned, name, build):
     schedule = results.finish(build, name, len(stored_exports(pinned)))
     assert schedule == (pinned / f"{name}.schedule").read_text().splitlines()
+
+
+@pytest.mark.parametrize("release", ["0495885"])
+def test_the_table_for_people_puts_an_entrant_with_no_games_last(pinned, build):
+    def last_rows(name, count):
+        table = build.output(f"tournament {name}.toml --standings").splitlines()
+        rows = [line.split() for line in table if "Zoë" in line and line.lstrip()[0].isdigit()]
+        return [" ".join(row[:4]) for row in rows[-count:]]
+
+    # Each row has its rank, its name and its games. The JSON has Zoë 9 seventh.
+    expected = ["7 Zoë 1 4", "8 Zoë 4 4", "9 Zoë 7 4", "10 Zoë 9 0"]
+    assert last_rows("round-robin-parcheesi", 4) == expected
+    # A bye has taken Zoë 0 to the second round.
+    assert last_rows("single-elimination-tablut", 5)[:2] == ["1 Zoë 3 2", "2 Zoë 0 0"]

@@ -256,9 +256,9 @@ pub(crate) enum ReplyVerdict {
 
 /// A tournament's standings, with its cross-table.
 #[derive(Serialize)]
-pub(crate) struct StandingsView<'a> {
+pub(crate) struct StandingsView {
     #[serde(flatten)]
-    standings: &'a Standings,
+    standings: Standings,
     /// How often each row's player finished behind, level with and ahead of each column's.
     cross: Vec<Vec<Option<HeadToHead>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -270,9 +270,9 @@ pub(crate) struct StandingsView<'a> {
 /// The data inside an exported HTML file.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(crate) enum ExportedData<'a> {
+pub(crate) enum ExportedData {
     Index {
-        standings: StandingsView<'a>,
+        standings: Box<StandingsView>,
         games: Vec<IndexedGame>,
     },
     /// An [`ExportedReplay`] as JSON, compressed by gzip and encoded in Base64.
@@ -393,13 +393,14 @@ impl IndexedGame {
     }
 }
 
-impl<'a> StandingsView<'a> {
-    pub fn new(standings: &'a Standings) -> Self {
+impl StandingsView {
+    pub fn new(standings: &Standings) -> Self {
+        let standings = standings.with_waiting_entrants_last();
         Self {
-            standings,
             cross: standings.cross_table(),
             extra_columns: standings.extra_columns(),
             notes: standings.notes(),
+            standings,
         }
     }
 }

@@ -57,7 +57,8 @@ pub fn export_site(
     }
 
     let public_standings = standings.to_public();
-    let index = ExportedData::Index { standings: StandingsView::new(&public_standings), games };
+    let view = Box::new(StandingsView::new(&public_standings));
+    let index = ExportedData::Index { standings: view, games };
     write_file(folder, "index.html", &html_page(name, &index))?;
     remove_other_replays(folder, &numbers).map_err(ArenaError::file(folder))
 }
@@ -102,7 +103,7 @@ fn whole_game(game: &StoredGame, packer: &ReplayPacker, privacy: &Privacy<'_>) -
     GameUpdate { summary: GameSummary::of_stored(game), frames }
 }
 
-fn html_page(title: &str, data: &ExportedData<'_>) -> String {
+fn html_page(title: &str, data: &ExportedData) -> String {
     let title = escape(printable(title));
     // A `</script>` in the data would end its element. JSON can have a `<` only inside a string,
     // where this escape means the same.

@@ -6,6 +6,7 @@ mod machines;
 mod output;
 mod pseudonyms;
 mod table;
+mod waiting_entrants;
 
 pub use self::columns::ExtraColumn;
 pub use self::machines::Machines;

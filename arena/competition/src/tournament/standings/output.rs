@@ -75,9 +75,10 @@ impl Row {
 
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = self.with_waiting_entrants_last();
         let mut lines = vec![Vec::from(TEXT_HEADER.map(str::to_owned))];
-        lines.extend(self.players.iter().map(Row::cells));
-        for column in self.extra_columns() {
+        lines.extend(shown.players.iter().map(Row::cells));
+        for column in shown.extra_columns() {
             let cells = std::iter::once(column.title).chain(column.cells);
             for (line, cell) in lines.iter_mut().zip(cells) {
                 line.push(cell);

@@ -48,12 +48,15 @@ impl PlayerReview {
 
         let mut review =
             Self { report: ReportBuilder::default(), pending: Vec::new(), game_count: games.len() };
-        for games in games.chunks(REVIEWS_PER_READ) {
-            let keys: Vec<ReviewKey> = games.iter().map(|game| game.key.clone()).collect();
-            for (game, text) in games.iter().zip(store.reviews(&keys)?) {
+        let mut unread = games.into_iter();
+        while unread.len() > 0 {
+            let batch: Vec<PendingGame> = unread.by_ref().take(REVIEWS_PER_READ).collect();
+            let keys: Vec<&ReviewKey> = batch.iter().map(|game| &game.key).collect();
+            let texts = store.reviews(&keys)?;
+            for (game, text) in batch.into_iter().zip(texts) {
                 match text.and_then(|text| serde_json::from_str(&text).ok()) {
-                    Some(seats) => review.add(game, seats),
-                    None => review.pending.push(game.clone()),
+                    Some(seats) => review.add(&game, seats),
+                    None => review.pending.push(game),
                 }
             }
         }

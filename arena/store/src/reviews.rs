@@ -29,7 +29,7 @@ impl Store {
     }
 
     /// The text that is kept under each key, if any.
-    pub fn reviews(&mut self, keys: &[ReviewKey]) -> Result<Vec<Option<String>>, ArenaError> {
+    pub fn reviews(&mut self, keys: &[&ReviewKey]) -> Result<Vec<Option<String>>, ArenaError> {
         self.transaction(|connection| {
             let mut query = connection.prepare_cached(
                 "SELECT result FROM reviews WHERE game_id = ? AND player = ? AND method = ?",
@@ -39,7 +39,7 @@ impl Store {
                     .query_row(params![key.game, key.player, key.method], |row| row.get(0))
                     .optional()
             };
-            Ok(keys.iter().map(read).collect::<Result<_, _>>()?)
+            Ok(keys.iter().copied().map(read).collect::<Result<_, _>>()?)
         })
     }
 

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
-use turnwire_core::{printable, read_text};
+use turnwire_core::{printable, read_at_most, read_text};
 use turnwire_store::{Store, StoredGame};
 
 use super::errors::UsageError;
@@ -20,14 +20,10 @@ pub(super) fn read_text_file(path: &Path) -> Result<String, UsageError> {
 }
 
 pub(super) fn read_limited_text(source: impl Read) -> Result<String, UsageError> {
-    let mut bytes = Vec::new();
-    source.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(UsageError::new)?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
-        return Err(UsageError::new(format!(
-            "it is over the limit of {} MiB",
-            MAX_TEXT_BYTES >> 20
-        )));
-    }
+    let Some(bytes) = read_at_most(source, MAX_TEXT_BYTES).map_err(UsageError::new)? else {
+        let mebibytes = MAX_TEXT_BYTES >> 20;
+        return Err(UsageError::new(format!("it is over the limit of {mebibytes} MiB")));
+    };
     read_text(&bytes).map_err(UsageError::new)
 }
 

@@ -75,7 +75,7 @@ pub(super) fn training_of(name: &str) -> anyhow::Result<Box<dyn Trainable>> {
     with_game!(name, G => Ok(G::TRAINING()))
 }
 
-/// The engines that analyse the game `G`. No look-ahead file has a say in that.
+/// The engines that analyse the game `G`. They ignore Santorini's look-ahead file.
 pub(super) fn analysis_catalog<G: Playable>() -> Catalog<G> {
     G::catalog(Path::new(""))
 }

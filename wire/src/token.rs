@@ -2,13 +2,13 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use subtle::ConstantTimeEq;
-use turnwire_core::{NotText, printable, read_text};
+use turnwire_core::{NotText, printable, read_at_most, read_text};
 
-const MAX_FILE_BYTES: usize = 4096;
+const MAX_FILE_BYTES: u64 = 4096;
 const SCHEME: &str = "Bearer";
 
 /// A secret that travels in the header `authorization: Bearer TOKEN`.
@@ -44,12 +44,7 @@ impl Token {
     }
 
     fn read_word(path: &Path) -> Result<Self, Problem> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(Problem::TooLarge);
-        }
-
+        let bytes = read_at_most(File::open(path)?, MAX_FILE_BYTES)?.ok_or(Problem::TooLarge)?;
         let text = read_text(&bytes)?;
         let word = text.trim();
         if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_graphic()) {

@@ -1,16 +1,13 @@
 //! Plays many games side by side, with one thread for each job.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, Receiver, SyncSender};
 
-use parking_lot::Mutex;
 use tokio::runtime::Handle;
-use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 use turnwire_core::Wire;
 use turnwire_proto::Rpc;
 use turnwire_referee::{
-    ArenaError, Entrant, GameRecord, LuckOfRoll, RunContext, RunObserver, ScheduledGame,
+    ArenaError, Entrant, GameRecord, Jobs, LuckOfRoll, RunContext, RunObserver, ScheduledGame,
     play_measuring_luck,
 };
 
@@ -65,48 +62,14 @@ impl<'a> Runner<'a> {
         jobs: usize,
         on_finished: impl FnMut(FinishedGame) -> Result<ControlFlow<()>, ArenaError>,
     ) -> Result<(), ArenaError> {
-        let queue = Mutex::new(games.enumerate());
-        let next_game = || queue.lock().next();
-        let cancel = self.stop.child_token();
-        let (sender, receiver) = mpsc::sync_channel(MAX_WAITING_RESULTS);
-
-        block_in_place(|| {
-            std::thread::scope(|scope| {
-                // The jobs own every sender, so the channel closes when the last job ends.
-                for sender in vec![sender; jobs.max(1)] {
-                    scope.spawn(|| self.run_job(&next_game, &cancel, sender));
-                }
-                // The scope waits for the jobs, so they must stop however we leave it.
-                let _cancel_on_return = cancel.clone().drop_guard();
-                self.receive_results(receiver, on_finished)
-            })
-        })
-    }
-
-    /// Plays one game after another, until none is left or the token is cancelled.
-    fn run_job(
-        &self,
-        next_game: &dyn Fn() -> Option<(usize, ScheduledGame)>,
-        cancel: &CancellationToken,
-        results: SyncSender<Result<FinishedGame, ArenaError>>,
-    ) {
-        while let Some((index, scheduled)) = next_game() {
-            let Some(result) = (self.play_game)(&scheduled, cancel) else { break };
-            // Sending fails only when the caller wants no more results.
-            _ = results.send(result.map(|record| FinishedGame { index, scheduled, record }));
+        let play = |(index, scheduled), cancel: &CancellationToken| {
+            let result = (self.play_game)(&scheduled, cancel)?;
+            Some(result.map(|record| FinishedGame { index, scheduled, record }))
+        };
+        let jobs = Jobs { count: jobs, max_waiting_results: MAX_WAITING_RESULTS, stop: self.stop };
+        match jobs.run(games.enumerate(), play, on_finished)? {
+            ControlFlow::Continue(()) if self.stop.is_cancelled() => Err(ArenaError::Interrupted),
+            _ => Ok(()),
         }
-    }
-
-    fn receive_results(
-        &self,
-        results: Receiver<Result<FinishedGame, ArenaError>>,
-        mut on_finished: impl FnMut(FinishedGame) -> Result<ControlFlow<()>, ArenaError>,
-    ) -> Result<(), ArenaError> {
-        for result in results {
-            if on_finished(result?)?.is_break() {
-                return Ok(());
-            }
-        }
-        if self.stop.is_cancelled() { Err(ArenaError::Interrupted) } else { Ok(()) }
     }
 }

@@ -7,15 +7,6 @@ use serde::Serialize;
 use turnwire_core::{FaultKind, printable};
 use turnwire_referee::{Score, ThinkingTime};
 
-/// A player's points from one game. The game is worth one point, which a draw shares out equally.
-pub(crate) fn points(score: Score, players: usize) -> f64 {
-    match score {
-        Score::Win => 1.0,
-        Score::Draw => 1.0 / players as f64,
-        Score::Loss => 0.0,
-    }
-}
-
 /// One player's results.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Tally {

@@ -1,5 +1,6 @@
 //! Takes a whole class through its grading, and skips what an earlier run has finished.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use tokio::runtime::Handle;
@@ -7,12 +8,11 @@ use tokio_util::sync::CancellationToken;
 use turnwire_analysis::AnyReviewer;
 use turnwire_core::{Catalog, Checkable};
 use turnwire_proto::Rpc;
-use turnwire_referee::{ArenaError, ConfinedRun, GameSettings, RunContext, file_name};
+use turnwire_referee::{ArenaError, ConfinedRun, GameSettings, Jobs, RunContext, file_name};
 use turnwire_scheduler::Scheduler;
 use turnwire_submissions::{Fingerprint, Prepared, Submission, Unusable};
 
 use crate::grader::Grader;
-use crate::jobs;
 use crate::marks::{Graded, Marks};
 use crate::output_folder::OutputFolder;
 use crate::results::Results;
@@ -197,24 +197,27 @@ impl<'a> Grading<'a> {
     ) -> Result<Vec<Task<'a>>, ArenaError> {
         let work = |task: Task<'a>, cancel: &CancellationToken| {
             let results = match &task.prepared {
-                Ok(prepared) => grade_one(&task.submission.name, prepared, cancel)?,
-                Err(unusable) => Results::of_problem(unusable),
+                Ok(prepared) => grade_one(&task.submission.name, prepared, cancel),
+                Err(unusable) => Ok(Results::of_problem(unusable)),
             };
-            Ok((task, results))
+            Some(results.map(|results| (task, results)))
         };
 
         // A build has so much time that only a shared core can explain its timeout.
         let shares_cores = jobs > std::thread::available_parallelism().map_or(1, usize::from);
         let mut timed_out = Vec::new();
-        jobs::for_each(tasks, jobs, &self.stop, work, |(task, results)| {
+        let on_graded = |(task, results): (Task<'a>, Results)| {
             if (jobs > 1 && results.has_timeout()) || (shares_cores && results.has_build_timed_out)
             {
                 timed_out.push(self.prepare(task.submission)?);
-                return Ok(());
+            } else {
+                self.output.save_results(&task.submission.name, &task.key(conditions), &results)?;
+                report(Progress::Finished(&task.graded(results, self.rubric)))?;
             }
-            self.output.save_results(&task.submission.name, &task.key(conditions), &results)?;
-            report(Progress::Finished(&task.graded(results, self.rubric)))
-        })?;
+            Ok(ControlFlow::Continue(()))
+        };
+        let jobs = Jobs { count: jobs, max_waiting_results: jobs, stop: &self.stop };
+        _ = jobs.run(tasks.into_iter(), work, on_graded)?;
         Ok(timed_out)
     }
 }

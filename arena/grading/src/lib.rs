@@ -9,7 +9,6 @@
 mod grader;
 mod gradescope;
 mod grading;
-mod jobs;
 mod level_games;
 mod marks;
 mod marks_table;

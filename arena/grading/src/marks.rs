@@ -1,11 +1,11 @@
 //! Turns a submission's results into points, by a rubric.
 
-use turnwire_referee::Score;
 use turnwire_referee::check::{Finding, Status, StepGroup};
+use turnwire_referee::toml_file::Parsed;
 use turnwire_submissions::Submission;
 
 use crate::results::{PlayedGame, Results};
-use crate::rubric::{Level, Rubric};
+use crate::rubric::{Level, Points, Rubric};
 
 /// A submission with its results and its marks.
 pub struct Graded<'a> {
@@ -49,12 +49,12 @@ impl Marks {
     pub(crate) fn new(results: &Results, rubric: &Rubric) -> Self {
         let checks = &rubric.checks;
         let mut parts = vec![build_part(results, rubric.build)];
-        for (group, name, title, points) in [
+        for (group, name, title, Parsed(Points(points))) in [
             (StepGroup::Messages, "messages", "Answers each message", checks.messages),
             (StepGroup::Rules, "rules", "Keeps each rule", checks.rules),
             (StepGroup::Games, "games", "Plays whole games", checks.games),
         ] {
-            let part = Part::new(name, title, points.0.0);
+            let part = Part::new(name, title, points);
             parts.push(check_part(part, group, &results.checks));
         }
         parts.extend(rubric.levels.iter().map(|level| level_part(level, &results.games)));
@@ -130,11 +130,7 @@ fn level_part(level: &Level, games: &[PlayedGame]) -> Part {
 }
 
 fn share_of_win(game: &PlayedGame) -> f64 {
-    match game.own_seat().score {
-        Score::Win => 1.0,
-        Score::Draw => 1.0 / game.record.seats.len() as f64,
-        Score::Loss => 0.0,
-    }
+    game.own_seat().score.points(game.record.seats.len())
 }
 
 fn round(points: f64) -> f64 {

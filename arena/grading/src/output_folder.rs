@@ -1,14 +1,14 @@
 //! The folder of marks, which also remembers what has been graded.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use turnwire_referee::paths::prepare_folder;
-use turnwire_referee::{ArenaError, file_name};
+use turnwire_referee::paths::{prepare_folder, write_whole};
+use turnwire_referee::{ArenaError, FileLock, file_name};
 use turnwire_submissions::GRADING_STATE;
 
 use crate::results::Results;
@@ -18,7 +18,7 @@ const FEEDBACK: &str = "feedback";
 /// The folder that one run writes to. No other run can use it meanwhile.
 pub struct OutputFolder {
     path: PathBuf,
-    _locked_file: File,
+    _lock: FileLock,
 }
 
 impl OutputFolder {
@@ -29,9 +29,11 @@ impl OutputFolder {
         prepare_folder(&path.join(GRADING_STATE).join("results"))?;
 
         let path = path.canonicalize().map_err(ArenaError::file(path))?;
-        let locked_file =
-            lock(&path.join(GRADING_STATE).join("lock")).map_err(ArenaError::file(&path))?;
-        let folder = Self { path, _locked_file: locked_file };
+        let lock_path = path.join(GRADING_STATE).join("lock");
+        let Some(lock) = FileLock::try_acquire(&lock_path).map_err(ArenaError::file(&path))? else {
+            return Err(ArenaError::file(&path)("another run is grading into it"));
+        };
+        let folder = Self { path, _lock: lock };
         // A run that was killed has left its work behind.
         _ = fs::remove_dir_all(folder.work_folder());
         prepare_folder(&folder.work_folder())?;
@@ -57,8 +59,7 @@ impl OutputFolder {
     pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<(), ArenaError> {
         let path = self.path.join(name);
         let unfinished = self.work_folder().join("unfinished");
-        let written = fs::write(&unfinished, bytes).and_then(|()| fs::rename(&unfinished, &path));
-        written.map_err(ArenaError::file(&path))
+        write_whole(&path, &unfinished, bytes).map_err(ArenaError::file(&path))
     }
 
     /// The seed of earlier runs, if there was one.
@@ -102,14 +103,4 @@ impl Drop for OutputFolder {
 
 fn results_file(submission: &str) -> PathBuf {
     Path::new(GRADING_STATE).join("results").join(format!("{}.json.gz", file_name(submission)))
-}
-
-/// The operating system unlocks the file however this process ends.
-fn lock(path: &Path) -> io::Result<File> {
-    let file = File::create(path)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is grading into it")),
-        Err(TryLockError::Error(error)) => Err(error),
-    }
 }

@@ -7,7 +7,7 @@ use tracing::{info, warn};
 use turnwire_core::excerpt;
 use turnwire_sandbox::{Limits, Sandbox, SandboxError, SandboxOptions, Size, Submission};
 
-/// The sandbox that flags or a tournament's keys ask for. What is `None` has its default.
+/// The sandbox that flags or a tournament's keys ask for. A field that is `None` has its default.
 #[derive(Clone, Debug, Default)]
 pub struct SandboxRequest {
     /// Whether programs are confined. By default they are not.

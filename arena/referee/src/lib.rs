@@ -6,6 +6,8 @@
 //! - `program` starts other people's programs, connects to them, and keeps their output.
 //! - [`check`] tests someone's player or administrator, and explains each failure.
 //!
+//! It also has the helpers that the arena's other crates share, such as [`Jobs`] and [`toml_file`].
+//!
 //! A player's fault is data, to store and show. An [`ArenaError`] is our own failure, and never
 //! costs a player a game.
 //!
@@ -18,9 +20,11 @@ mod confinement;
 mod context;
 mod entrant;
 mod error;
+mod file_lock;
 mod file_name;
 mod game;
 mod imported;
+mod jobs;
 mod listeners;
 mod observer;
 mod openings;
@@ -43,11 +47,13 @@ pub use entrant::{
     SeatedPlayer, check_ports,
 };
 pub use error::ArenaError;
+pub use file_lock::FileLock;
 pub use file_name::file_name;
 pub use game::{
-    Beginning, Discrepancy, GameStart, LuckOfRoll, ScheduledGame, engine_seed, game_seed, play,
-    play_from, play_measuring_luck, verify,
+    Beginning, Discrepancy, LuckOfRoll, ScheduledGame, VerifySettings, engine_seed, game_seed,
+    play, play_from, play_measuring_luck, verify,
 };
+pub use jobs::Jobs;
 pub use observer::{GameObserver, RunObserver};
 pub use openings::{Openings, OpeningsError, OpeningsSpec};
 pub use program::{Build, BuildFailure, log_path, without_output};

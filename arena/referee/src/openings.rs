@@ -1,14 +1,15 @@
 //! Where the games of a run start.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use turnwire_core::{
-    GameState, NoHomeFolder, Opening, Refereed, excerpt, expand_home, printable, read_text,
+    GameState, NoHomeFolder, Opening, Refereed, excerpt, expand_home, printable, read_at_most,
+    read_text,
 };
 
 use crate::ArenaError;
@@ -114,11 +115,7 @@ fn read_file(path: &Path) -> Result<String, Problem> {
         ErrorKind::NotFound => Problem::Missing,
         _ => Problem::Unreadable(error),
     })?;
-    let mut bytes = Vec::new();
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(Problem::TooLarge);
-    }
+    let bytes = read_at_most(file, MAX_FILE_BYTES)?.ok_or(Problem::TooLarge)?;
     Ok(read_text(&bytes)?)
 }
 

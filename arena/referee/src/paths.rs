@@ -1,4 +1,4 @@
-//! Checks that an output path can be written before any work is done, so that no result is lost.
+//! Checks an output path before any work is done, and writes it safely, so that no result is lost.
 
 use std::fs::{self, File};
 use std::io;
@@ -21,6 +21,13 @@ pub fn prepare_file(path: &Path) -> Result<(), ArenaError> {
         Err(_) => check_new_file(path),
     };
     checked.map_err(|cause| cannot_write(path, &cause))
+}
+
+/// Writes the file at `path` whole or not at all, even if this process is killed. The bytes first go
+/// to `temporary`, which must be on the same file system.
+pub fn write_whole(path: &Path, temporary: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::write(temporary, bytes)?;
+    fs::rename(temporary, path)
 }
 
 fn create_writable_folder(folder: &Path) -> io::Result<()> {

@@ -140,6 +140,15 @@ impl Exchange {
 }
 
 impl Score {
+    /// Its points in a game of so many `players`. A game is worth one point, which a draw shares out.
+    pub fn points(self, players: usize) -> f64 {
+        match self {
+            Self::Win => 1.0,
+            Self::Draw => 1.0 / players as f64,
+            Self::Loss => 0.0,
+        }
+    }
+
     /// The result of the player in `seat`. One that has forfeited loses, however the game ends.
     pub(crate) fn of(seat: usize, outcome: Outcome, has_forfeited: bool) -> Self {
         match outcome {

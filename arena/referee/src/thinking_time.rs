@@ -22,7 +22,7 @@ pub struct ThinkingTime {
 
 impl ThinkingTime {
     /// Counts one move.
-    pub fn add_move(&mut self, took: Duration) {
+    pub(crate) fn add_move(&mut self, took: Duration) {
         self.add(Self { moves: 1, total: took, longest: took, allowed: None });
     }
 

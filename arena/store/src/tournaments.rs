@@ -87,7 +87,7 @@ pub type TournamentResults = HashMap<String, Vec<SeatResult>>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ResultsVersion {
     settings_json: String,
-    /// A game is never changed. It only comes to count, with a new number, or ceases to.
+    /// A game is never changed. So any change alters this count, or the newest number.
     counted_games: i64,
     newest_game: Option<i64>,
 }

@@ -1,10 +1,11 @@
 //! The stored form of a game's messages: gzipped JSON, with one line for each exchange.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use turnwire_core::read_at_most;
 use turnwire_referee::Exchange;
 
 use crate::error::StoreError;
@@ -20,11 +21,8 @@ pub(crate) fn compress(exchanges: &[Exchange]) -> Result<Vec<u8>, StoreError> {
 
 /// Refuses messages that have more than `max_bytes` when they are unpacked.
 pub(crate) fn decompress(compressed: &[u8], max_bytes: u64) -> Result<Vec<Exchange>, StoreError> {
-    let mut lines = Vec::new();
-    GzDecoder::new(compressed).take(max_bytes.saturating_add(1)).read_to_end(&mut lines)?;
-    if lines.len() as u64 > max_bytes {
-        return Err(StoreError::MessagesTooLong { max_bytes });
-    }
+    let lines = read_at_most(GzDecoder::new(compressed), max_bytes)?;
+    let lines = lines.ok_or(StoreError::MessagesTooLong { max_bytes })?;
     let exchanges = serde_json::Deserializer::from_slice(&lines).into_iter();
     Ok(exchanges.collect::<Result<_, _>>()?)
 }

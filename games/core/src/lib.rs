@@ -19,6 +19,7 @@ mod form;
 mod game;
 mod game_state;
 mod input;
+mod limited_read;
 mod line;
 mod line_after;
 mod line_framer;
@@ -51,6 +52,7 @@ pub use game_state::{GameState, Opening, Outcome, Refereed};
 pub use input::{
     NoHomeFolder, UnexpectedValue, expand_home, normalize_keyword, parse_duration, parse_limit,
 };
+pub use limited_read::read_at_most;
 pub use line::Line;
 pub use line_framer::LineFramer;
 pub use logged_game::{LogError, LoggedExchange, LoggedGame};

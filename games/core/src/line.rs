@@ -24,7 +24,7 @@ impl<G: Game> Line<G> {
     }
 
     /// A move by `mover` that ends the game.
-    pub fn of_last_move(chosen: G::Move, mover: usize, winner: Option<usize>) -> Self {
+    pub(crate) fn of_last_move(chosen: G::Move, mover: usize, winner: Option<usize>) -> Self {
         let seats = G::SEATS.len();
         let chance_of = |seat| winner.map_or(1.0 / seats as f32, |winner| (seat == winner).into());
         Self {
@@ -34,7 +34,7 @@ impl<G: Game> Line<G> {
     }
 
     /// The line that begins with `chosen`, to which this is the opponent's best reply.
-    pub fn preceded_by(mut self, chosen: G::Move) -> Self {
+    pub(crate) fn preceded_by(mut self, chosen: G::Move) -> Self {
         self.moves.insert(0, chosen);
         Self {
             wins_in: self.loses_in.map(|turns| turns + 1),

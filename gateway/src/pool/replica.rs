@@ -277,7 +277,7 @@ impl<G: Game> Replica<G> {
 }
 
 impl Activity {
-    /// It may have begun to think just before the next ping, and then has that ping's timeout too.
+    /// A replica may begin to think just before a ping. It then gets the ping's timeout as well.
     fn may_be_silent_until(&self) -> Instant {
         self.last_heard + PING_INTERVAL + self.think_time + PING_TIMEOUT
     }

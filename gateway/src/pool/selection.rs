@@ -59,7 +59,7 @@ impl<G: Game> Pool<G> {
     }
 
     /// A token that is cancelled once a replica has been up.
-    pub fn first_replica_up(&self) -> CancellationToken {
+    pub(crate) fn first_replica_up(&self) -> CancellationToken {
         self.live_replicas.first_up.clone()
     }
 

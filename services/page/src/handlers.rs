@@ -21,7 +21,7 @@ use crate::error::{Busy, Invalid, RequestError};
 use crate::frames::{AnyFrameBuilder, FrameBuilder};
 use crate::paste::{self, PasteRequest};
 use crate::responses::{BoardLayout, ExampleMessage, GameInfo, PasteReport};
-use crate::review::{AnyReviewer, Reviewer};
+use crate::review::{AnyMoveReviewer, MoveReviewer};
 use crate::seat::{AnySeat, Seat, SeatRequest, TableGame};
 
 /// How many people may wait for a program, besides the one who gets the next.
@@ -60,7 +60,7 @@ pub(crate) trait AnyGameHandlers: Send + Sync {
 
     fn frame_builder(&self) -> Box<dyn AnyFrameBuilder>;
 
-    fn reviewer(&self, exchanges: Vec<Arc<Exchange>>) -> Box<dyn AnyReviewer>;
+    fn reviewer(&self, exchanges: Vec<Arc<Exchange>>) -> Box<dyn AnyMoveReviewer>;
 
     fn read_paste(
         &self,
@@ -190,8 +190,8 @@ impl<G: Picture + Rpc> AnyGameHandlers for GameHandlers<G> {
         Box::new(FrameBuilder::<G>::new())
     }
 
-    fn reviewer(&self, exchanges: Vec<Arc<Exchange>>) -> Box<dyn AnyReviewer> {
-        Box::new(Reviewer::new(self.analysis_engine(), exchanges))
+    fn reviewer(&self, exchanges: Vec<Arc<Exchange>>) -> Box<dyn AnyMoveReviewer> {
+        Box::new(MoveReviewer::new(self.analysis_engine(), exchanges))
     }
 
     fn read_paste(

@@ -14,19 +14,19 @@ const TIME_DIVISOR: u32 = 20;
 const MAX_REVIEWED_MOVES: usize = 1000;
 
 /// Reviews one game, a move at a time.
-pub(crate) struct Reviewer<G: Picture> {
+pub(crate) struct MoveReviewer<G: Picture> {
     engine: AnalysisEngine<G>,
     /// The moves that are left, each with the index of its frame.
     decisions: Box<dyn Iterator<Item = (usize, Decision<G>)> + Send>,
 }
 
-/// A [`Reviewer`] for any game.
-pub(crate) trait AnyReviewer: Send {
+/// A [`MoveReviewer`] for any game.
+pub(crate) trait AnyMoveReviewer: Send {
     /// Reviews the next move. Returns `None` after the last.
     fn review_next(&mut self, limits: &SearchLimits<'_>) -> Option<MoveReview>;
 }
 
-impl<G: Picture> Reviewer<G> {
+impl<G: Picture> MoveReviewer<G> {
     pub fn new(engine: AnalysisEngine<G>, exchanges: Vec<Arc<Exchange>>) -> Self {
         let mut builder = FrameBuilder::<G>::new();
         let decisions = exchanges
@@ -39,7 +39,7 @@ impl<G: Picture> Reviewer<G> {
     }
 }
 
-impl<G: Picture> AnyReviewer for Reviewer<G> {
+impl<G: Picture> AnyMoveReviewer for MoveReviewer<G> {
     fn review_next(&mut self, limits: &SearchLimits<'_>) -> Option<MoveReview> {
         let (frame, Decision { situation, played }) = self.decisions.next()?;
         let time = G::MOVE_TIME / TIME_DIVISOR;

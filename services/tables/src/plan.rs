@@ -1,4 +1,4 @@
-//! What a table's game is to be, besides its visitors.
+//! The opponent and the starting position of a table's game.
 
 use turnwire_core::{GameState, NamedEngine, Opening, Question, Wire};
 use turnwire_proto::GrpcPlayer;

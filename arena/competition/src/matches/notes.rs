@@ -11,7 +11,7 @@ const LOPSIDED_SHARE: f64 = 0.8;
 pub(super) const FIXED_SEATS_NOTE: &str = "A player cannot be told its seat, so the seats did not \
     rotate, and the result includes any advantage of a seat.";
 
-/// What there is to say of the results themselves.
+/// The warnings that follow from the results, whatever the settings were.
 pub(super) fn notes(scoreboard: &Scoreboard) -> Vec<String> {
     let mut notes = Vec::new();
     notes.extend(Repeats::note(scoreboard.repeats.distinct_games(), scoreboard.games));

@@ -4,7 +4,7 @@ use serde::Serialize;
 use turnwire_referee::{GameRecord, ScheduledGame, Score, SeatRecord};
 
 use crate::statistics::{AdjustedScores, Estimate, Repeats, SetScores, Sprt, SprtState};
-use crate::tally::{Tally, points};
+use crate::tally::Tally;
 
 /// The results of the games so far.
 pub(super) struct Scoreboard {
@@ -131,7 +131,7 @@ impl PlayerScore {
     fn add(&mut self, seat: usize, result: &SeatRecord) {
         let forfeit_kind = result.forfeit.as_ref().map(|forfeit| forfeit.kind);
         self.tally.add(result.score, forfeit_kind, result.thinking);
-        self.points_in_set += points(result.score, self.by_seat.len());
+        self.points_in_set += result.score.points(self.by_seat.len());
         self.luck_in_set += result.luck;
 
         let in_seat = &mut self.by_seat[seat];

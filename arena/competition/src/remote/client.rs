@@ -26,7 +26,7 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 const SILENCE_LIMIT: Duration = Duration::from_secs(30);
 const CALL_TIMEOUT: Duration = Duration::from_secs(120);
 /// The statuses after which another try may succeed.
-const PASSING_FAILURES: [Code; 4] =
+const TEMPORARY_FAILURES: [Code; 4] =
     [Code::Unavailable, Code::ResourceExhausted, Code::Cancelled, Code::DeadlineExceeded];
 
 /// The store of an arena. Like a [`Store`](turnwire_store::Store), it blocks its caller.
@@ -142,7 +142,7 @@ impl ArenaClient {
                     self.has_answered = true;
                     return Ok(response.into_inner());
                 }
-                Err(status) => passing_cause(&status).ok_or_else(|| self.refusal(&status))?,
+                Err(status) => temporary_cause(&status).ok_or_else(|| self.refusal(&status))?,
             };
 
             if began.elapsed() >= limit {
@@ -175,9 +175,9 @@ impl ArenaClient {
 }
 
 /// Why a call failed, if another try may succeed.
-fn passing_cause(status: &Status) -> Option<String> {
+fn temporary_cause(status: &Status) -> Option<String> {
     match root_cause(status) {
         Some(cause) => Some(printable(&cause.to_string())),
-        None => PASSING_FAILURES.contains(&status.code()).then(|| printable(status.message())),
+        None => TEMPORARY_FAILURES.contains(&status.code()).then(|| printable(status.message())),
     }
 }

@@ -16,7 +16,7 @@ const BUILT: &str = "built";
 
 /// The folder of copies.
 pub(super) struct Builds {
-    /// Canonical.
+    /// Its canonical path.
     folder: PathBuf,
     /// The copies that this run has made or kept.
     in_use: HashSet<PathBuf>,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use turnwire_core::{Wire, excerpt};
 use turnwire_referee::{
-    Discrepancy, GameRecord, GameStart, Openings, OpeningsSpec, ScheduledGame, verify,
+    Discrepancy, GameRecord, Openings, OpeningsSpec, ScheduledGame, VerifySettings, verify,
 };
 use turnwire_store::{StoreError, TournamentGame, TournamentResults};
 
@@ -23,7 +23,7 @@ pub struct GameRules {
     name: &'static str,
     seats: usize,
     built_in_openings: fn(&OpeningsSpec) -> Option<Openings>,
-    verify: fn(&GameRecord, &ScheduledGame, &GameStart) -> Result<(), Discrepancy>,
+    verify: fn(&GameRecord, &ScheduledGame, &VerifySettings) -> Result<(), Discrepancy>,
 }
 
 impl GameRules {
@@ -68,7 +68,7 @@ pub enum RefusedGame {
 pub struct GameCheck {
     rules: GameRules,
     schedule: Schedule,
-    start: GameStart,
+    verify_settings: VerifySettings,
     games: HashMap<String, ScheduledGame>,
 }
 
@@ -90,8 +90,8 @@ impl GameCheck {
             Some(OpeningsSpec::File(_)) => Some(Openings::Listed(settings.opening_list[..].into())),
             Some(spec) => (rules.built_in_openings)(spec),
         };
-        let start = GameStart { openings, max_moves: settings.max_moves() };
-        Ok(Self { rules, schedule, start, games: HashMap::new() })
+        let verify_settings = VerifySettings { openings, max_moves: settings.max_moves() };
+        Ok(Self { rules, schedule, verify_settings, games: HashMap::new() })
     }
 
     /// Whether its games depend on the results so far.
@@ -119,7 +119,7 @@ impl GameCheck {
 
         let exchanges = game.exchanges(MAX_MESSAGE_BYTES)?;
         let record = GameRecord { exchanges, ..game.record.clone() };
-        Ok((self.rules.verify)(&record, scheduled, &self.start)?)
+        Ok((self.rules.verify)(&record, scheduled, &self.verify_settings)?)
     }
 }
 

@@ -242,7 +242,7 @@ impl<G: Wire + Rpc> Entrant<G> {
         matches!(self.kind, EntrantKind::Remote(Remote::Guest))
     }
 
-    /// Whether it is a guest or a person, for whose sake alone a table's game is played.
+    /// Whether it is a guest or a person. A table's game ends once all of those have left.
     pub(crate) fn is_visitor(&self) -> bool {
         self.is_guest() || self.is_person()
     }

@@ -9,4 +9,4 @@ mod verify;
 pub(crate) use judged_reply::JudgedReply;
 pub use referee::{Beginning, LuckOfRoll, play, play_from, play_measuring_luck};
 pub use scheduled::{ScheduledGame, engine_seed, game_seed};
-pub use verify::{Discrepancy, GameStart, verify};
+pub use verify::{Discrepancy, VerifySettings, verify};

@@ -6,10 +6,10 @@ use super::scheduled::ScheduledGame;
 use crate::{Exchange, GameRecord, Openings, Score};
 
 /// The settings of a run that decide where a game starts, and how long it may go on.
-pub struct GameStart {
-    /// As in [`GameSettings`](crate::GameSettings).
+pub struct VerifySettings {
+    /// Where games start, if not from the default opening.
     pub openings: Option<Openings>,
-    /// The same.
+    /// After how many moves a game is a draw, in place of the game's default.
     pub max_moves: Option<u32>,
 }
 
@@ -59,7 +59,7 @@ struct Replay<G: Wire> {
 pub fn verify<G: Wire>(
     record: &GameRecord,
     scheduled: &ScheduledGame,
-    start: &GameStart,
+    settings: &VerifySettings,
 ) -> Result<(), Discrepancy> {
     if record.game != G::NAME {
         return Err(Discrepancy::Fixture("game"));
@@ -73,12 +73,12 @@ pub fn verify<G: Wire>(
     }
 
     let replay_from = |state: G::GameState| {
-        let max_moves = start.max_moves.unwrap_or(G::MAX_MOVES);
+        let max_moves = settings.max_moves.unwrap_or(G::MAX_MOVES);
         let mut replay = Replay::<G>::new(state, scheduled, max_moves);
         let result = replay.play_all(&record.exchanges);
         (result.and_then(|()| replay.check_ending(record, scheduled)), replay.moves)
     };
-    if let Some(openings) = &start.openings {
+    if let Some(openings) = &settings.openings {
         let state = openings.start::<G>(scheduled.seed, scheduled.opening_index);
         return replay_from(state.map_err(|error| Discrepancy::Opening(error.to_string()))?).0;
     }

@@ -5,12 +5,12 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
+use turnwire_core::read_at_most;
 
 use super::error::Problem;
 
@@ -73,12 +73,7 @@ impl Format {
     /// The bytes of the file at `path`, unless there are too many.
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, Problem> {
         let Self { contents, max_bytes, .. } = *self;
-        let mut bytes = Vec::new();
-        File::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > max_bytes {
-            return Err(Problem::TooLarge { contents, max_bytes });
-        }
-        Ok(bytes)
+        read_at_most(File::open(path)?, max_bytes)?.ok_or(Problem::TooLarge { contents, max_bytes })
     }
 
     /// The game that `file` is for.

@@ -23,10 +23,10 @@ use crate::responses::NextPick;
 const SHOWN_LINES: usize = 3;
 /// This includes the wait for other people's questions. The page's connections idle out at 10 s.
 const STRATEGY_TIMEOUT: Duration = Duration::from_secs(8);
-/// One seed in 36 gives any roll, so this many all but never miss one.
+/// About one seed in 36 gives the dice that are wanted, so this many seeds almost always have one.
 const MAX_SEEDS_TO_TRY: u64 = 1000;
 
-/// Whom a board can ask.
+/// The engine and the strategy that a board can ask for a move.
 pub(super) struct Players<G: Analyzable> {
     engine: Arc<dyn Engine<G>>,
     /// It is asked one question at a time, so that a crowd cannot keep it from its games.

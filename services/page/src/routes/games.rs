@@ -17,7 +17,7 @@ use crate::error::{NotFound, RequestError};
 use crate::feed::Feed;
 use crate::page::Page;
 use crate::responses::{GameUpdate, MoveReview, OrError, json_lines, to_json};
-use crate::review::AnyReviewer;
+use crate::review::AnyMoveReviewer;
 
 /// An idle stream sends an update this often. The write fails if the viewer has gone.
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
@@ -48,7 +48,7 @@ struct UnfinishedUpdate {
 /// The state of a stream of [`MoveReview`]s.
 struct ReviewStream {
     page: Arc<Page>,
-    reviewer: Box<dyn AnyReviewer>,
+    reviewer: Box<dyn AnyMoveReviewer>,
     _slot: OwnedSemaphorePermit,
 }
 

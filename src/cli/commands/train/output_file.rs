@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use turnwire_referee::paths::write_whole;
 
 use crate::cli::errors::UsageError;
 
@@ -31,8 +32,7 @@ impl<'a> OutputFile<'a> {
     }
 
     pub fn write(self, bytes: &[u8]) -> Result<()> {
-        let written =
-            fs::write(&self.temporary, bytes).and_then(|()| fs::rename(&self.temporary, self.path));
+        let written = write_whole(self.path, &self.temporary, bytes);
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

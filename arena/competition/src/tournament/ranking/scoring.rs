@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 use turnwire_core::normalize_keyword;
 use turnwire_referee::Score;
 
-use crate::tally;
-
 const MAX_POINTS: f64 = 1000.0;
 
 /// The points for each result of a game. A forfeit is a loss.
@@ -88,7 +86,7 @@ pub(in crate::tournament) struct Scoring {
 impl Scoring {
     /// The points for `score`, in a game of so many `players`.
     pub fn points(&self, score: Score, players: usize) -> f64 {
-        let Some(points) = self.points else { return tally::points(score, players) };
+        let Some(points) = self.points else { return score.points(players) };
         match score {
             Score::Win => points.win,
             Score::Draw => points.draw,

@@ -9,7 +9,7 @@ use turnwire_store::{SeatResult, TournamentResults};
 
 use super::scoring::Scoring;
 use crate::statistics::{Estimate, PlayerPoints, Ratings};
-use crate::tally::{Tally, points};
+use crate::tally::Tally;
 
 /// The sum of those games that have a result.
 pub(in crate::tournament) struct Totals {
@@ -118,7 +118,7 @@ impl<'a> Adder<'a> {
             }
             self.points[player] += self.scoring.points(seat.score, seats.len());
             // Ratings do not depend on what the tournament gives for a win.
-            game.push(PlayerPoints { player, points: points(seat.score, seats.len()) });
+            game.push(PlayerPoints { player, points: seat.score.points(seats.len()) });
         }
         self.ratings.add_game(&game, seats.first().map_or(0, |seat| seat.moves_hash));
         self.add_head_to_head(&game);

@@ -62,7 +62,7 @@ pub(in crate::tournament) enum Refusal {
     TooFewEntrants { needed: usize, found: usize },
 }
 
-/// What one run has to say of a tournament.
+/// One run's file and entries, from which the stored settings are made or brought up to date.
 pub(in crate::tournament) struct Update<'a> {
     pub file: &'a TournamentFile,
     pub entries: &'a Entries<'a>,

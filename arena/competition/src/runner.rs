@@ -1,6 +1,7 @@
 //! Plays many games side by side, with one thread for each job.
 
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
@@ -13,6 +14,9 @@ use turnwire_referee::{
 
 /// How many finished games may wait for the caller before the jobs pause.
 const MAX_WAITING_RESULTS: usize = 64;
+/// After a signal, the waiting games are passed on for this long. On a slow disk, storing them all
+/// would take up the time in which the command must print its result and exit.
+const FLUSH_TIME: Duration = Duration::from_millis(300);
 
 /// A game that has been played to its end.
 pub(crate) struct FinishedGame {
@@ -60,16 +64,59 @@ impl<'a> Runner<'a> {
         &self,
         games: impl Iterator<Item = ScheduledGame> + Send,
         jobs: usize,
-        on_finished: impl FnMut(FinishedGame) -> Result<ControlFlow<()>, ArenaError>,
+        mut on_finished: impl FnMut(FinishedGame) -> Result<ControlFlow<()>, ArenaError>,
     ) -> Result<(), ArenaError> {
         let play = |(index, scheduled), cancel: &CancellationToken| {
             let result = (self.play_game)(&scheduled, cancel)?;
             Some(result.map(|record| FinishedGame { index, scheduled, record }))
         };
+        let mut stopped_at = None;
+        let pass_on = |finished| {
+            if self.stop.is_cancelled()
+                && stopped_at.get_or_insert_with(Instant::now).elapsed() >= FLUSH_TIME
+            {
+                return Err(ArenaError::Interrupted);
+            }
+            on_finished(finished)
+        };
         let jobs = Jobs { count: jobs, max_waiting_results: MAX_WAITING_RESULTS, stop: self.stop };
-        match jobs.run(games.enumerate(), play, on_finished)? {
+        match jobs.run(games.enumerate(), play, pass_on)? {
             ControlFlow::Continue(()) if self.stop.is_cancelled() => Err(ArenaError::Interrupted),
             _ => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn empty_record() -> GameRecord {
+        let json = r#"{"game":"", "seed":0, "started_ms":0, "seats":[], "final_board":""}"#;
+        serde_json::from_str(json).unwrap()
+    }
+
+    #[test]
+    fn a_signal_does_not_wait_for_every_finished_game_to_be_stored() {
+        let stop = CancellationToken::new();
+        let runner = Runner { play_game: Box::new(|_, _| Some(Ok(empty_record()))), stop: &stop };
+        let game = ScheduledGame {
+            label: String::new(),
+            players: Vec::new(),
+            seed: 0,
+            opening_index: 0,
+            engine_seed: 0,
+        };
+
+        let mut stored = 0;
+        let store_slowly = |_| {
+            stop.cancel();
+            std::thread::sleep(FLUSH_TIME / 2);
+            stored += 1;
+            Ok(ControlFlow::Continue(()))
+        };
+        let result = runner.play_all(std::iter::repeat_n(game, 10), 1, store_slowly);
+        assert!(matches!(result, Err(ArenaError::Interrupted)));
+        assert!((2..=3).contains(&stored), "{stored} were stored");
     }
 }

@@ -4,17 +4,17 @@ use rand::RngExt;
 use turnwire_core::{Engine, Line, SearchLimits, seeded};
 use turnwire_parcheesi::{BeforeRoll, Parcheesi, Situation, Turn};
 
-use crate::expectimax::{Expectimax, RankedTurn};
+use crate::search::{RankedTurn, Searcher};
 
 pub(crate) const MEDIUM_NOISE: f32 = 0.05;
 pub(crate) const EASY_NOISE: f32 = 0.2;
 
 /// The strongest level, which searches as deep as its limits allow.
-pub(crate) struct Best(pub Expectimax);
+pub(crate) struct Best(pub Searcher);
 
 /// A weaker level, which does not search.
 pub(crate) struct Noisy {
-    pub search: Expectimax,
+    pub search: Searcher,
     /// Random noise up to this amount is added to each turn's chance of winning.
     pub max_noise: f32,
 }
@@ -32,7 +32,7 @@ pub fn analyze(
     } else if let Some(Noisy { search, .. }) = engine.downcast() {
         search.rank_without_search(situation, limits)
     } else {
-        Expectimax::default().rank(situation, limits, wanted)
+        Searcher::default().rank(situation, limits, wanted)
     }
 }
 

@@ -3,7 +3,6 @@
 //! This crate is internal, and any release may change it. Build on `turnwire` instead.
 
 mod evaluator;
-mod expectimax;
 mod feature;
 mod features;
 mod heuristic;
@@ -16,26 +15,28 @@ mod network;
 mod odds;
 mod pawn_lanes;
 mod progress;
+mod rollouts;
+mod search;
 mod seats;
 mod simple;
 mod training;
 
-pub use expectimax::RankedTurn;
 pub use levels::analyze;
 pub use luck::luck_of_latest_roll;
+pub use search::RankedTurn;
 pub use training::training;
 use turnwire_core::{Catalog, CatalogEntry};
 use turnwire_parcheesi::Parcheesi;
 
-use crate::expectimax::Expectimax;
 use crate::levels::{Best, EASY_NOISE, MEDIUM_NOISE, Noisy};
 use crate::network::{BEST_NETWORK, LOWER_LEVELS_NETWORK};
+use crate::search::Searcher;
 
 /// Every engine, by name.
 pub fn catalog() -> Catalog<Parcheesi> {
     let entries = vec![
         CatalogEntry::with_options("best", |options| {
-            Expectimax::new(&BEST_NETWORK, options).map(Best)
+            Searcher::new(&BEST_NETWORK, options).map(Best)
         }),
         noisy_level("medium", MEDIUM_NOISE),
         noisy_level("easy", EASY_NOISE),
@@ -49,6 +50,6 @@ pub fn catalog() -> Catalog<Parcheesi> {
 
 fn noisy_level(name: &'static str, max_noise: f32) -> CatalogEntry<Parcheesi> {
     CatalogEntry::with_options(name, move |options| {
-        Ok(Noisy { search: Expectimax::new(&LOWER_LEVELS_NETWORK, options)?, max_noise })
+        Ok(Noisy { search: Searcher::new(&LOWER_LEVELS_NETWORK, options)?, max_noise })
     })
 }

@@ -11,8 +11,8 @@ use turnwire_parcheesi::{AfterRoll, BeforeRoll, Generator, Parcheesi};
 use turnwire_search::Instructions;
 
 use crate::evaluator::{Chances, Evaluator};
-use crate::expectimax::Expectimax;
 use crate::network::BEST_NETWORK;
+use crate::search::Searcher;
 
 /// Each seat's luck in the roll that the pending question of `state` is about, if there is one.
 pub fn luck_of_latest_roll(state: &<Parcheesi as Refereed>::GameState) -> Option<Vec<f32>> {
@@ -22,7 +22,7 @@ pub fn luck_of_latest_roll(state: &<Parcheesi as Refereed>::GameState) -> Option
 
 fn luck(position: &BeforeRoll, rolled: AfterRoll) -> Chances {
     let no_limits = SearchLimits::new(Budget::of(Duration::MAX));
-    let average = Expectimax::default().chances_over_next_roll(position, &no_limits);
+    let average = Searcher::default().chances_over_next_roll(position, &no_limits);
 
     let mut evaluator = Evaluator::new(&BEST_NETWORK, Instructions::detect());
     let actual = evaluator.after_roll(position, rolled, &mut Generator::merging()).chances;

@@ -6,7 +6,7 @@ use rand::RngExt;
 use turnwire_core::{Budget, SearchLimits, derive_seed, seeded};
 use turnwire_parcheesi::{AfterRoll, BeforeRoll, Color, Situation};
 
-use crate::expectimax::{Expectimax, RankedTurn};
+use crate::search::{RankedTurn, Searcher};
 
 /// An unusual seed, so that these games differ from any that a network was trained on.
 const MEASUREMENT_SEED: u64 = 0x6d65_6173_7572_6564;
@@ -33,7 +33,7 @@ impl SampleGame {
         while !position.is_over() {
             match position.roll(random.random_range(0..36)) {
                 AfterRoll::Choose(situation) => {
-                    let chosen = Expectimax::default()
+                    let chosen = Searcher::default()
                         .rank(&situation, &SearchLimits::new(budget), 1)
                         .swap_remove(0);
                     position = chosen.position;

@@ -54,7 +54,7 @@ impl<'a> Accumulator<'a> {
     /// Applies `changes` to the inputs. Then writes the policy's output for each of `keys` to
     /// `outputs[key]`, as log-odds times `scale`, which is a power of two.
     #[inline(never)]
-    pub fn run_policy(
+    pub(crate) fn run_policy(
         &mut self,
         changes: &[InputCount],
         keys: &[u16],

@@ -1,7 +1,11 @@
-//! Expectimax search: it looks ahead by averaging over the dice.
+//! Ranks the turns of a roll, in three passes that each take fewer turns than the last.
 //!
-//! After each roll, the player is assumed to make the turn that the network rates highest for it.
-//! So looking one roll further ahead costs about 21 times as much.
+//! 1. The network evaluates the position after every turn.
+//! 2. The good turns are averaged over all of the next player's rolls. This is *expectimax*.
+//! 3. The best of those are compared by rollouts, until one is clearly ahead.
+//!
+//! Each further roll of expectimax would cost 21 times as much, so rollouts see much further in the
+//! same time. After any roll, the player makes the turn that the network rates highest for it.
 
 use std::sync::Arc;
 
@@ -9,31 +13,41 @@ use turnwire_core::{EngineError, EngineOptions, SearchLimits};
 use turnwire_parcheesi::{BeforeRoll, Board, Generator, Situation, Turn};
 use turnwire_search::{AdjustableMargin, Instructions, Network, set_margins};
 
-use crate::evaluator::{Chances, Evaluator, average_over_rolls};
+use crate::evaluator::{Chances, Evaluated, Evaluator, average_over_rolls};
 use crate::network::BEST_NETWORK;
+use crate::rollouts::Rollouts;
 
 /// The order of two dice does not matter, so only 21 of the 36 rolls are different.
 const DISTINCT_ROLLS: u64 = 21;
 /// About how many legal turns a roll has.
 const TYPICAL_TURNS_PER_ROLL: u64 = 12;
 
-/// Which turns are good enough to be searched to some depth.
+/// The shortest rollout is about one round of the four players.
+const MIN_ROLLOUT_ROLLS: u32 = 4;
+const MAX_ROLLOUT_ROLLS: u32 = 20;
+/// These allow about five batches of the shortest rollouts, for two turns.
+const FEW_EVALUATIONS: u64 = 12_000;
+/// Turns that this many batches of rollouts cannot tell apart are as good as each other.
+const MAX_BATCHES: u32 = 1000;
+
+/// Which turns are good enough to be searched further.
 struct MoveFilter {
     max_turns: usize,
     /// How far a turn's chance of winning may be below that of the best turn.
     margin: f32,
 }
 
-/// The filter for each depth, from depth 1.
-const MOVE_FILTERS: [MoveFilter; 5] = [
-    MoveFilter { max_turns: 10, margin: 0.04 },
-    MoveFilter { max_turns: 5, margin: 0.008 },
-    MoveFilter { max_turns: 3, margin: 0.004 },
-    MoveFilter { max_turns: 2, margin: 0.002 },
-    MoveFilter { max_turns: 2, margin: 0.001 },
-];
-
 impl MoveFilter {
+    const FOR_NEXT_ROLL: Self = Self { max_turns: 10, margin: 0.04 };
+
+    /// The filter for the rollouts' `batch` with this number, counted from 1. Its margin is a few
+    /// times the luck that is left in the mean of the earlier batches.
+    fn for_rollouts(rolls: u32, batch: u32) -> Self {
+        const MARGIN_FOR_ONE_ROLL: f32 = 0.007;
+
+        Self { max_turns: 6, margin: MARGIN_FOR_ONE_ROLL * (rolls as f32 / batch as f32).sqrt() }
+    }
+
     /// How many turns at the top of `ranking` pass this filter, with `percent` of its margin.
     fn count_passing(&self, ranking: &[RankedTurn], mover: usize, percent: i32) -> usize {
         let min_chance = ranking[0].chances[mover] - self.margin * (percent as f32 / 100.0);
@@ -60,22 +74,26 @@ impl RankedTurn {
     pub fn board(&self) -> &Board {
         &self.position.board
     }
+
+    fn evaluated(&self) -> Evaluated {
+        Evaluated { position: self.position, chances: self.chances }
+    }
 }
 
 /// A network, and how widely to search with it.
-pub(crate) struct Expectimax {
+pub(crate) struct Searcher {
     network: Arc<Network>,
     /// Scales the margin of every [`MoveFilter`].
     filter_percent: i32,
 }
 
-impl Default for Expectimax {
+impl Default for Searcher {
     fn default() -> Self {
         Self { network: Arc::clone(&BEST_NETWORK), filter_percent: 100 }
     }
 }
 
-impl Expectimax {
+impl Searcher {
     /// A search with the `built_in` network, unless `options` name another.
     pub fn new(built_in: &Arc<Network>, options: &EngineOptions) -> Result<Self, EngineError> {
         let mut search = Self { network: built_in.with_options(options)?, filter_percent: 100 };
@@ -87,8 +105,6 @@ impl Expectimax {
 
     /// Every different turn, the best first. The first `wanted` are searched even if they are far
     /// behind the best.
-    ///
-    /// This is iterative deepening: each pass searches fewer turns than the last, one roll deeper.
     pub fn rank(
         &self,
         situation: &Situation,
@@ -98,32 +114,20 @@ impl Expectimax {
         let mover = situation.color as usize;
         let mut search = Search::new(&self.network, limits);
         let mut ranking = search.evaluate_turns(situation);
+        if ranking[0].position.is_over() {
+            return ranking;
+        }
 
-        // The candidates are the turns at the top of the ranking that are still being searched.
-        let mut candidates = ranking.len();
-        let mut evaluations_per_candidate = TYPICAL_TURNS_PER_ROLL;
-
-        for (depth, filter) in (1..).zip(MOVE_FILTERS) {
-            let worth_searching =
-                filter.count_passing(&ranking, mover, self.filter_percent).max(wanted);
-            let affordable =
-                search.evaluations_left() / (evaluations_per_candidate * DISTINCT_ROLLS);
-            let affordable = usize::try_from(affordable).unwrap_or(usize::MAX);
-            candidates = candidates.min(worth_searching).min(affordable);
-            if candidates < 2 || ranking[0].position.is_over() {
-                break;
-            }
-
-            let evaluations_before = search.evaluator.evaluations;
-            let Some(results) = search.search_all(&ranking[..candidates], depth) else { break };
-            let evaluations = search.evaluator.evaluations - evaluations_before;
-            evaluations_per_candidate = evaluations.div_ceil(candidates as u64);
-
-            for (ranked, chances) in ranking.iter_mut().zip(results) {
-                ranked.chances = chances;
-                ranked.depth = depth;
-            }
-            sort_best_first(&mut ranking[..candidates], mover);
+        let count_worth_searching = |filter: MoveFilter, ranking: &[RankedTurn]| {
+            let passing = filter.count_passing(ranking, mover, self.filter_percent);
+            passing.max(wanted).min(ranking.len())
+        };
+        let affordable = search.evaluations_left() / (TYPICAL_TURNS_PER_ROLL * DISTINCT_ROLLS);
+        let affordable = usize::try_from(affordable).unwrap_or(usize::MAX);
+        let count = count_worth_searching(MoveFilter::FOR_NEXT_ROLL, &ranking).min(affordable);
+        let candidates = &mut ranking[..count];
+        if count >= 2 && search.look_one_roll_ahead(candidates, mover).is_some() {
+            search.roll_out(candidates, mover, count_worth_searching);
         }
         ranking
     }
@@ -145,7 +149,7 @@ impl Expectimax {
         limits: &SearchLimits<'_>,
     ) -> Chances {
         let mut search = Search::new(&self.network, limits);
-        search.expected_chances(position, 1).unwrap_or_else(|| search.evaluator.evaluate(position))
+        search.expected_chances(position).unwrap_or_else(|| search.evaluator.evaluate(position))
     }
 }
 
@@ -185,8 +189,7 @@ impl<'a> Search<'a> {
         ranking
     }
 
-    /// About how many more evaluations the limits allow. An unfinished pass is of no use, so this
-    /// decides how many turns the next pass takes on.
+    /// About how many more evaluations the limits allow.
     fn evaluations_left(&self) -> u64 {
         let budget = self.limits.budget;
         let done = self.evaluator.evaluations;
@@ -203,38 +206,71 @@ impl<'a> Search<'a> {
         (done as f64 * time_left.div_duration_f64(elapsed)) as u64
     }
 
-    /// The chances after each of `turns`, searched to `depth`. `None` if a limit is reached first.
-    fn search_all(&mut self, turns: &[RankedTurn], depth: u32) -> Option<Vec<Chances>> {
-        turns.iter().map(|ranked| self.expected_chances(&ranked.position, depth)).collect()
+    /// Ranks `turns` by their chances over the next roll. If a limit is reached first, it changes
+    /// nothing and returns `None`.
+    fn look_one_roll_ahead(&mut self, turns: &mut [RankedTurn], mover: usize) -> Option<()> {
+        let results = turns.iter().map(|ranked| self.expected_chances(&ranked.position));
+        let results: Vec<Chances> = results.collect::<Option<_>>()?;
+        for (ranked, chances) in turns.iter_mut().zip(results) {
+            ranked.chances = chances;
+            ranked.depth = 1;
+        }
+        sort_best_first(turns, mover);
+        Some(())
     }
 
-    /// The chances in `position`, averaged over the next `depth` rolls. `None` if a limit is
-    /// reached first.
-    fn expected_chances(&mut self, position: &BeforeRoll, depth: u32) -> Option<Chances> {
+    /// Ranks `turns` by batches of rollouts. Before each, it drops those that have fallen behind.
+    fn roll_out(
+        &mut self,
+        mut turns: &mut [RankedTurn],
+        mover: usize,
+        count_worth_searching: impl Fn(MoveFilter, &[RankedTurn]) -> usize,
+    ) {
+        let rolls = rolls_per_rollout(self.evaluations_left());
+        let mut rollouts = Rollouts::new(rolls);
+        for batch in 1..=MAX_BATCHES {
+            let count = count_worth_searching(MoveFilter::for_rollouts(rolls, batch), turns);
+            if count < 2 {
+                return;
+            }
+            turns = &mut turns[..count];
+
+            let starts: Vec<Evaluated> = turns.iter().map(RankedTurn::evaluated).collect();
+            let play = |position: &BeforeRoll, roll| self.play_roll(position, roll);
+            let Some(results) = rollouts.next_batch(&starts, play) else { return };
+            for (ranked, result) in turns.iter_mut().zip(results) {
+                // This is a running mean, in which the chances over the next roll count as a batch.
+                for (mean, chance) in ranked.chances.iter_mut().zip(result) {
+                    *mean += (chance - *mean) / (batch + 1) as f32;
+                }
+                ranked.depth = rolls;
+            }
+            sort_best_first(turns, mover);
+        }
+    }
+
+    /// The chances in `position`, averaged over the next roll. `None` if a limit is reached first.
+    fn expected_chances(&mut self, position: &BeforeRoll) -> Option<Chances> {
         if position.is_over() {
             return Some(self.evaluator.evaluate(position));
         }
-
-        average_over_rolls(|roll| self.chances_after_roll(position, roll, depth))
+        average_over_rolls(|roll| Some(self.play_roll(position, roll)?.chances))
     }
 
-    /// Like [`Self::expected_chances`], when the first of the `depth` rolls is `roll`.
-    fn chances_after_roll(
-        &mut self,
-        position: &BeforeRoll,
-        roll: u8,
-        depth: u32,
-    ) -> Option<Chances> {
+    /// The position after `roll` and the best turn for it. `None` if a limit has been reached.
+    fn play_roll(&mut self, position: &BeforeRoll, roll: u8) -> Option<Evaluated> {
         if self.limits.should_stop(self.evaluator.evaluations) {
             return None;
         }
-        let next = self.evaluator.after_roll(position, position.roll(roll), &mut self.generator);
-        if depth > 1 {
-            self.expected_chances(&next.position, depth - 1)
-        } else {
-            Some(next.chances)
-        }
+        Some(self.evaluator.after_roll(position, position.roll(roll), &mut self.generator))
     }
+}
+
+/// Longer rollouts see further, but hold more luck, so more of them are needed. They gain two rolls
+/// for each doubling of the `evaluations` beyond [`FEW_EVALUATIONS`].
+fn rolls_per_rollout(evaluations: u64) -> u32 {
+    let doublings = (evaluations / FEW_EVALUATIONS).max(1).ilog2();
+    (MIN_ROLLOUT_ROLLS + 2 * doublings).min(MAX_ROLLOUT_ROLLS)
 }
 
 #[cfg(test)]
@@ -257,11 +293,11 @@ mod tests {
     #[test]
     fn more_nodes_look_deeper_and_the_chances_add_up() {
         let situation = green_to_move("10,30,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[4, 2]);
-        let shallow = Expectimax::default().rank(&situation, &node_limit(0), 2).swap_remove(0);
-        let deep = Expectimax::default().rank(&situation, &node_limit(100_000), 2).swap_remove(0);
+        let shallow = Searcher::default().rank(&situation, &node_limit(0), 2).swap_remove(0);
+        let deep = Searcher::default().rank(&situation, &node_limit(100_000), 2).swap_remove(0);
 
         assert_eq!(shallow.depth, 0);
-        assert!(deep.depth >= 2, "{}", deep.depth);
+        assert!(deep.depth >= 8, "{}", deep.depth);
         assert!((deep.chances.iter().sum::<f32>() - 1.0).abs() < 1e-4);
     }
 
@@ -273,12 +309,25 @@ mod tests {
             board: "H,H,H,r6/H,H,H,r6/S,S,S,S/S,S,S,S".parse().unwrap(),
             ..BeforeRoll::opening([false, false, true, true])
         };
-        let chances = Search::new(&BEST_NETWORK, &node_limit(u64::MAX))
-            .expected_chances(&position, 3)
-            .unwrap();
+        let chances =
+            Search::new(&BEST_NETWORK, &node_limit(u64::MAX)).expected_chances(&position).unwrap();
 
         assert!((0.58..0.68).contains(&chances[0]), "{chances:?}");
         assert_eq!(chances[2..], [0.0; 2]);
+    }
+
+    #[test]
+    fn rollouts_are_repeatable_and_keep_the_wanted_turns_in_order() {
+        let situation = green_to_move("10,30,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[4, 2]);
+        let search = || Searcher::default().rank(&situation, &node_limit(30_000), 3);
+        let chances = |ranking: Vec<RankedTurn>| {
+            assert!(ranking[..3].iter().all(|ranked| ranked.depth > 1));
+            Vec::from_iter(ranking[..3].iter().map(|ranked| ranked.chances[0]))
+        };
+
+        let first_run = chances(search());
+        assert!(first_run.is_sorted_by(|better, worse| better >= worse), "{first_run:?}");
+        assert_eq!(first_run, chances(search()));
     }
 
     #[test]
@@ -286,7 +335,7 @@ mod tests {
         let greens_chance = |earlier_doubles| {
             let mut situation = green_to_move("r1,10,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[1, 1]);
             situation.earlier_doubles = earlier_doubles;
-            Expectimax::default().rank(&situation, &node_limit(20_000), 2)[0].chances[0]
+            Searcher::default().rank(&situation, &node_limit(20_000), 2)[0].chances[0]
         };
         let after_first = greens_chance(0);
         let after_second = greens_chance(1);
@@ -296,7 +345,7 @@ mod tests {
     #[test]
     fn a_winning_turn_is_ranked_first() {
         let situation = green_to_move("H,H,H,r4/25,S,S,S/S,S,S,S/S,S,S,S", &[3, 1]);
-        let ranking = Expectimax::default().rank(&situation, &node_limit(1000), 1);
+        let ranking = Searcher::default().rank(&situation, &node_limit(1000), 1);
         assert!(ranking[0].position.is_over());
     }
 }

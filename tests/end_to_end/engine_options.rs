@@ -30,9 +30,13 @@ fn answers(players: &str, nodes: &str) -> Vec<Value> {
 fn weights_margins_and_nodes_change_how_an_engine_plays() {
     let folder = Folder::with(&[]);
     for (game, others) in PLAYERS_BY_GAME {
-        let with = |options: &str| answers(&format!("{game} 'best{options}' {others}"), "3000");
+        // With fewer nodes Parcheesi has no rollouts, and its search seldom changes a turn.
+        let (margin, nodes) = match game {
+            "parcheesi" => ("filter-percent", "20000"),
+            _ => ("quiescence-plies", "3000"),
+        };
+        let with = |options: &str| answers(&format!("{game} 'best{options}' {others}"), nodes);
         let built_in = with("");
-        let margin = if game == "parcheesi" { "filter-percent" } else { "quiescence-plies" };
 
         let own_weights = released_weights(game).replace("lower_levels.bin", "weights.bin");
         assert_eq!(with(&format!(":weights={own_weights}")), built_in, "{game}");

@@ -45,7 +45,7 @@ def check(game, player):
 
 @pytest.mark.parametrize(
     ("game", "games", "others"),
-    [(tablut, 30, ["medium"]), (santorini, 100, ["medium"]), (parcheesi, 2, ["easy"] * 3)],
+    [(tablut, 100, ["medium"]), (santorini, 100, ["medium"]), (parcheesi, 2, ["easy"] * 3)],
 )
 def test_the_worst_moves_show_the_flaw_and_their_suite_fails_only_the_bot(game, games, others):
     name = game.__name__.removeprefix("turnwire.")

@@ -28,6 +28,11 @@ impl Rollouts {
         Self { steps: vec![every_roll; rolls as usize], random: seeded(SEED) }
     }
 
+    /// The most rolls that a batch plays for this many `starts`.
+    pub fn rolls_per_batch(&self, starts: usize) -> u64 {
+        (BATCH_SIZE * self.steps.len() * starts) as u64
+    }
+
     /// The mean chances of each of `starts` in the next batch. `play` makes one roll and the best
     /// turn for it. If it gives up, so does the batch.
     pub fn next_batch(

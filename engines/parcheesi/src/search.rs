@@ -21,6 +21,8 @@ use crate::rollouts::Rollouts;
 const DISTINCT_ROLLS: u64 = 21;
 /// About how many legal turns a roll has.
 const TYPICAL_TURNS_PER_ROLL: u64 = 12;
+/// About the speed of one core. It only plans a timed search, which the clock still stops.
+const EVALUATIONS_PER_SECOND: f64 = 1_200_000.0;
 
 /// The shortest rollout is about one round of the four players.
 const MIN_ROLLOUT_ROLLS: u32 = 4;
@@ -166,6 +168,8 @@ struct Search<'a> {
     limits: &'a SearchLimits<'a>,
     evaluator: Evaluator<'a>,
     generator: Generator,
+    /// How many rolls it has made a turn for.
+    rolls_played: u64,
 }
 
 impl<'a> Search<'a> {
@@ -174,6 +178,7 @@ impl<'a> Search<'a> {
             limits,
             evaluator: Evaluator::new(network, Instructions::detect()),
             generator: Generator::merging(),
+            rolls_played: 0,
         }
     }
 
@@ -192,18 +197,17 @@ impl<'a> Search<'a> {
     /// About how many more evaluations the limits allow.
     fn evaluations_left(&self) -> u64 {
         let budget = self.limits.budget;
-        let done = self.evaluator.evaluations;
         if let Some(nodes) = budget.nodes {
-            return nodes.saturating_sub(done);
+            return nodes.saturating_sub(self.evaluator.evaluations);
         }
+        let time_left = budget.time.saturating_sub(self.limits.started.elapsed());
+        (time_left.as_secs_f64() * EVALUATIONS_PER_SECOND) as u64
+    }
 
-        // The speed is not known until some work has been timed.
-        if done < TYPICAL_TURNS_PER_ROLL * DISTINCT_ROLLS {
-            return u64::MAX;
-        }
-        let elapsed = self.limits.started.elapsed();
-        let time_left = budget.time.saturating_sub(elapsed);
-        (done as f64 * time_left.div_duration_f64(elapsed)) as u64
+    /// Whether the limits are likely to allow this many more `rolls`, at their cost so far.
+    fn can_afford(&self, rolls: u64) -> bool {
+        let expected_evaluations = rolls * self.evaluator.evaluations / self.rolls_played.max(1);
+        expected_evaluations <= self.evaluations_left()
     }
 
     /// Ranks `turns` by their chances over the next roll. If a limit is reached first, it changes
@@ -230,7 +234,8 @@ impl<'a> Search<'a> {
         let mut rollouts = Rollouts::new(rolls);
         for batch in 1..=MAX_BATCHES {
             let count = count_worth_searching(MoveFilter::for_rollouts(rolls, batch), turns);
-            if count < 2 {
+            // A batch that is cut short is discarded, so it is better not begun.
+            if count < 2 || !self.can_afford(rollouts.rolls_per_batch(count)) {
                 return;
             }
             turns = &mut turns[..count];
@@ -262,6 +267,7 @@ impl<'a> Search<'a> {
         if self.limits.should_stop(self.evaluator.evaluations) {
             return None;
         }
+        self.rolls_played += 1;
         Some(self.evaluator.after_roll(position, position.roll(roll), &mut self.generator))
     }
 }
@@ -328,6 +334,29 @@ mod tests {
         let first_run = chances(search());
         assert!(first_run.is_sorted_by(|better, worse| better >= worse), "{first_run:?}");
         assert_eq!(first_run, chances(search()));
+    }
+
+    #[test]
+    fn the_length_of_a_rollout_follows_from_the_time_before_any_work_is_done() {
+        let rolls_in = |time| {
+            let limits = SearchLimits::new(Budget::of(time));
+            rolls_per_rollout(Search::new(&BEST_NETWORK, &limits).evaluations_left())
+        };
+        assert_eq!(rolls_in(Duration::from_millis(5)), MIN_ROLLOUT_ROLLS);
+        assert_eq!(rolls_in(Duration::MAX), MAX_ROLLOUT_ROLLS);
+    }
+
+    #[test]
+    fn a_batch_that_the_nodes_cannot_finish_is_not_begun() {
+        let situation = green_to_move("10,30,S,S/25,40,S,S/45,S,S,S/60,S,S,S", &[4, 2]);
+        let limits = node_limit(500);
+        let mut search = Search::new(&BEST_NETWORK, &limits);
+        let turns = &mut search.evaluate_turns(&situation)[..2];
+        search.look_one_roll_ahead(turns, 0).unwrap();
+        let evaluations_before = search.evaluator.evaluations;
+
+        search.roll_out(turns, 0, |_, turns| turns.len());
+        assert_eq!(search.evaluator.evaluations, evaluations_before);
     }
 
     #[test]

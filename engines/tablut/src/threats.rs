@@ -3,7 +3,7 @@
 //! Whether a soldier can be taken depends on whole rows and columns, which is hard to learn from the
 //! squares of the pieces. These inputs say so directly.
 
-use turnwire_tablut::bits::{CAMPS, beside, each_way, reach};
+use turnwire_tablut::bits::{CAMPS, beside, between, reach};
 use turnwire_tablut::{Board, Position, Side};
 
 /// The inputs for `position`, in one word. `near_king` is the area around the king, and
@@ -45,15 +45,6 @@ pub(crate) fn threat_inputs(position: &Position, near_king: u128, king_reach: u1
 #[inline(always)]
 fn capturing_squares(board: &Board, side: Side) -> u128 {
     Position { board: *board, side }.capturing_squares()
-}
-
-/// The squares that have one of `first` on one side, and one of `second` on the opposite side.
-#[inline(always)]
-fn between(first: u128, second: u128) -> u128 {
-    each_way(
-        #[inline(always)]
-        |direction| direction.step(first) & direction.back().step(second),
-    )
 }
 
 #[cfg(test)]

@@ -161,6 +161,15 @@ pub fn beside(bits: u128) -> u128 {
     each_way(|direction| direction.step(bits))
 }
 
+/// The squares that have one of `first` on one side, and one of `second` on the opposite side.
+#[inline(always)]
+pub fn between(first: u128, second: u128) -> u128 {
+    each_way(
+        #[inline(always)]
+        |direction| direction.step(first) & direction.back().step(second),
+    )
+}
+
 /// The squares to which any of `pieces` can move.
 #[inline(always)]
 pub fn reach(pieces: u128, occupied: u128) -> u128 {

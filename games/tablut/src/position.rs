@@ -1,6 +1,8 @@
 //! The move generator: which moves a position has, and what each one captures.
 
-use crate::bits::{CAMP_MIDDLES, CAMPS, Direction, EDGE, THRONE, beside, each_way, reach, squares};
+use crate::bits::{
+    CAMP_MIDDLES, CAMPS, Direction, EDGE, THRONE, beside, between, each_way, reach, squares,
+};
 use crate::{Board, Move, Side};
 
 /// A board, and the side to move.
@@ -92,9 +94,7 @@ impl Position {
 
         // An enemy soldier is captured if it is next to the destination, with a hostile square
         // directly behind it.
-        let hostile = self.hostile_squares();
-        let sandwiched =
-            each_way(|direction| direction.step(destination) & direction.back().step(hostile));
+        let sandwiched = between(destination, self.hostile_squares());
         self.side = mover.opponent();
         self.board.soldiers[self.side as usize] &= !sandwiched;
         (self, wins)

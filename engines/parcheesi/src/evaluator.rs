@@ -8,6 +8,9 @@ use crate::network::ARCHITECTURE;
 use crate::odds::distinct_rolls;
 use crate::seats::Seats;
 
+/// A search's limits are checked once in this many evaluations.
+const EVALUATIONS_PER_CHECK: u64 = 256;
+
 /// Each colour's chance of winning.
 pub(crate) type Chances = [f32; 4];
 
@@ -55,18 +58,30 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The position after the turn that the network rates highest for the mover, with no search.
-    fn after_best_turn(&mut self, situation: &Situation, generator: &mut Generator) -> Evaluated {
+    /// `None` if `should_stop` says so first.
+    fn after_best_turn(
+        &mut self,
+        situation: &Situation,
+        generator: &mut Generator,
+        should_stop: impl Fn(u64) -> bool,
+    ) -> Option<Evaluated> {
         let mover = situation.color as usize;
         let mut best: Option<Evaluated> = None;
+        let mut is_stopped = false;
         generator.for_each(situation, |_, board| {
+            if is_stopped {
+                return;
+            }
             let position = BeforeRoll::after_turn(situation, board);
             let chances = self.evaluate(&position);
             let is_better = best.is_none_or(|best| chances[mover] > best.chances[mover]);
             if is_better || position.is_over() {
                 best = Some(Evaluated { position, chances });
             }
+            let is_check_due = self.evaluations.is_multiple_of(EVALUATIONS_PER_CHECK);
+            is_stopped = is_check_due && should_stop(self.evaluations);
         });
-        best.expect("there is always a turn, even if it is the pass")
+        if is_stopped { None } else { best }
     }
 
     /// The position after a roll in `position` has led to `rolled`, and the best turn is made.
@@ -76,11 +91,26 @@ impl<'a> Evaluator<'a> {
         rolled: AfterRoll,
         generator: &mut Generator,
     ) -> Evaluated {
+        let evaluated = self.after_roll_unless_stopped(position, rolled, generator, |_| false);
+        evaluated.expect("there is always a turn, even if it is the pass")
+    }
+
+    /// The same, but it gives up if `should_stop` says so. That is asked now and then, with the
+    /// number of evaluations so far, since one roll can have 20,000 turns.
+    pub fn after_roll_unless_stopped(
+        &mut self,
+        position: &BeforeRoll,
+        rolled: AfterRoll,
+        generator: &mut Generator,
+        should_stop: impl Fn(u64) -> bool,
+    ) -> Option<Evaluated> {
         match rolled {
-            AfterRoll::Choose(situation) => self.after_best_turn(&situation, generator),
+            AfterRoll::Choose(situation) => {
+                self.after_best_turn(&situation, generator, should_stop)
+            }
             AfterRoll::Penalty => {
                 let position = position.after_penalty();
-                Evaluated { position, chances: self.evaluate(&position) }
+                Some(Evaluated { position, chances: self.evaluate(&position) })
             }
         }
     }

@@ -268,7 +268,9 @@ impl<'a> Search<'a> {
             return None;
         }
         self.rolls_played += 1;
-        Some(self.evaluator.after_roll(position, position.roll(roll), &mut self.generator))
+        let rolled = position.roll(roll);
+        let should_stop = |evaluations| self.limits.should_stop(evaluations);
+        self.evaluator.after_roll_unless_stopped(position, rolled, &mut self.generator, should_stop)
     }
 }
 
@@ -287,6 +289,7 @@ mod tests {
     use turnwire_parcheesi::{Color, Dice};
 
     use super::*;
+    use crate::odds::distinct_rolls;
 
     fn node_limit(nodes: u64) -> SearchLimits<'static> {
         SearchLimits::new(Budget { nodes: Some(nodes), ..Budget::of(Duration::MAX) })
@@ -357,6 +360,25 @@ mod tests {
 
         search.roll_out(turns, 0, |_, turns| turns.len());
         assert_eq!(search.evaluator.evaluations, evaluations_before);
+    }
+
+    #[test]
+    fn a_limit_stops_the_search_within_a_roll_that_has_thousands_of_turns() {
+        let position = BeforeRoll {
+            board: "12,8,14,17/32,36,16,55/38,37,48,20/21,18,24,28".parse().unwrap(),
+            ..BeforeRoll::opening([false; 4])
+        };
+        let most_evaluations_of_a_roll = |nodes| {
+            let limits = node_limit(nodes);
+            let evaluations = distinct_rolls().map(|(roll, _)| {
+                let mut search = Search::new(&BEST_NETWORK, &limits);
+                search.play_roll(&position, roll);
+                search.evaluator.evaluations
+            });
+            evaluations.max().unwrap()
+        };
+        assert!(most_evaluations_of_a_roll(u64::MAX) > 10_000);
+        assert_eq!(most_evaluations_of_a_roll(1000), 1024);
     }
 
     #[test]

@@ -2,42 +2,60 @@
 
 use std::time::Duration;
 
+const PLACEHOLDERS: [&str; 3] = ["{port}", "{role}", "{seconds}"];
+const UPPER_CASE_ROLE: &str = "{ROLE}";
+
 /// A shell command, in which `{port}`, `{role}`, `{ROLE}` and `{seconds}` are filled in.
 pub(super) struct CommandLine {
-    /// The command, with every placeholder but `{ROLE}` in lower case.
-    template: String,
+    command: String,
+    /// Where each placeholder starts, and its usual spelling. They are in order.
+    placeholders: Vec<(usize, &'static str)>,
 }
 
 impl CommandLine {
-    /// Placeholders may be in any letter case. `${PORT}` is a shell variable, and is left alone.
+    /// Placeholders may be in any letter case. `${port}` is a shell variable, and is left alone.
     pub fn new(command: &str) -> Self {
-        let lower_case = command.to_ascii_lowercase();
-        let mut template = command.to_owned();
-        for placeholder in ["{port}", "{role}", "{seconds}"] {
-            for (start, _) in lower_case.match_indices(placeholder) {
-                let end = start + placeholder.len();
-                let is_shell_variable = command[..start].ends_with('$');
-                let is_upper_case_role = &command[start..end] == "{ROLE}";
-                if !is_shell_variable && !is_upper_case_role {
-                    template.replace_range(start..end, placeholder);
-                }
+        let mut placeholders = Vec::new();
+        for (start, _) in command.match_indices('{') {
+            let (before, rest) = command.split_at(start);
+            if !before.ends_with('$')
+                && let Some(placeholder) = leading_placeholder(rest)
+            {
+                placeholders.push((start, placeholder));
             }
         }
-        Self { template }
+        Self { command: command.to_owned(), placeholders }
     }
 
-    pub fn has_placeholder(&self, placeholder: &str) -> bool {
-        self.template.contains(placeholder)
+    pub fn has_placeholder(&self, wanted: &str) -> bool {
+        self.placeholders.iter().any(|&(_, placeholder)| placeholder == wanted)
     }
 
     /// The command to run, with these values in place of its placeholders.
     pub fn fill_in(&self, port: u16, seat_name: &str, seconds: u64) -> String {
-        self.template
-            .replace("{port}", &port.to_string())
-            .replace("{role}", seat_name)
-            .replace("{ROLE}", &seat_name.to_uppercase())
-            .replace("{seconds}", &seconds.to_string())
+        let mut command = self.command.clone();
+        // Going backward leaves the earlier placeholders where they are.
+        for &(start, placeholder) in self.placeholders.iter().rev() {
+            let value = match placeholder {
+                "{port}" => port.to_string(),
+                "{seconds}" => seconds.to_string(),
+                UPPER_CASE_ROLE => seat_name.to_uppercase(),
+                _ => seat_name.to_owned(),
+            };
+            command.replace_range(start..start + placeholder.len(), &value);
+        }
+        command
     }
+}
+
+/// The placeholder with which `text` begins, in its usual spelling.
+fn leading_placeholder(text: &str) -> Option<&'static str> {
+    if text.starts_with(UPPER_CASE_ROLE) {
+        return Some(UPPER_CASE_ROLE);
+    }
+    PLACEHOLDERS.into_iter().find(|placeholder| {
+        text.get(..placeholder.len()).is_some_and(|start| start.eq_ignore_ascii_case(placeholder))
+    })
 }
 
 /// The value of `{seconds}`: the time to think, rounded up, but never past the reply limit. It is a
@@ -58,6 +76,15 @@ mod tests {
     fn placeholders_are_filled_in_any_letter_case() {
         let command = CommandLine::new("é {PORT} ${PORT} {Role} {ROLE} {Seconds} {other}");
         assert_eq!(command.fill_in(7, "white", 3), "é 7 ${PORT} white WHITE 3 {other}");
+    }
+
+    #[test]
+    fn a_shell_variable_is_no_placeholder_in_any_letter_case() {
+        let variables = "${port} ${role} ${ROLE} ${seconds}";
+        assert!(!CommandLine::new(variables).has_placeholder("{port}"));
+
+        let command = CommandLine::new(&format!("port={{port}}; {variables}"));
+        assert_eq!(command.fill_in(7, "white", 3), format!("port=7; {variables}"));
     }
 
     #[test]

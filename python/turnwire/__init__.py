@@ -10,10 +10,11 @@ __path__ = extend_path(__path__, __name__)
 
 from . import parcheesi, santorini, tablut
 from ._batch import Batch, Step
-from ._data import SelfPlay, StoredGame, Turn
 from ._engine import Engine, Line
 from ._native import IllegalMove, State
+from ._self_play import SelfPlay
 from ._serving import Choice, time_left
+from ._stored_games import StoredGame, Turn
 from ._types import ENCODING_VERSION, Result
 
 __all__ = [

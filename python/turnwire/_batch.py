@@ -1,14 +1,12 @@
 """Thousands of games that are stepped in one call."""
 
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._types import Mask, Observation
-
-GameState = TypeVar("GameState", bound=_native.State)
+from ._types import GameState, Mask, Observation
 
 
 class Step(NamedTuple):

@@ -7,20 +7,21 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn
 
 from . import _native
 from ._batch import Batch
 from ._command import Command, to_flags
-from ._data import SelfPlay, StoredGame, play_itself, read_store
 from ._engine import Engine
+from ._self_play import SelfPlay, play_itself
 from ._serving import Choice, Strategies
+from ._stored_games import StoredGame, read_store
+from ._types import GameState
 
 if TYPE_CHECKING:
     from ._gymnasium import VersusEnv
     from ._pettingzoo import GameEnv
 
-GameState = TypeVar("GameState", bound=_native.State)
 Strategy = Callable[[GameState], str | Choice]
 
 ANY_FREE_PORT = "127.0.0.1:0"

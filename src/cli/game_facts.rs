@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use turnwire_core::{Wire, excerpt};
+use turnwire_strategy::Servable;
 
 use super::errors::UsageError;
-use crate::serving::servable::Servable;
 
 /// The deadline for an answer when the administrator's limit is not known.
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(8);

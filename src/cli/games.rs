@@ -9,11 +9,11 @@ use turnwire_parcheesi::Parcheesi;
 use turnwire_referee::LuckOfRoll;
 use turnwire_santorini::Santorini;
 use turnwire_search::Trainable;
+use turnwire_strategy::Servable;
 use turnwire_tablut::Tablut;
 
 use super::errors::UsageError;
 use super::game_facts::GameFacts;
-use crate::serving::servable::Servable;
 
 /// Every game has an engine of this name.
 pub(super) const STRONGEST_ENGINE: &str = "best";

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use turnwire_core::SearchLimits;
+use turnwire_strategy::Servable;
 
 use super::clock::Clock;
 use crate::arguments::{with_lenient_values, with_variables};
 use crate::logging::{Log, LogFlags};
 use crate::process::{block_on, runtime_with_workers};
-use crate::serving::servable::Servable;
 use crate::serving::strategy::StrategyFlags;
 
 /// Serves a strategy to Turnwire, by gRPC.

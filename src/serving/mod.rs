@@ -3,5 +3,4 @@
 pub(crate) mod flags;
 pub(crate) mod port;
 pub(crate) mod security;
-pub(crate) mod servable;
 pub(crate) mod strategy;

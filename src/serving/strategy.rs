@@ -14,18 +14,14 @@ use turnwire_gateway::{Metrics, Readiness};
 use turnwire_proto::ProtoFile;
 use turnwire_scheduler::{ScheduledEngine, Scheduler};
 use turnwire_server::{Limits, Listener};
-use turnwire_strategy::StrategyHandler;
+use turnwire_strategy::{MAX_MOVE_TIME, Servable, StrategyHandler};
 use turnwire_wire::Address;
 
 use super::flags::ServingFlags;
 use super::port::{IfBusy, Listen, Port};
 use super::security::SecurityFlags;
-use super::servable::Servable;
 use crate::arguments::count_parser;
 use crate::signals::drain_on_signal;
-
-/// The most time that a request can get, unless `--move-time` sets another limit.
-const MAX_MOVE_TIME: Duration = Duration::from_secs(60);
 
 /// The flags of a process that serves one engine.
 #[derive(Args)]

@@ -7,7 +7,7 @@ use turnwire_core::Illegal;
 
 use super::by_game::{any_game, game_named, make_for, with_inner};
 use super::errors::{illegal_move, value_error};
-use super::state::to_python;
+use super::state::{seed_or_random, to_python};
 use crate::batch::{Batch, Row};
 use crate::encoding::Encoded;
 
@@ -34,7 +34,7 @@ impl PyBatch {
         let games = usize::try_from(games).ok().filter(|games| (1..=MAX_GAMES).contains(games));
         let games =
             games.ok_or_else(|| value_error(format!("a batch has 1 to {MAX_GAMES} games")))?;
-        let seed = seed.unwrap_or_else(rand::random);
+        let seed = seed_or_random(seed);
         Ok(Self(make_for!(game_named(game)?, G => Batch::<G>::new(games, seed))))
     }
 

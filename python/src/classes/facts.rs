@@ -2,10 +2,10 @@
 
 use pyo3::prelude::*;
 use turnwire_core::Game;
+use turnwire_strategy::Servable;
 
 use super::by_game::{game_named, with_inner};
 use crate::encoding::Encoded;
-use crate::engines::WithEngines;
 
 #[pyclass(module = "turnwire._native", frozen, get_all)]
 pub struct Facts {

@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use turnwire_core::{Comment, Engine, SearchLimits, StrategyError};
 use turnwire_scheduler::{ScheduledEngine, Scheduler};
 use turnwire_server::Limits;
-use turnwire_strategy::StrategyHandler;
+use turnwire_strategy::{MAX_MOVE_TIME, StrategyHandler};
 use turnwire_wire::{Address, SocketError, bind};
 
 use super::by_game::{AnyState, Packaged, game_named, with_inner};
@@ -25,8 +25,6 @@ use crate::state::State;
 
 /// How often a service that waits for Python looks whether its caller still waits too.
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
-/// The most time to think that a request can get, as for `turnwire strategy`.
-const MAX_MOVE_TIME: Duration = Duration::from_secs(60);
 
 /// A legal move as text, with its comment, or why there is none.
 type Reply = Result<(String, Comment), StrategyError>;
@@ -181,7 +179,7 @@ impl Server {
 
         let engine = Arc::new(QueuedEngine { service: self.services, queue: self.queue.clone() });
         self.services += 1;
-        let routes = G::ROUTES(StrategyHandler {
+        let routes = G::routes(StrategyHandler {
             engine: ScheduledEngine { engine, scheduler: self.scheduler.clone() },
             name,
             default_time: G::MOVE_TIME,

@@ -12,6 +12,8 @@ use turnwire_scheduler::ScheduledEngine;
 
 use crate::Deadline;
 
+/// The most time to think that a request can get, unless its service sets another limit.
+pub const MAX_MOVE_TIME: Duration = Duration::from_secs(60);
 /// A game id is cut after this many characters in the log.
 const MAX_LOGGED_ID_CHARS: usize = 64;
 /// Other gRPC libraries drop an error of over 8 KiB, and its encoding can triple a text's length.

@@ -10,11 +10,13 @@ mod analysis;
 mod analysis;
 mod deadline;
 mod handler;
-pub mod parcheesi;
-pub mod santorini;
+mod parcheesi;
+mod santorini;
+mod servable;
 mod server;
-pub mod tablut;
+mod tablut;
 
 pub use deadline::Deadline;
-pub use handler::{GrpcResult, StrategyHandler};
+pub use handler::{GrpcResult, MAX_MOVE_TIME, StrategyHandler};
+pub use servable::Servable;
 pub use server::serve;

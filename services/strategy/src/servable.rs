@@ -2,10 +2,11 @@
 
 use tonic::service::Routes;
 use turnwire_proto::Rpc;
-use turnwire_strategy::StrategyHandler;
+
+use crate::StrategyHandler;
 
 /// A game whose engines can be served by gRPC.
-pub(crate) trait Servable: Rpc {
+pub trait Servable: Rpc {
     /// The port of its strategy, unless a flag names another.
     const GRPC_PORT: u16;
 
@@ -17,7 +18,7 @@ impl Servable for turnwire_parcheesi::Parcheesi {
     const GRPC_PORT: u16 = 50051;
 
     fn routes(handler: StrategyHandler<Self>) -> Routes {
-        turnwire_strategy::parcheesi::routes(handler)
+        crate::parcheesi::routes(handler)
     }
 }
 
@@ -25,7 +26,7 @@ impl Servable for turnwire_santorini::Santorini {
     const GRPC_PORT: u16 = 50052;
 
     fn routes(handler: StrategyHandler<Self>) -> Routes {
-        turnwire_strategy::santorini::routes(handler)
+        crate::santorini::routes(handler)
     }
 }
 
@@ -33,6 +34,6 @@ impl Servable for turnwire_tablut::Tablut {
     const GRPC_PORT: u16 = 50053;
 
     fn routes(handler: StrategyHandler<Self>) -> Routes {
-        turnwire_strategy::tablut::routes(handler)
+        crate::tablut::routes(handler)
     }
 }

@@ -23,7 +23,6 @@ use crate::{Channel, GrpcAddress, GrpcDialler, Rpc, RpcAnswer, RpcError, Unusabl
 const MAX_NAME_BYTES: usize = 1024;
 /// A strategy's error message is cut after this many characters.
 const MAX_ERROR_CHARS: usize = 2000;
-const SIGNS_OF_LIFE: [Code; 3] = [Code::Unimplemented, Code::NotFound, Code::ResourceExhausted];
 
 /// A strategy service as a player. Clones share one connection.
 #[derive(Clone)]
@@ -49,7 +48,7 @@ impl<G: Rpc> GrpcPlayer<G> {
         Ok(Self::on_channel(GrpcDialler::new(address)?.channel_to(&address.address)))
     }
 
-    /// The strategy at `HOST:PORT`, through the channel that any program written with tonic has. It is the baseline of
+    /// The strategy at `HOST:PORT`, through tonic's own channel. This is the baseline of
     /// `bench gateway`.
     pub fn with_tonic_channel(address: &str) -> Result<Self, Fault> {
         let endpoint = Endpoint::from_shared(format!("http://{address}"));
@@ -85,10 +84,7 @@ impl<G: Rpc> GrpcPlayer<G> {
             Ok(_) => {
                 Err(Fault::Unreachable("its health service says that it is not serving".to_owned()))
             }
-            // A strategy that has no health service, or no thread free for it, has still replied.
-            Err(status) if SIGNS_OF_LIFE.contains(&status.code()) && status.source().is_none() => {
-                Ok(())
-            }
+            Err(status) if shows_it_is_running(&status) => Ok(()),
             Err(status) => Err(status_to_fault(&status)),
         }
     }
@@ -139,6 +135,13 @@ impl<G: Rpc> Player<G> for GrpcPlayer<G> {
         }
         Ok(self.keep_comment(response))
     }
+}
+
+/// Whether a health check failed only because the strategy has no such service, or no free thread.
+fn shows_it_is_running(status: &Status) -> bool {
+    let is_from_strategy = status.source().is_none();
+    is_from_strategy
+        && matches!(status.code(), Code::Unimplemented | Code::NotFound | Code::ResourceExhausted)
 }
 
 fn bad_address(address: &str) -> Fault {

@@ -167,18 +167,18 @@ class Analysis {
 
   #makeControls() {
     /** @param {(variations: Variations) => void} step */
-    const going = (step) => () => this.#go(() => step(this.#variations));
+    const handlerFor = (step) => () => this.#go(() => step(this.#variations));
     const steps = {
-      first: going((variations) => {
+      first: handlerFor((variations) => {
         variations.current = variations.root;
       }),
-      back: going((variations) => variations.back()),
-      forward: going((variations) => variations.forward()),
-      last: going((variations) => variations.toEnd()),
+      back: handlerFor((variations) => variations.back()),
+      forward: handlerFor((variations) => variations.forward()),
+      last: handlerFor((variations) => variations.toEnd()),
     };
     addKeyboardShortcuts(this.#signal, {
-      ArrowUp: going((variations) => variations.switchVariation(-1)),
-      ArrowDown: going((variations) => variations.switchVariation(1)),
+      ArrowUp: handlerFor((variations) => variations.switchVariation(-1)),
+      ArrowDown: handlerFor((variations) => variations.switchVariation(1)),
       Delete: () => this.#deleteButton.click(),
       Backspace: () => this.#picker.undo(),
       Escape: () => this.#leaveOptions(),

@@ -266,6 +266,11 @@ impl<G: Wire + Rpc> Entrant<G> {
         G::PORTS.iter().position(|&course_port| course_port == port)
     }
 
+    /// The only seat in which it can play. `None` if it takes any.
+    pub(crate) fn fixed_seat(&self) -> Option<usize> {
+        if self.takes_any_seat() { None } else { Some(self.assumed_seat().unwrap_or(0)) }
+    }
+
     /// The fixed port of this machine that it holds for as long as it plays in `seat`, if any.
     pub(super) fn listening_port(&self, seat: usize, context: &RunContext) -> Option<u16> {
         let program = self.program()?;

@@ -61,8 +61,9 @@ pub(crate) struct Running {
 /// Why a program's command could not be run.
 pub(crate) enum StartFailure {
     /// Its folder cannot be used, for this reason.
-    Entrants(String),
-    Ours(ArenaError),
+    Folder(String),
+    /// The failure is our own, and not the entrant's.
+    Arena(ArenaError),
 }
 
 impl Program {
@@ -155,16 +156,16 @@ impl Program {
     ) -> Result<Running, StartFailure> {
         let mut guards = Vec::new();
         let prepared = self.prepare_ports(role, launcher, &mut guards).await;
-        let mut ports = prepared.map_err(StartFailure::Ours)?;
+        let mut ports = prepared.map_err(StartFailure::Arena)?;
 
         let command = self.fill_in_command(launch, ports.first_number());
         let mut process = match launcher.spawn(&self.submission, command, &mut ports, launch).await
         {
             Ok(process) => process,
             Err(StartError::System(error)) => {
-                return Err(StartFailure::Ours(ArenaError::Start(error)));
+                return Err(StartFailure::Arena(ArenaError::Start(error)));
             }
-            Err(error) => return Err(StartFailure::Entrants(error.to_string())),
+            Err(error) => return Err(StartFailure::Folder(error.to_string())),
         };
 
         let network = match process.tree.private_network() {

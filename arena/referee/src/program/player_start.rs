@@ -43,8 +43,8 @@ impl Program {
             let Running { connector, mut process } =
                 match self.start(launch, ProgramRole::Player { seat }, launcher).await {
                     Ok(running) => running,
-                    Err(StartFailure::Ours(error)) => return Err(error),
-                    Err(StartFailure::Entrants(problem)) => {
+                    Err(StartFailure::Arena(error)) => return Err(error),
+                    Err(StartFailure::Folder(problem)) => {
                         let fault = Fault::Unreachable(printable(&problem));
                         return Ok(StartedPlayer { stream: Err(fault), process: None });
                     }

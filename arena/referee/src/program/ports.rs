@@ -171,8 +171,9 @@ async fn open_when_free(port: &mut PortGuard) -> Result<LocalPort, SocketError> 
                 return result;
             }
         };
-        let is_strangers = matches!(holders[0], Owner::Unknown | Owner::Unchecked);
-        if is_strangers && !port.history.has_been_open && began.elapsed() > STRANGER_TIMEOUT {
+        let is_held_by_stranger = matches!(holders[0], Owner::Unknown | Owner::Unchecked);
+        if is_held_by_stranger && !port.history.has_been_open && began.elapsed() > STRANGER_TIMEOUT
+        {
             return Err(error);
         }
         port.history.pause_before_retry(port.number, "another program", began).await;

@@ -158,10 +158,10 @@ impl Endpoint {
         };
         let started = program.start(&launch, ProgramRole::Administrator, &context.launcher).await;
         let Running { connector, process } = started.map_err(|failure| match failure {
-            StartFailure::Entrants(problem) => {
+            StartFailure::Folder(problem) => {
                 ArenaError::Usage(format!("the administrator: {problem}"))
             }
-            StartFailure::Ours(error) => error,
+            StartFailure::Arena(error) => error,
         })?;
         self.process = Some(process);
 

@@ -60,9 +60,7 @@ impl<G: Checkable + Rpc> PlayerCheck<G> {
         if entrant.move_time.is_none() && !entrant.is_legacy() {
             entrant.move_time = Some(CHECK_MOVE_TIME);
         }
-        if self.seat.is_none() && !entrant.takes_any_seat() {
-            self.seat = Some(entrant.assumed_seat().unwrap_or(0));
-        }
+        self.seat = self.seat.or(entrant.fixed_seat());
 
         let opponent = Entrant::engine("random", Arc::clone(&self.opponent));
         let check = RunningCheck {

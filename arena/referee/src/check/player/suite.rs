@@ -28,8 +28,7 @@ pub async fn suite<G: Checkable + Stepwise + Rpc>(
     context: &RunContext,
     mut reporter: Reporter<'_>,
 ) -> Result<Report, ArenaError> {
-    let assumed_seat = || entrant.assumed_seat().unwrap_or(0);
-    let seat = seat.or_else(|| (!entrant.takes_any_seat()).then(assumed_seat));
+    let seat = seat.or(entrant.fixed_seat());
     let is_for_player =
         |case: &SuiteCase<G>| seat.is_none_or(|seat| seat == G::mover(&case.position));
     if let Some(seat) = seat.filter(|_| !cases.iter().any(is_for_player)) {

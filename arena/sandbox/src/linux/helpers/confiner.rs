@@ -12,7 +12,7 @@ use rustix::thread::{
     set_thread_res_gid, set_thread_res_uid,
 };
 
-use super::failure::Attempt;
+use super::failure::ErrorContext;
 use super::namespaces::enter_user_namespace;
 use super::{landlock_rules, seccomp};
 use crate::linux::cores::pin;

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::io;
 
-pub trait Attempt<T> {
+pub trait ErrorContext<T> {
     /// Turns an error into "cannot `action`: the error".
     fn or_cannot(self, action: impl Display) -> io::Result<T>;
 }
 
-impl<T, E: Display> Attempt<T> for Result<T, E> {
+impl<T, E: Display> ErrorContext<T> for Result<T, E> {
     fn or_cannot(self, action: impl Display) -> io::Result<T> {
         self.map_err(|error| io::Error::other(format!("cannot {action}: {error}")))
     }

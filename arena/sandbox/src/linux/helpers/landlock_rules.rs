@@ -7,7 +7,7 @@ use landlock::{
     RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
-use super::failure::Attempt;
+use super::failure::ErrorContext;
 use super::mounts::DEVICES;
 use crate::SeatPorts;
 use crate::linux::protocol::Confinement;

@@ -13,7 +13,7 @@ use rustix::mount::{
 };
 use rustix::process::{pivot_root, umask};
 
-use super::failure::Attempt;
+use super::failure::ErrorContext;
 use crate::linux::folders::{MIN_FILE_BYTES, create_folder};
 use crate::linux::protocol::{Confinement, Link};
 

@@ -5,7 +5,7 @@ use std::{fs, io};
 use nix::sched::{CloneFlags, unshare};
 use rustix::process::{getegid, geteuid};
 
-use super::failure::Attempt;
+use super::failure::ErrorContext;
 use crate::linux::protocol::Confinement;
 
 /// Gives this process new mounts, network, IPC and host name. Its next child gets new process ids.

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::net::{AddressFamily, SocketFlags, SocketType, sockopt};
 
-use super::failure::Attempt;
+use super::failure::ErrorContext;
 use crate::SeatPorts;
 use crate::linux::netlink::enable_loopback;
 

@@ -12,7 +12,7 @@ use rustix::process::{Gid, Uid, getpid, set_child_subreaper};
 use rustix::thread::{set_thread_res_gid, set_thread_res_uid};
 
 use super::build_output::BuildOutput;
-use super::failure::Attempt;
+use super::failure::ErrorContext;
 use super::monitor::Monitor;
 use super::supervisor::{Ending, supervise};
 use super::{mounts, namespaces, network};
@@ -24,7 +24,7 @@ pub fn run_unconfined(plan: &Plan) -> io::Result<()> {
     set_child_subreaper(Some(getpid()))?;
     // In a group of its own, a script's `kill 0` does not reach us.
     let shell = plan.shell().process_group(0).spawn().or_cannot("run sh")?;
-    step_back()?;
+    detach_from_program()?;
     supervise(&Channel::from_stdin()?, &shell, None)?;
     Ok(())
 }
@@ -34,7 +34,7 @@ pub fn run_unconfined(plan: &Plan) -> io::Result<()> {
 pub fn start_init(confinement: &Confinement) -> io::Result<()> {
     namespaces::create(confinement)?;
     let mut init = Helper::Init.command().spawn().or_cannot("start a process in the namespaces")?;
-    step_back()?;
+    detach_from_program()?;
     init.wait()?;
     Ok(())
 }
@@ -126,7 +126,7 @@ fn announce_and_supervise(
     listeners: Vec<TcpListener>,
     monitor: Monitor,
 ) -> io::Result<Ending> {
-    step_back()?;
+    detach_from_program()?;
     let channel = Channel::from_stdin()?;
     let descriptors: Vec<_> = listeners.iter().map(AsFd::as_fd).collect();
     // If the referee has gone, `supervise` notices that, and kills the program.
@@ -137,7 +137,7 @@ fn announce_and_supervise(
 
 /// Lets go of the program's output, so that it ends when the program does, and blocks the signals
 /// that would end us too early. A child would inherit both, so this comes after its start.
-fn step_back() -> io::Result<()> {
+fn detach_from_program() -> io::Result<()> {
     SigSet::all().thread_block()?;
     let null = File::options().write(true).open("/dev/null")?;
     rustix::stdio::dup2_stdout(&null)?;

@@ -19,8 +19,10 @@ use crate::linux::cores::{CorePool, CoreShare};
 use crate::linux::folders::create_folder;
 use crate::linux::owner::CAN_FIND_OWNERS;
 use crate::linux::protocol::{Confinement, Helper, Method, NOBODY, Plan, SharedPaths};
-use crate::linux::tree::{ProcessTree, Resources, Started};
-use crate::{Guarantee, Limits, SandboxError, SandboxOptions, SeatPorts, StartError, Submission};
+use crate::linux::tree::{ProcessTree, Resources};
+use crate::{
+    Guarantee, Limits, SandboxError, SandboxOptions, SeatPorts, StartError, Started, Submission,
+};
 
 /// The users that root gives to programs under Landlock. Debian and systemd leave these unused.
 const PROGRAM_USERS: Range<u32> = 60_600..61_100;
@@ -64,9 +66,10 @@ impl Sandbox {
             switches_user: rustix::process::geteuid().is_root(),
             limits: options.limits,
             cores: Arc::new(cores),
-            core_supply: match has_cores_for_all {
-                true => CoreSupply::ForAllSeats,
-                false => CoreSupply::ForThoseToMove,
+            core_supply: if has_cores_for_all {
+                CoreSupply::ForAllSeats
+            } else {
+                CoreSupply::ForThoseToMove
             },
             search_path: environment::search_path(&shared),
             snapshots: Arc::new(Snapshots {

@@ -209,6 +209,7 @@ impl Node for SearchNode {
         correction_percent: 50,
         aspiration_margin: 0,
         quiescence_plies: 2,
+        caches_quiescence: false,
         contempt: 0,
     };
     const TUNING_WITHOUT_POLICY: Tuning = Tuning {
@@ -224,6 +225,7 @@ impl Node for SearchNode {
         correction_percent: 0,
         aspiration_margin: 0,
         quiescence_plies: 3,
+        caches_quiescence: false,
         contempt: 0,
     };
     const BOARD_WIDTH: usize = 5;

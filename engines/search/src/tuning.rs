@@ -21,6 +21,8 @@ pub struct Tuning {
     pub aspiration_margin: Score,
     /// For how many plies past depth 0 the quiescence search plays noisy moves.
     pub quiescence_plies: i32,
+    /// Whether the quiescence search reads the transposition table, and stores its first ply there.
+    pub caches_quiescence: bool,
     /// How much worse than a level position a draw is, for the side to move at the root.
     pub contempt: Score,
 }

@@ -162,6 +162,7 @@ impl Node for SearchNode {
         correction_percent: 0,
         aspiration_margin: 60,
         quiescence_plies: 2,
+        caches_quiescence: true,
         contempt: CONTEMPT,
     };
     const TUNING_WITHOUT_POLICY: Tuning = Tuning {
@@ -177,6 +178,7 @@ impl Node for SearchNode {
         correction_percent: 0,
         aspiration_margin: 0,
         quiescence_plies: 3,
+        caches_quiescence: false,
         contempt: CONTEMPT,
     };
     const BOARD_WIDTH: usize = WIDTH;

@@ -226,13 +226,16 @@ impl<'a, N: Node> AlphaBeta<'a, N> {
         }
 
         // 4. Transposition table cutoff, except on the principal variation.
-        if depth > 0
+        if (depth > 0 || self.shared.tuning.caches_quiescence)
             && let Some(entry) = self.shared.table.probe(self.shared.table_key(node), ply)
         {
             if !window.is_principal() && entry.depth >= depth && entry.is_conclusive(window) {
                 return Ok(entry.score);
             }
-            frame.table_move = entry.best_move;
+            // That move may be a quiet one, which the quiescence search does not play.
+            if depth > 0 {
+                frame.table_move = entry.best_move;
+            }
         }
 
         // 5. Static evaluation. A threatened position gets none: its defences must be searched.
@@ -278,7 +281,8 @@ impl<'a, N: Node> AlphaBeta<'a, N> {
             #[inline(always)]
             || {
                 let best = self.search_moves(node, &frame)?;
-                if frame.depth > 0 && !self.is_exhaustive {
+                let min_depth = if self.shared.tuning.caches_quiescence { 0 } else { 1 };
+                if frame.depth >= min_depth && !self.is_exhaustive {
                     self.store(node, &frame, &best);
                 }
                 Ok(best.score)

@@ -127,6 +127,14 @@ fn the_report_explains_a_result_by_seat_by_pair_and_by_time() {
 }
 
 #[test]
+fn a_player_that_made_no_move_has_no_time() {
+    let absent = format!("tcp://{}", free_port());
+    let line = format!("match santorini random {absent} --games 1 --startup 50ms");
+    let out = run(&line).out;
+    assert!(out.contains("no moves") && !out.contains("0.0ns"), "{out}");
+}
+
+#[test]
 fn a_player_that_overruns_its_move_time_is_named() {
     let line = format!("match santorini random {} --names ada,bob --move-time 20ms", slow_player());
     let out = run(&format!("{line} --games 1")).expect_status(0).out;

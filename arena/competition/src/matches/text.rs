@@ -1,7 +1,6 @@
 //! Writes the result of a match for a terminal.
 
 use std::fmt;
-use std::time::Duration;
 
 use turnwire_core::printable;
 use turnwire_referee::columns_of_rows;
@@ -66,8 +65,10 @@ impl PlayerReport {
         }
 
         let thinking = self.tally.thinking;
-        let times = [thinking.mean().unwrap_or_default(), thinking.longest];
-        cells.extend(times.map(|time: Duration| format!("{time:.1?}")));
+        match thinking.mean() {
+            Some(mean) => cells.extend([mean, thinking.longest].map(|time| format!("{time:.1?}"))),
+            None => cells.extend(["no moves", "no moves"].map(str::to_owned)),
+        }
         cells
     }
 }

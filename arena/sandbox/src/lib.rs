@@ -23,9 +23,9 @@ use linux as system;
 pub use options::{SandboxOptions, SeatPorts, Submission};
 #[cfg(not(target_os = "linux"))]
 use other_systems as system;
-pub use outcomes::{Guarantee, Owner, SandboxError, Socket, StartError, Started, TreeId};
+pub use outcomes::{Guarantee, Owner, SandboxError, Socket, StartError, TreeId};
 pub use size::{Size, SizeError};
 pub use system::{
-    Claim, PrivateNetwork, ProcessTree, Sandbox, find_owner, is_started_by_us, kill_rival,
+    Claim, PrivateNetwork, ProcessTree, Sandbox, Started, find_owner, is_started_by_us, kill_rival,
     run_as_helper,
 };

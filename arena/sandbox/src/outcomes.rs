@@ -1,24 +1,8 @@
 //! The answers and the errors that are the same on every system.
 
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::SocketAddr;
 use std::path::PathBuf;
-
-use tokio::process::{ChildStderr, ChildStdout};
-
-use crate::ProcessTree;
-
-/// A command that has just been started.
-pub struct Started {
-    /// Its processes.
-    pub tree: ProcessTree,
-    /// What it prints.
-    pub stdout: ChildStdout,
-    /// What it prints as errors.
-    pub stderr: ChildStderr,
-    /// Our listeners on the ports that it dials, if it has a private network.
-    pub listeners: Vec<TcpListener>,
-}
 
 /// Why a command was not started.
 #[derive(Debug, thiserror::Error)]

@@ -30,4 +30,4 @@ pub use claim::Claim;
 pub use helpers::run_as_helper;
 pub use owner::{find_owner, is_started_by_us};
 pub use sandbox::Sandbox;
-pub use tree::{PrivateNetwork, ProcessTree};
+pub use tree::{PrivateNetwork, ProcessTree, Started};

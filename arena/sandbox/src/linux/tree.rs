@@ -18,7 +18,19 @@ use super::children::{end_helper, spawn_helper};
 use super::claim::Claim;
 use super::cores::CoreShare;
 use super::protocol::{Event, Helper, Method, PLAN_VARIABLE, Plan, Request};
-use crate::{Limits, StartError, Started, TreeId, Violation};
+use crate::{Limits, StartError, TreeId, Violation};
+
+/// A command that has just been started.
+pub struct Started {
+    /// Its processes.
+    pub tree: ProcessTree,
+    /// What it prints.
+    pub stdout: ChildStdout,
+    /// What it prints as errors.
+    pub stderr: ChildStderr,
+    /// Our listeners on the ports that it dials, if it has a private network.
+    pub listeners: Vec<TcpListener>,
+}
 
 /// All the processes that descend from one command. Dropping it kills them.
 pub struct ProcessTree {

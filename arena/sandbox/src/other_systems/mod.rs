@@ -6,10 +6,11 @@ mod unix;
 mod windows;
 
 use std::io;
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{ExitCode, ExitStatus, Stdio};
 
+use tokio::process::{ChildStderr, ChildStdout};
 use tokio::sync::Mutex;
 
 #[cfg(unix)]
@@ -17,7 +18,7 @@ use self::unix::Shell;
 #[cfg(windows)]
 use self::windows::Shell;
 use crate::{
-    Guarantee, Limits, Owner, SandboxError, SandboxOptions, SeatPorts, Socket, StartError, Started,
+    Guarantee, Limits, Owner, SandboxError, SandboxOptions, SeatPorts, Socket, StartError,
     Submission, TreeId, Violation,
 };
 
@@ -47,6 +48,18 @@ impl Claim {
     pub fn port(_number: u16) -> Option<Self> {
         Some(Self)
     }
+}
+
+/// A command that has just been started.
+pub struct Started {
+    /// Its processes.
+    pub tree: ProcessTree,
+    /// What it prints.
+    pub stdout: ChildStdout,
+    /// What it prints as errors.
+    pub stderr: ChildStderr,
+    /// Is always empty.
+    pub listeners: Vec<TcpListener>,
 }
 
 /// A command and the processes that it starts. Dropping it kills them.

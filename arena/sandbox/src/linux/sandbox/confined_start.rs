@@ -19,10 +19,8 @@ use crate::linux::cores::{CorePool, CoreShare};
 use crate::linux::folders::create_folder;
 use crate::linux::owner::CAN_FIND_OWNERS;
 use crate::linux::protocol::{Confinement, Helper, Method, NOBODY, Plan, SharedPaths};
-use crate::linux::tree::{ProcessTree, Resources};
-use crate::{
-    Guarantee, Limits, SandboxError, SandboxOptions, SeatPorts, StartError, Started, Submission,
-};
+use crate::linux::tree::{ProcessTree, Resources, Started};
+use crate::{Guarantee, Limits, SandboxError, SandboxOptions, SeatPorts, StartError, Submission};
 
 /// The users that root gives to programs under Landlock. Debian and systemd leave these unused.
 const PROGRAM_USERS: Range<u32> = 60_600..61_100;

@@ -2,14 +2,20 @@
 
 use turnwire_search::{Accumulator, InputCount, Instructions, Network};
 
+use crate::feature::Feature;
 use crate::features::{Features, NO_FEATURES, ROWS, extract_features};
-use crate::pawn_lanes::{PAWNS, bits_of, set_bits};
+use crate::pawn_lanes::{PAWNS, bits_of};
 use crate::seats::{SEATS, Seats};
 
+/// How many places a feature can be in.
+const PLACES: usize = ROWS * PAWNS;
 /// Each place may lose one feature and gain another. A remainder by a power of two is cheap.
-const MAX_CHANGES: usize = (2 * ROWS * PAWNS).next_power_of_two();
+const MAX_CHANGES: usize = (2 * PLACES).next_power_of_two();
 /// The places are gone through this many at a time, with a bit of one word for each.
 const GROUP_SIZE: usize = u64::BITS as usize;
+/// A group's changed places are listed this many at a time. One batch is nearly always enough, so the
+/// processor can predict where the loop ends.
+const BATCH_SIZE: usize = 8;
 
 /// The network, with the features of the last position that it was given.
 pub(crate) struct IncrementalNetwork<'a> {
@@ -55,24 +61,48 @@ impl<'a> IncrementalNetwork<'a> {
 fn list_changes(old: &Features, new: &Features, changes: &mut [InputCount; MAX_CHANGES]) -> usize {
     let old = old.as_flattened();
     let new = new.as_flattened();
-    let mut has_changed = [0; ROWS * PAWNS];
+    let mut places = [0; PLACES];
+    let place_count = list_changed_places(old, new, &mut places);
+
+    let mut count = 0;
+    for &place in &places[..place_count] {
+        let old = old[usize::from(place)].unpack();
+        let new = new[usize::from(place)].unpack();
+        let kept_count = if old.input == new.input { old.count } else { 0 };
+        for change in [
+            InputCount { count: kept_count - old.count, ..old },
+            InputCount { count: new.count - kept_count, ..new },
+        ] {
+            // A change by zero is overwritten by the next, which needs no branch.
+            changes[count % MAX_CHANGES] = change;
+            count += usize::from(change.count != 0);
+        }
+    }
+    count
+}
+
+/// Writes each place in which the `old` and the `new` features differ, and returns their number.
+#[inline(always)]
+fn list_changed_places(old: &[Feature], new: &[Feature], places: &mut [u16; PLACES]) -> usize {
+    const { assert!(PLACES.is_multiple_of(GROUP_SIZE)) };
+    let mut has_changed = [0; PLACES];
     for (flag, (old, new)) in has_changed.iter_mut().zip(old.iter().zip(new)) {
         *flag = u8::from(old != new);
     }
 
     let mut count = 0;
     for (group, flags) in has_changed.chunks(GROUP_SIZE).enumerate() {
-        for bit in set_bits(bits_of(flags)) {
-            let old = old[GROUP_SIZE * group + bit].unpack();
-            let new = new[GROUP_SIZE * group + bit].unpack();
-            let kept_count = if old.input == new.input { old.count } else { 0 };
-            for change in [
-                InputCount { count: kept_count - old.count, ..old },
-                InputCount { count: new.count - kept_count, ..new },
-            ] {
-                // A change by zero is overwritten by the next, which needs no branch.
-                changes[count % MAX_CHANGES] = change;
-                count += usize::from(change.count != 0);
+        let mut bits = bits_of(flags);
+        let (batches, _) = places[count..].as_chunks_mut::<BATCH_SIZE>();
+        count += bits.count_ones() as usize;
+        // Numbers past the last bit mean nothing. They are overwritten, or lie beyond `count`.
+        for batch in batches {
+            for place in batch {
+                *place = (GROUP_SIZE * group) as u16 + bits.trailing_zeros() as u16;
+                bits &= bits.wrapping_sub(1);
+            }
+            if bits == 0 {
+                break;
             }
         }
     }

@@ -5,8 +5,10 @@
 //!
 //! Integer arithmetic wraps round here, so that no weights file can cause a panic.
 
+use std::hint::black_box;
+
 use super::architecture::{BLOCK_SIZE, MAX_OUTPUTS};
-use super::integer::{Block, HiddenGroup, Network, SUM_ONE, Sums, UNIT_ONE, WEIGHT_ONE};
+use super::integer::{Block, HiddenGroup, Network, Outputs, SUM_ONE, Sums, UNIT_ONE, WEIGHT_ONE};
 use super::kernel::{Kernel, LANES, Totals, Vector, WIDE_LANES, with_kernel};
 use crate::Instructions;
 
@@ -114,7 +116,7 @@ impl<'a> Accumulator<'a> {
     }
 
     #[inline(always)]
-    fn run_head(&self, kernel: impl Kernel, head: usize) -> [f32; MAX_OUTPUTS] {
+    fn run_head(&self, kernel: impl Kernel, head: usize) -> Outputs {
         let max_hidden = self.network.architecture.max_hidden;
         let head = &self.network.heads[head];
         let mut outputs = head.output_biases;
@@ -124,9 +126,7 @@ impl<'a> Accumulator<'a> {
             for (sum, total) in hidden.iter_mut().zip(totals) {
                 *sum = (*sum + total as f32 / PRODUCT_ONE as f32).max(0.0).min(max_hidden);
             }
-            for (output, weights) in outputs.iter_mut().zip(&group.outputs) {
-                *output += dot_product(&hidden, weights);
-            }
+            outputs = add_outputs(outputs, weighted_sums(&hidden, &group.outputs));
         }
         outputs
     }
@@ -187,16 +187,25 @@ fn gated_units(sums: &Sums, max_value: i16) -> Block {
     units
 }
 
-/// The products are added in a fixed order, so that every instruction set rounds alike.
+/// The weighted sum of the `hidden` units for each output. The products are added in a fixed order,
+/// so that every instruction set rounds alike.
 #[inline(always)]
-fn dot_product(left: &[f32; WIDE_LANES], right: &[f32; WIDE_LANES]) -> f32 {
-    let products: [f32; WIDE_LANES] = std::array::from_fn(|lane| left[lane] * right[lane]);
-    // Without `black_box`, the compiler narrows all the earlier steps to suit the last additions.
-    let mut sums = std::hint::black_box(products);
+fn weighted_sums(hidden: &[f32; WIDE_LANES], weights: &[Outputs; WIDE_LANES]) -> Outputs {
+    // Without `black_box` here and below, the compiler splits the vectors into single numbers.
+    let hidden = black_box(hidden);
+    let mut sums = *weights;
+    for (sum, unit) in sums.iter_mut().zip(hidden) {
+        *sum = sum.map(|weight| weight * unit);
+    }
     for half in [8, 4, 2, 1] {
-        for lane in 0..half {
-            sums[lane] += sums[lane + half];
+        for unit in 0..half {
+            sums[unit] = add_outputs(sums[unit], sums[unit + half]);
         }
     }
-    sums[0]
+    black_box(sums[0])
+}
+
+#[inline(always)]
+fn add_outputs(left: Outputs, right: Outputs) -> Outputs {
+    std::array::from_fn(|output| left[output] + right[output])
 }

@@ -14,6 +14,9 @@ pub(super) const WEIGHT_ONE: i16 = 2048;
 /// One number for each unit of a block.
 pub(super) type Block = [Vector; BLOCK_SIZE / LANES];
 
+/// One number for each output of a head. A head with fewer outputs has zeros for the rest.
+pub(super) type Outputs = [f32; MAX_OUTPUTS];
+
 /// One number for each value and each gate of a block.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sums {
@@ -28,14 +31,14 @@ pub(super) struct HiddenGroup {
     /// unit, then both in the second, and so on.
     pub weights: Vec<Vector>,
     pub biases: [f32; WIDE_LANES],
-    /// For each output, the weights of these hidden units.
-    pub outputs: Vec<[f32; WIDE_LANES]>,
+    /// For each of these hidden units, its weights in the outputs.
+    pub outputs: [Outputs; WIDE_LANES],
 }
 
 #[derive(Debug)]
 pub(super) struct Head {
     pub groups: Vec<HiddenGroup>,
-    pub output_biases: [f32; MAX_OUTPUTS],
+    pub output_biases: Outputs,
 }
 
 /// A network that is ready to evaluate positions.
@@ -110,10 +113,13 @@ impl HiddenGroup {
             }
         }
         let head = &weights.heads[head];
+        let outputs_of = |unit: usize| {
+            std::array::from_fn(|output| head.outputs.get(output).map_or(0.0, |row| row[unit]))
+        };
         Self {
             weights: pairs,
             biases: part_of_row(&head.hidden_biases, first),
-            outputs: head.outputs.iter().map(|row| part_of_row(row, first)).collect(),
+            outputs: std::array::from_fn(|lane| outputs_of(first + lane)),
         }
     }
 }

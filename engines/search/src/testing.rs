@@ -26,6 +26,7 @@ macro_rules! node_suite {
             a_packed_position_is_read_back,
             every_instruction_set_and_order_gives_the_same_scores,
             short_wins_and_defences_are_exact,
+            a_lost_game_is_made_as_long_as_possible,
             an_analysis_is_ranked_and_its_variations_are_legal,
             a_search_by_nodes_is_the_same_every_time,
             each_level_beats_the_one_below,
@@ -152,6 +153,26 @@ pub fn short_wins_and_defences_are_exact<N: Node>(searcher_of: SearcherOf<N>) {
         }
     }
     assert!(short_wins >= 3, "only {short_wins} positions had a short win");
+}
+
+/// Checks that where every move loses within two turns, `best` makes one that does not lose in one.
+pub fn a_lost_game_is_made_as_long_as_possible<N: Node>(searcher_of: SearcherOf<N>) {
+    let has_slow_and_quick_losses = |node: &N| {
+        let children = MoveList::of(node).children;
+        let quick_losses = children.iter().filter(|child| child.wins_at_once()).count();
+        (1..children.len()).contains(&quick_losses) && loses_within(node, 2)
+    };
+    // Such positions are rare, so look at every position that is one move further on.
+    let positions = sample_positions::<N>(1000).flat_map(|node| MoveList::of(&node).children);
+    let lost: Vec<N> = positions.filter(has_slow_and_quick_losses).take(20).collect();
+    assert_eq!(lost.len(), 20);
+
+    for node in lost {
+        let children = MoveList::of(&node).children;
+        let root = Root::new(&children);
+        let ranking = Level::Best.rank_children(searcher_of(Level::Best), root, &node_limit(5000));
+        assert!(!children[ranking[0]].wins_at_once(), "{node:?}");
+    }
 }
 
 /// Checks analyses that are limited by nodes or by time, including no time, on several threads.

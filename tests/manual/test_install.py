@@ -28,7 +28,10 @@ def assert_it_works(shell, binary):
 
 
 def test_long_from_git(shell):
-    shell.run(f"cargo install --locked --git file://{ROOT} turnwire")
+    # In our own target folder, Cargo would install the last build and compile nothing from git.
+    shell.run("unset CARGO_TARGET_DIR")
+    printed = shell.run(f"cargo install --locked --git file://{ROOT} turnwire")
+    assert "Compiling turnwire v" in printed
     assert_it_works(shell, shell.folder.parent / "installed/bin/turnwire")
 
 

@@ -7,8 +7,8 @@
 
 use std::hint::black_box;
 
-use super::architecture::{BLOCK_SIZE, MAX_OUTPUTS};
-use super::integer::{Block, HiddenGroup, Network, Outputs, SUM_ONE, Sums, UNIT_ONE, WEIGHT_ONE};
+use super::architecture::{BLOCK_SIZE, Outputs};
+use super::integer::{Block, HiddenGroup, Network, SUM_ONE, Sums, UNIT_ONE, WEIGHT_ONE};
 use super::kernel::{Kernel, LANES, Totals, Vector, WIDE_LANES, with_kernel};
 use crate::Instructions;
 
@@ -46,7 +46,7 @@ impl<'a> Accumulator<'a> {
 
     /// Applies `changes` to the inputs, and returns the outputs of `head`.
     #[inline(never)]
-    pub fn evaluate(&mut self, changes: &[InputCount], head: usize) -> [f32; MAX_OUTPUTS] {
+    pub fn evaluate(&mut self, changes: &[InputCount], head: usize) -> Outputs {
         with_kernel!(self.instructions, kernel => {
             self.update(kernel, changes);
             self.run_head(kernel, head)

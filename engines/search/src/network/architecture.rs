@@ -7,6 +7,9 @@ pub const MAX_WIDTH: usize = 2048;
 /// The most outputs that a head may have.
 pub const MAX_OUTPUTS: usize = 4;
 
+/// One number for each output of a head. A head with fewer outputs has zeros for the rest.
+pub(super) type Outputs = [f32; MAX_OUTPUTS];
+
 /// What all the networks of one game have in common. They may differ in their width.
 #[derive(Debug)]
 pub struct Architecture {
@@ -35,7 +38,7 @@ impl Architecture {
     ///
     /// In a game for two, the second seat's log-odds are the 0 that follows the only output.
     #[inline(always)]
-    pub fn chances(&self, outputs: [f32; MAX_OUTPUTS]) -> [f32; MAX_OUTPUTS] {
+    pub fn chances(&self, outputs: Outputs) -> Outputs {
         let seats = self.outputs.max(2);
         // Subtracting the highest output keeps `exp` from overflowing.
         let highest = outputs[..seats].iter().copied().fold(f32::MIN, f32::max);

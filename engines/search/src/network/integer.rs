@@ -1,6 +1,6 @@
 //! A network's weights as fixed-point integers, in the order in which they are used.
 
-use super::architecture::{Architecture, BLOCK_SIZE, MAX_OUTPUTS};
+use super::architecture::{Architecture, BLOCK_SIZE, Outputs};
 use super::kernel::{LANES, Vector, WIDE_LANES};
 use super::weights::{Row, Weights};
 
@@ -13,9 +13,6 @@ pub(super) const WEIGHT_ONE: i16 = 2048;
 
 /// One number for each unit of a block.
 pub(super) type Block = [Vector; BLOCK_SIZE / LANES];
-
-/// One number for each output of a head. A head with fewer outputs has zeros for the rest.
-pub(super) type Outputs = [f32; MAX_OUTPUTS];
 
 /// One number for each value and each gate of a block.
 #[derive(Clone, Copy, Debug)]

@@ -3,23 +3,19 @@
 //! tonic's own channel can carry streams too. For that it passes each call through four more tasks,
 //! and sends it in two packets, which costs a tenth of a turn's time.
 
-use std::io;
-use std::time::Duration;
-
 use bytes::Bytes;
 use h2::client::{Builder, SendRequest};
 use h2::{Reason, RecvStream};
 use http_body_util::{BodyExt, Full};
 use tokio::net::TcpStream;
 use tokio::sync::Mutex;
-use tokio::time::timeout;
 use tonic::ConnectError;
 use tonic::body::Body;
 use tonic::codegen::http::uri::{Authority, Scheme};
 use tonic::codegen::http::{Request, Response, Uri};
 use tower::BoxError;
+use turnwire_wire::connect_once;
 
-pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// An error's text comes as a header. With HTTP/2's usual limit, a long traceback would be lost.
 pub(crate) const MAX_HEADER_BYTES: u32 = 4 << 20;
 /// We stop reading after this. tonic then refuses the message, as being over its 4 MiB.
@@ -95,9 +91,7 @@ impl Connection {
 
     async fn open(&self, source: &mut Source) -> Result<SendRequest<Bytes>, BoxError> {
         let stream = match source {
-            Source::Dial => timeout(CONNECT_TIMEOUT, TcpStream::connect(self.authority.as_str()))
-                .await
-                .map_err(|_| io::Error::from(io::ErrorKind::TimedOut))??,
+            Source::Dial => connect_once(self.authority.as_str()).await?,
             Source::Given(stream) => stream.take().ok_or("it has closed its connection")?,
         };
         stream.set_nodelay(true)?;

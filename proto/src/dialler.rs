@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use hyper_util::client::legacy::connect::HttpConnector;
 use tonic::codegen::http::HeaderValue;
 use tonic::transport::Endpoint;
-use turnwire_wire::{Address, Token, TokenError};
+use turnwire_wire::{Address, CONNECT_TIMEOUT, SHARES_OUTGOING_PORTS, Token, TokenError};
 
-use crate::connection::{CONNECT_TIMEOUT, Connection, MAX_HEADER_BYTES};
+use crate::connection::{Connection, MAX_HEADER_BYTES};
 use crate::tls::{ClientTls, TlsError};
 use crate::{Channel, GrpcAddress};
 
@@ -73,12 +74,24 @@ impl GrpcDialler {
             Some(tls) => tls.endpoint(server),
             None => Endpoint::from_shared(format!("http://{server}")).expect("this is a URI"),
         };
-        endpoint.connect_timeout(CONNECT_TIMEOUT).http2_max_header_list_size(MAX_HEADER_BYTES)
+        endpoint.http2_max_header_list_size(MAX_HEADER_BYTES)
     }
 
     fn tonic_channel(&self, endpoint: &Endpoint) -> Channel {
-        Channel::from(endpoint.connect_lazy()).with_authorization(self.authorization.clone())
+        let channel = endpoint.connect_with_connector_lazy(tcp_connector());
+        Channel::from(channel).with_authorization(self.authorization.clone())
     }
+}
+
+/// Opens the sockets of a tonic channel. An [`Endpoint`] has no setting for `SO_REUSEADDR`.
+pub(crate) fn tcp_connector() -> HttpConnector {
+    let mut connector = HttpConnector::new();
+    // tonic adds the TLS of an `https` address.
+    connector.enforce_http(false);
+    connector.set_nodelay(true);
+    connector.set_connect_timeout(Some(CONNECT_TIMEOUT));
+    connector.set_reuse_address(SHARES_OUTGOING_PORTS);
+    connector
 }
 
 fn authorization_header(token: &Token) -> HeaderValue {

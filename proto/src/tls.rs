@@ -6,10 +6,9 @@ use rustls_pki_types::CertificateDer;
 use rustls_pki_types::pem::PemObject;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 use turnwire_core::read_text;
-use turnwire_wire::Address;
+use turnwire_wire::{Address, CONNECT_TIMEOUT};
 
 use crate::GrpcAddress;
-use crate::connection::CONNECT_TIMEOUT;
 
 /// Whom a client trusts, and which name a server's certificate must have.
 #[derive(Clone)]

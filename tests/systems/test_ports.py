@@ -75,3 +75,30 @@ def test_an_overlap_that_the_kernel_allows_is_an_error_too(machine):
     # here does our own check show, which macOS needs as well.
     hold_port_8000(machine, "AF_INET6", "::")
     assert_port_8000_is_refused(machine)
+
+
+def ports_in_use(machine):
+    """The local ports of all connections, among them the closed ones that the system still keeps."""
+    listing = machine.run("ss", "--tcp", "--numeric", "--no-header", "state", "connected").stdout
+    return [int(line.split()[3].rsplit(":")[-1]) for line in listing.splitlines()]
+
+
+@pytest.mark.parametrize(
+    "dialler",
+    [
+        "gateway --tablut-strategy=50053 --tablut-listen=8002",
+        "gateway --tablut-server=50053",
+        "arena --watch=127.0.0.1:50053",
+        "merge grpc://127.0.0.1:50053?token-file=token --store=copy.db",
+    ],
+)
+def test_dialling_a_stopped_server_leaves_its_port_free(dialler, host):
+    # The system now lends only the port that is dialled, so the dialler connects to itself.
+    host.configure("echo 50053 50053 >/proc/sys/net/ipv4/ip_local_port_range")
+    (host.folder / "token").write_text("0123456789abcdef" * 4)
+    host.start_turnwire(*dialler.split())
+    eventually(lambda: 50053 in ports_in_use(host))
+
+    host.configure("echo 55000 60999 >/proc/sys/net/ipv4/ip_local_port_range")
+    strategy = host.start_turnwire("strategy", "tablut")
+    assert listening_port(strategy, "strategy", "tablut") == "50053"

@@ -33,5 +33,7 @@ pub use local_port::LocalPort;
 pub use lookup::look_up_servers;
 pub use observer::ConversationObserver;
 pub use proxy::ProxyPlayer;
-pub use socket::{SocketError, accept, bind, dial, from_std};
+pub use socket::{
+    CONNECT_TIMEOUT, SHARES_OUTGOING_PORTS, SocketError, accept, bind, connect_once, dial, from_std,
+};
 pub use token::{Token, TokenError};

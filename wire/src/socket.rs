@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
-use tokio::net::{TcpListener, TcpSocket, TcpStream, lookup_host};
+use tokio::net::{TcpListener, TcpSocket, TcpStream, ToSocketAddrs, lookup_host};
 use tokio::time::{Instant, sleep, timeout};
 use tracing::warn;
 
@@ -14,7 +14,8 @@ use crate::{Address, overlap};
 
 /// How many connections the system may hold for a listener until they are accepted.
 const LISTEN_BACKLOG: u32 = 4096;
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long one attempt to connect may take.
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const MIN_RETRY_PAUSE: Duration = Duration::from_millis(50);
 const MAX_RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// Do not warn about a shorter wait: the peer may still be starting.
@@ -23,6 +24,9 @@ const WARN_AFTER: Duration = Duration::from_millis(500);
 const KEEPALIVE_TIME: Duration = Duration::from_secs(60);
 /// The system picks the ports of outgoing connections from this one upwards.
 const FIRST_EPHEMERAL_PORT: u16 = 32768;
+/// Whether an outgoing connection sets `SO_REUSEADDR`. Without it, Linux lets no server have the
+/// connection's port until a minute after it ends. That may be the port of a restarting strategy.
+pub const SHARES_OUTGOING_PORTS: bool = cfg!(target_os = "linux");
 /// Docker creates the first of these files in a container, and Podman the second.
 const CONTAINER_MARKERS: [&str; 2] = ["/.dockerenv", "/run/.containerenv"];
 
@@ -129,7 +133,7 @@ pub async fn dial(address: &Address, max_wait: Option<Duration>) -> Result<TcpSt
     let began = Instant::now();
     let mut has_warned = false;
     loop {
-        let error = match connect_once(address).await {
+        let error = match connect_once(address.parts()).await {
             Ok(stream) => return Ok(stream),
             Err(cause) => SocketError::dialling(address, cause),
         };
@@ -148,9 +152,13 @@ pub async fn dial(address: &Address, max_wait: Option<Duration>) -> Result<TcpSt
     }
 }
 
-async fn connect_once(address: &Address) -> io::Result<TcpStream> {
-    let connecting = TcpStream::connect(address.parts());
+/// Makes one attempt to connect.
+pub async fn connect_once(peer: impl ToSocketAddrs) -> io::Result<TcpStream> {
+    let connecting = TcpStream::connect(peer);
     let stream = timeout(CONNECT_TIMEOUT, connecting).await.map_err(|_| ErrorKind::TimedOut)??;
+    if SHARES_OUTGOING_PORTS {
+        SockRef::from(&stream).set_reuse_address(true)?;
+    }
 
     // A socket that dials a closed high port of our own machine can end up connected to itself.
     if stream.local_addr().ok() == stream.peer_addr().ok() {

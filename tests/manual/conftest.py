@@ -5,8 +5,15 @@ import shutil
 import subprocess
 
 import pytest
+from reserved_ports import reserve_grpc_ports
 from shell import BINARIES, ROOT, Shell
 from workspace import environment_without_settings
+
+
+@pytest.fixture(scope="session")
+def grpc_ports():
+    with reserve_grpc_ports():
+        yield
 
 
 @pytest.fixture
@@ -22,7 +29,7 @@ def clone(tmp_path_factory):
 
 
 @pytest.fixture
-def shell(tmp_path):
+def shell(tmp_path, grpc_ports):
     """A user's shell in an empty folder, with `turnwire` on its path and a home of its own."""
     folders = {name: tmp_path / name for name in ["bin", "home", "work"]}
     for folder in folders.values():

@@ -9,9 +9,9 @@ use turnwire_core::{Budget, SearchLimits};
 use crate::moves::{MoveList, generate_all, random_position};
 use crate::training::Backpropagation;
 use crate::{
-    Accumulator, BLOCK_SIZE, HISTORY_SIZE, Instructions, LearningPlan, Level, Network, Node,
-    PackedMove, Root, Sample, Searcher, SelfPlayOptions, Trainable, TwoPlayerTraining, Weights,
-    learn, play_games,
+    Accumulator, BLOCK_SIZE, Example, HISTORY_SIZE, Instructions, LearningPlan, Level, Network,
+    Node, PackedMove, Root, Sample, Searcher, SelfPlayOptions, Trainable, TwoPlayerTraining,
+    Weights, learn, play_games,
 };
 
 /// Gives the built-in search of each level.
@@ -30,6 +30,7 @@ macro_rules! node_suite {
             an_analysis_is_ranked_and_its_variations_are_legal,
             a_search_by_nodes_is_the_same_every_time,
             each_level_beats_the_one_below,
+            an_example_with_a_win_at_once_is_refused,
             training_works
         );
     };
@@ -254,6 +255,22 @@ fn first_level_wins<N: Node>(searcher_of: SearcherOf<N>, levels: [Level; 2], gam
             return false;
         }
         seen.push(node);
+    }
+}
+
+/// Checks that training skips a position whose mover can win at once, whatever its best move is.
+pub fn an_example_with_a_win_at_once_is_refused<N: Node>(_: SearcherOf<N>) {
+    const POSITIONS: usize = 10;
+    let training = TwoPlayerTraining::<N>::default();
+    let children = sample_positions::<N>(600).flat_map(|node| MoveList::of(&node).children);
+    let won: Vec<N> = children.filter(N::wins_at_once).take(POSITIONS).collect();
+    assert_eq!(won.len(), POSITIONS);
+
+    for node in won {
+        for best_move in (0..=PackedMove::MAX).filter(|&packed| node.is_legal(packed)) {
+            let example = Example { position: node.pack(), labels: [0, best_move, 0, 0] };
+            assert_eq!(training.unpack(&example, 0, &mut Sample::default()), None, "{node:?}");
+        }
     }
 }
 

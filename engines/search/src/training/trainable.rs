@@ -35,7 +35,7 @@ pub trait Trainable: Sync {
     ) -> f32;
 
     /// Fills the empty `sample` from `example`. If the game has symmetries, `random` chooses one.
-    /// Returns `None` if the example is not a position of this game.
+    /// Returns `None` if the example is not a position that this game's self-play could keep.
     fn unpack(&self, example: &Example, random: u32, sample: &mut Sample) -> Option<()>;
 }
 

@@ -68,6 +68,10 @@ impl<N: Node> Trainable for TwoPlayerTraining<N> {
 
     fn unpack(&self, example: &Example, random: u32, sample: &mut Sample) -> Option<()> {
         let node = N::unpack(example.position)?;
+        // Self-play stops before such a position, and the policy has no output for a winning step.
+        if node.wins_at_once() {
+            return None;
+        }
         let [points, best_move, ..] = example.labels;
         let symmetric_bits = &self.symmetric_bits[random as usize % SYMMETRIES];
         let transform = |index: usize| {
